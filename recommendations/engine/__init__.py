@@ -1,0 +1,1 @@
+"""The recommendation methods: arrays in, arrays out. Nothing here imports Django."""

@@ -1,0 +1,92 @@
+"""What the engine is given. Every id is a database key; times are seconds since the epoch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Signal(IntEnum):
+    """What a reader did with a book."""
+
+    RATED = 0
+    BOUGHT = 1
+    BORROWED = 2
+    WANTED = 3
+    READING = 4
+    READ = 5
+    ABANDONED = 6
+    DISMISSED = 7
+    VIEWED = 8
+
+
+@dataclass(frozen=True)
+class Books:
+    """The catalogue, one entry a book in every field, in ascending order of id."""
+
+    ids: NDArray[np.int64]
+    titles: Sequence[str]
+    descriptions: Sequence[str]  # Plain text.
+    keywords: Sequence[Sequence[str]]
+    languages: Sequence[str]  # "" when unknown.
+    author_ids: Sequence[Sequence[int]]  # In the order of the title page.
+    genre_ids: Sequence[Sequence[int]]  # The main genre first.
+    series_ids: NDArray[np.int64]  # 0 outside a series.
+    volumes: NDArray[np.float32]  # NaN when unnumbered.
+    last_volumes: NDArray[np.float32]  # NaN unless the book is a box set.
+    any_order: NDArray[np.bool_]  # Staff marked the book's series as readable in any order.
+    years: NDArray[np.float32]  # NaN when unknown.
+    arrivals: NDArray[np.float64]  # When it was received or published; NaN when unknown.
+
+
+@dataclass(frozen=True)
+class Activity:
+    """Ratings, statuses, sales and views, one entry an event, in no particular order.
+
+    A reader's order is by time, undated events first, and then by position. One book can
+    stand several times for one reader: bought twice, or bought and then rated. Refunds
+    have already been taken off.
+    """
+
+    reader_ids: NDArray[np.int64]  # 0 for a sale with no customer.
+    book_ids: NDArray[np.int64]
+    signals: NDArray[np.int8]
+    stars: NDArray[np.float32]  # NaN unless the signal is RATED.
+    times: NDArray[np.float64]  # NaN when undated.
+    positions: NDArray[np.int64]
+    in_order: NDArray[np.bool_]  # False where order is known to mean nothing, as in onboarding.
+    receipts: NDArray[np.int64]  # Equal for the lines of one receipt; 0 for none.
+
+
+@dataclass(frozen=True)
+class Readers:
+    """Everyone who may shape a model, in ascending order of id."""
+
+    ids: NDArray[np.int64]
+    birth_years: NDArray[np.float32]  # NaN when not given.
+    regions: Sequence[str]  # Normalised; "" when not given.
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The whole shop at one moment."""
+
+    books: Books
+    readers: Readers
+    activity: Activity
+    taken_at: float
+
+
+@dataclass(frozen=True)
+class History:
+    """One reader or visitor as they are now, which may be newer than any model."""
+
+    activity: Activity  # May name books that the model does not know.
+    reader_id: int = 0  # 0 for a visitor.
+    birth_year: int | None = None
+    region: str = ""
+    favourite_genre_ids: Sequence[int] = ()
+    muted_genre_ids: Sequence[int] = ()
+    muted_author_ids: Sequence[int] = ()
