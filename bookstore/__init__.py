@@ -1,0 +1,1 @@
+"""Grundy: a self-hosted bookstore site and recommendation service."""

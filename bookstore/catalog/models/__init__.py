@@ -1,0 +1,17 @@
+from bookstore.catalog.models.book import Book, BookGenre, Credit
+from bookstore.catalog.models.edition import Edition
+from bookstore.catalog.models.identifier import BookIdentifier
+from bookstore.catalog.models.names import Author, AuthorAlias, Genre, GenreAlias, Series
+
+__all__ = [
+    "Author",
+    "AuthorAlias",
+    "Book",
+    "BookGenre",
+    "BookIdentifier",
+    "Credit",
+    "Edition",
+    "Genre",
+    "GenreAlias",
+    "Series",
+]

@@ -1,0 +1,76 @@
+"""Keeps the columns of Book that are derived from its authors, genres, series and editions."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from bookstore.catalog.models import Book, BookGenre, BookIdentifier, Credit, Edition
+from bookstore.core.batches import batched
+from bookstore.core.models import Revision
+from bookstore.core.sql import update_rows
+from bookstore.core.text import fold, slug_for
+
+AUTHORS_IN_BYLINE = 3
+
+
+@transaction.atomic
+def refresh_books(book_ids: Iterable[int]) -> None:
+    """Call this last after any change to books or to what they are linked to, deletion included."""
+    for batch in batched(sorted(set(book_ids))):
+        _refresh(batch)
+    Revision.bump(Revision.Topic.CATALOGUE)
+
+
+def _refresh(book_ids: list[int]) -> None:
+    authors = _by_book(Credit.objects.all(), book_ids, "author__name")
+    genres = _by_book(BookGenre.objects.all(), book_ids, "genre_id")
+    editions = _by_book(
+        Edition.objects.all(), book_ids, "pages", "quantity", "received_on", "published_on"
+    )
+    books = Book.objects.filter(pk__in=book_ids).values_list(
+        "pk", "public_id", "title", "series__name"
+    )
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    derived = {}
+    for book_id, _, title, series in books:
+        names = [row.author__name for row in authors[book_id]]
+        stock = [edition.quantity != 0 for edition in editions[book_id]]
+        derived[book_id] = {
+            "slug": slug_for(title),
+            "byline": ", ".join(names[:AUTHORS_IN_BYLINE])[:500],
+            "search_text": " | ".join(map(fold, [title, " ".join(names), series or ""])),
+            "main_genre_id": genres[book_id][0].genre_id if genres[book_id] else None,
+            "pages": next((edition.pages for edition in editions[book_id] if edition.pages), None),
+            "in_stock": any(stock) or not stock,
+            "arrived_on": connection.ops.adapt_datefield_value(_arrival(editions[book_id])),
+            "updated_at": now,
+        }
+    if not derived:
+        return
+    columns = list(next(iter(derived.values())))
+    update_rows(Book, columns, ([*values.values(), pk] for pk, values in derived.items()))
+    BookIdentifier.objects.bulk_create(
+        (
+            BookIdentifier(book_id=book_id, scheme=BookIdentifier.Scheme.BOOK_ID, value=public_id)
+            for book_id, public_id, *_ in books
+        ),
+        ignore_conflicts=True,
+    )
+
+
+def _arrival(editions: list[Any]) -> date | None:
+    """The earliest, because a reprint does not make a book new."""
+    days = (edition.received_on or edition.published_on for edition in editions)
+    return min(filter(None, days), default=None)
+
+
+def _by_book(rows: QuerySet[Any], book_ids: list[int], *fields: str) -> dict[int, list[Any]]:
+    grouped = defaultdict(list)
+    for row in rows.filter(book_id__in=book_ids).values_list("book_id", *fields, named=True):
+        grouped[row.book_id].append(row)
+    return grouped

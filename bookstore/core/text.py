@@ -1,0 +1,35 @@
+"""Text as it is compared and as it appears in addresses."""
+
+import re
+import unicodedata
+
+from django.utils.text import slugify
+
+# Letters that Unicode does not take apart into a base letter and an accent.
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i", "ς": "σ"}
+)
+# Accents of the Latin, Greek and Cyrillic alphabets, Hebrew and Arabic vowel points, and
+# apostrophes. The marks of other scripts make different letters, so they stay.
+_IGNORED = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\u0670'’ʼ`]")
+_ASCII_WORDS = re.compile("[a-z0-9]+")
+
+
+def fold(text: str) -> str:
+    """The words of a text, blind to case, accents and punctuation: "Brontë’s" gives "brontes"."""
+    bare = _IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold())
+    if bare.isascii():
+        return " ".join(_ASCII_WORDS.findall(bare))
+    letters = unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
+    return " ".join(
+        "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in letters).split()
+    )
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one name share: "J.K. Rowling" and "J. K. ROWLING" have one key."""
+    return (fold(name).replace(" ", "") or name.strip())[:255]
+
+
+def slug_for(name: str) -> str:
+    return slugify(fold(name)[:80], allow_unicode=True) or "untitled"

@@ -1,0 +1,40 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from bookstore.catalog.models import Author, Genre
+from bookstore.core.public_ids import new_reader_id
+
+
+class Reader(models.Model):
+    """Someone whose reading the shop knows of: an account, a customer number, or both."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL,
+        null=True,
+        blank=True,
+        on_delete=models.PROTECT,  # `delete_reader` also puts the books' totals right.
+        related_name="reader",
+    )
+    external_id = models.CharField(
+        max_length=100,
+        unique=True,
+        default=new_reader_id,
+        help_text="The shop's own id for this reader, or a generated one.",
+    )
+    birth_year = models.PositiveSmallIntegerField(null=True, blank=True)
+    region = models.CharField(max_length=100, blank=True)
+    favourite_genres = models.ManyToManyField(Genre, blank=True, related_name="+")
+    muted_genres = models.ManyToManyField(Genre, blank=True, related_name="+")
+    muted_authors = models.ManyToManyField(Author, blank=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    # The last place given out in this reader's order, which ratings, statuses and sales share.
+    last_position = models.BigIntegerField(default=0, editable=False)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=~models.Q(external_id=""), name="reader_has_id")
+        ]
+
+    def __str__(self) -> str:
+        return self.external_id

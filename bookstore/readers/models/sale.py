@@ -1,0 +1,35 @@
+from django.db import models
+
+from bookstore.catalog.models import Book
+from bookstore.readers.models.reader import Reader
+
+
+class Sale(models.Model):
+    """A purchase, a refund or a loan. It may have a reader, a receipt, both or neither."""
+
+    class Kind(models.TextChoices):
+        PURCHASE = "purchase"
+        LOAN = "loan"
+
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.PURCHASE)
+    book = models.ForeignKey(Book, on_delete=models.PROTECT, related_name="sales")
+    reader = models.ForeignKey(
+        Reader, null=True, blank=True, on_delete=models.SET_NULL, related_name="sales"
+    )
+    receipt = models.CharField(max_length=100, blank=True)
+    quantity = models.IntegerField(default=1, help_text="Negative for a refund.")
+    occurred_at = models.DateTimeField(null=True, blank=True)
+    position = models.BigIntegerField(default=0, editable=False)
+    # A digest of the line as it was given, so that giving it again adds nothing.
+    fingerprint = models.CharField(max_length=32, editable=False)
+
+    class Meta:
+        verbose_name = "sale or loan"
+        verbose_name_plural = "sales and loans"
+        constraints = [
+            models.UniqueConstraint(fields=["fingerprint"], name="sale_recorded_once"),
+            models.CheckConstraint(condition=~models.Q(quantity=0), name="sale_has_quantity"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} of {self.book}"

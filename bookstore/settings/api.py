@@ -1,0 +1,3 @@
+"""The JSON API."""
+
+REST_FRAMEWORK: dict[str, object] = {}

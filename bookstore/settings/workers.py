@@ -1,0 +1,34 @@
+"""Celery, and how often the model is rebuilt."""
+
+from bookstore.settings.environment import DATA_DIR, REDIS_URL, env
+
+SIMILARITY = env.str("GRUNDY_SIMILARITY", "cosine")
+TICK_SECONDS = env.float("GRUNDY_TICK_SECONDS", 5)
+JOB_LEASE_SECONDS = env.float("GRUNDY_JOB_LEASE_SECONDS", 60)
+
+EMBEDDED_BROKER = None if REDIS_URL else DATA_DIR / "broker.sqlite3"
+CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{EMBEDDED_BROKER}"
+# A frozen Redis must not hold up the request that queues a job: the sweep sends it later.
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"max_retries": 0, "socket_timeout": 0.3, "socket_connect_timeout": 0.3} if REDIS_URL else {}
+)
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_POOL = "threads"
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+
+# Small tasks have a queue of their own, so that they never wait behind an import or a rebuild.
+CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {"quick": {}, "heavy": {}}
+CELERY_TASK_DEFAULT_QUEUE = "quick"
+
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": 2 * seconds}}
+    for task, seconds in {
+        "bookstore.core.tasks.sweep_jobs": TICK_SECONDS,
+        "bookstore.core.tasks.prune": 600,
+    }.items()
+}

@@ -1,0 +1,5 @@
+from recommendations.models.engagement import ShelfDay
+from recommendations.models.merchandising import SimilarOverride, StaffPick, StaffShelf
+from recommendations.models.versions import LiveModel, ModelVersion
+
+__all__ = ["LiveModel", "ModelVersion", "ShelfDay", "SimilarOverride", "StaffPick", "StaffShelf"]
