@@ -1,4 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path, re_path
+
+from bookstore.api.protocol import reference
+from bookstore.api.protocol.problems import no_such_endpoint
 
 app_name = "api"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("schema/", reference.schema, name="schema"),
+    path("docs/", reference.docs, name="docs"),
+    re_path("", no_such_endpoint),
+]

@@ -1,3 +1,49 @@
-"""The JSON API."""
+"""The JSON API. See docs/api.md."""
 
-REST_FRAMEWORK: dict[str, object] = {}
+from bookstore.settings.environment import DATA_DIR, env
+
+API_CALLS_PER_MINUTE = {
+    "anonymous": env.int("GRUNDY_API_LIMIT_ANONYMOUS", 300),
+    "reader": env.int("GRUNDY_API_LIMIT_READER", 600),
+    "key": env.int("GRUNDY_API_LIMIT_KEY", 60_000),
+}
+API_CALLS_FILE = DATA_DIR / "api-calls.sqlite3"
+
+# Cookies are not allowed across origins, so another site's page never acts as a signed-in reader.
+CORS_ALLOWED_ORIGINS = [
+    origin.strip().rstrip("/") for origin in env.list("GRUNDY_API_ORIGINS", default=[])
+]
+CORS_URLS_REGEX = r"^/api/"
+CORS_ALLOW_HEADERS = ["authorization", "content-type", "if-none-match"]
+CORS_EXPOSE_HEADERS = ["etag", "retry-after"]
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["bookstore.api.access.authentication.CallerAuthentication"],
+    "DEFAULT_THROTTLE_CLASSES": ["bookstore.api.access.throttling.CallsPerMinute"],
+    "DEFAULT_PARSER_CLASSES": ["bookstore.api.protocol.json.JsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["bookstore.api.protocol.json.JsonRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "bookstore.api.protocol.json.AlwaysJson",
+    "DEFAULT_SCHEMA_CLASS": "bookstore.api.protocol.schema.OperationSchema",
+    "EXCEPTION_HANDLER": "bookstore.api.protocol.problems.handle_exception",
+}
+
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Grundy",
+    "VERSION": "1",
+    "DESCRIPTION": (
+        "A bookshop's catalogue, shelves and recommendations. The catalogue and the shop's own "
+        "shelves are open to anyone. `/me/` is for an app that acts for one reader, and "
+        "`/readers/` for a back end with an API key. Errors are RFC 9457 problem details."
+    ),
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_PATCH": False,
+    "ENFORCE_NON_BLANK_FIELDS": True,
+    "POSTPROCESSING_HOOKS": [],
+    "APPEND_COMPONENTS": {
+        "securitySchemes": {
+            "key": {"type": "http", "scheme": "bearer", "description": "The shop's API key."},
+            "token": {"type": "http", "scheme": "bearer", "description": "A reader's token."},
+            "session": {"type": "apiKey", "in": "cookie", "name": "sessionid"},
+        }
+    },
+}

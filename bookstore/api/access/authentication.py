@@ -1,0 +1,104 @@
+"""Finds the caller, who becomes `request.auth`."""
+
+import ipaddress
+from functools import lru_cache
+from typing import cast
+from urllib.parse import urlsplit
+
+from django.contrib.auth.models import User
+from django.db import DEFAULT_DB_ALIAS
+from django.urls import reverse
+from django.utils import timezone
+from rest_framework.authentication import SessionAuthentication
+from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
+from rest_framework.request import Request
+
+from bookstore.api.access.callers import Caller, Kind, Scope
+from bookstore.api.credentials import digest_of
+from bookstore.api.models import Credential
+from bookstore.core.sql import fetch_all
+from bookstore.readers.accounts import reader_of
+from bookstore.readers.models import Reader
+
+_READER_COLUMNS = ("id", "user_id", "external_id", "birth_year", "region")
+_SELECT_LIVE = f"""
+    SELECT c.id, c.feedback, c.catalogue, c.last_used_on, r.{", r.".join(_READER_COLUMNS)}
+    FROM api_credential c
+    LEFT JOIN readers_reader r ON r.id = c.reader_id
+    LEFT JOIN auth_user u ON u.id = r.user_id
+    WHERE c.digest = %s AND c.revoked_at IS NULL AND (c.reader_id IS NULL OR u.is_active)
+"""
+
+
+class CallerAuthentication(SessionAuthentication):
+    """By the Authorization header if there is one, else by the session, else as nobody."""
+
+    def authenticate(self, request: Request) -> tuple[User | None, Caller]:
+        if header := request.META.get("HTTP_AUTHORIZATION"):
+            caller = _bearer(header)
+            if caller.kind is Kind.KEY:
+                _refuse_web_pages(request)
+            return None, caller
+        if signed_in := super().authenticate(request):
+            user = cast(User, signed_in[0])
+            return user, _as_reader(Kind.SESSION, reader_of(user), feedback=True)
+        return None, Caller(Kind.NOBODY, f"address:{_network(request.META.get('REMOTE_ADDR'))}")
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+def caller_of(request: Request) -> Caller:
+    return cast(Caller, request.auth)
+
+
+def _bearer(header: str) -> Caller:
+    scheme, _, secret = header.partition(" ")
+    if scheme.lower() != "bearer":
+        raise AuthenticationFailed("Send a key or token as 'Authorization: Bearer KEY'.")
+    rows = fetch_all(_SELECT_LIVE, [digest_of(secret.strip())])
+    if not rows:
+        raise AuthenticationFailed("This key or token is unknown or has been revoked.")
+    pk, feedback, catalogue, last_used_on, *reader = rows[0]
+    # Only the day is kept, so that reading does not mean writing.
+    if last_used_on != (today := timezone.localdate()):
+        Credential.objects.filter(pk=pk).update(last_used_on=today)
+    if reader[0] is None:
+        return Caller(Kind.KEY, f"key:{pk}", Scope.granted(feedback, catalogue))
+    return _as_reader(
+        Kind.TOKEN, Reader.from_db(DEFAULT_DB_ALIAS, _READER_COLUMNS, reader), feedback=feedback
+    )
+
+
+def _as_reader(kind: Kind, reader: Reader, *, feedback: bool) -> Caller:
+    # Counted by reader, so that making more tokens buys no more calls.
+    return Caller(kind, f"reader:{reader.pk}", Scope.granted(feedback), reader)
+
+
+def _refuse_web_pages(request: Request) -> None:
+    """Front-end code with a key in it fails on its first call, before it can be published."""
+    headers = request.META
+    if "HTTP_ORIGIN" not in headers and "HTTP_SEC_FETCH_SITE" not in headers:
+        return
+    reference_page = (request.get_host(), reverse("api:docs"))
+    try:
+        if urlsplit(headers.get("HTTP_REFERER", ""))[1:3] == reference_page:
+            return
+    except ValueError:
+        pass
+    raise PermissionDenied(
+        "An API key cannot be used from a web page, where every visitor could copy it and see "
+        "your readers' shelves. The catalogue and the shop's shelves need no key; make other "
+        "calls from your server. If this key has been published, revoke it.",
+        code="key_in_browser",
+    )
+
+
+@lru_cache(maxsize=1024)
+def _network(address: str | None) -> str:
+    """One household has a single IPv4 address, or a whole /64 of IPv6."""
+    try:
+        parsed = ipaddress.IPv6Address(address)
+    except ValueError:
+        return str(address)
+    return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))

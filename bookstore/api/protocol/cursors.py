@@ -1,0 +1,80 @@
+"""Paging. A cursor is signed, so it holds only what an earlier page of the same list put there."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.core import signing
+from django.db.models import Q, QuerySet
+from rest_framework import serializers
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+
+from bookstore.api.protocol.endpoints import Endpoint
+from bookstore.api.protocol.inputs import Input, Text, Whole
+
+
+class PageQuery(Input):
+    limit = Whole(1, 100, default=20)
+    cursor = Text(4000, required=False, help_text="Comes in the address of the next page.")
+
+
+class Page(serializers.Serializer):
+    next = serializers.CharField(
+        allow_null=True, help_text="The address of the next page; null on the last."
+    )
+
+
+def page_of(item: type[serializers.Serializer]) -> type[Page]:
+    return type(f"{item.__name__}Page", (Page,), {"results": item(many=True)})
+
+
+def site_address(request: Request) -> str:
+    return settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
+
+
+def position(view: Endpoint, default: Any = None) -> Any:
+    """What `next_address` was given on the page before."""
+    if "cursor" not in view.query:
+        return default
+    try:
+        return _signer(view).unsign_object(view.query["cursor"])
+    except signing.BadSignature:
+        message = "This cursor is not from this list. Follow `next` as it is given."
+        raise ValidationError({"cursor": message}) from None
+
+
+def next_address(view: Endpoint, reached: Any) -> str:
+    request = view.request
+    query = dict(request.query_params.lists())
+    query["cursor"] = [_signer(view).sign_object(reached, compress=True)]
+    path = request.get_full_path().partition("?")[0]
+    return f"{site_address(request)}{path}?{urlencode(query, doseq=True)}"
+
+
+def rows_after_cursor(
+    view: Endpoint, rows: QuerySet[Any, Any], *order: str
+) -> tuple[list[Any], str | None]:
+    """A page of named rows, and the address of the next.
+
+    The columns of `order` are in the rows, are never null, and together tell rows apart. So a
+    row that is added or removed between pages makes no other row repeat or go missing.
+    """
+    columns = [name.lstrip("-") for name in order]
+    if (last := position(view)) is not None:
+        beyond = Q()
+        for index, name in enumerate(order):
+            past = {f"{columns[index]}__{'lt' if name.startswith('-') else 'gt'}": last[index]}
+            beyond |= Q(**dict(zip(columns[:index], last, strict=False)), **past)
+        rows = rows.filter(beyond)
+    limit = view.query["limit"]
+    found = list(rows.order_by(*order)[: limit + 1])
+    if len(found) <= limit:
+        return found, None
+    return found[:limit], next_address(view, [getattr(found[limit - 1], name) for name in columns])
+
+
+def _signer(view: Endpoint) -> signing.Signer:
+    # A place in one order means nothing in another.
+    order = f"{view.query.get('sort')}:{'q' in view.query}"
+    return signing.Signer(salt=f"api.cursor:{order}:{view.request.path}")

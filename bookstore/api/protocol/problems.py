@@ -1,0 +1,105 @@
+"""The one error format: problem details, as in RFC 9457."""
+
+import logging
+from collections.abc import Iterator
+from http import HTTPStatus
+from typing import Any
+
+import orjson
+from django.core.exceptions import SuspiciousOperation
+from django.core.signals import got_request_exception
+from django.db import OperationalError
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
+from django.views.decorators.csrf import csrf_exempt
+from rest_framework import exceptions, serializers
+from rest_framework.settings import api_settings
+
+from bookstore.api.protocol.json import JSON
+from bookstore.core.errors import Refusal
+
+MEDIA_TYPE = "application/problem+json"
+MOST_ERRORS = 100
+
+logger = logging.getLogger(__name__)
+
+
+class FieldError(serializers.Serializer):
+    field = serializers.CharField(
+        allow_null=True, help_text="A parameter, or a path in the body such as ratings[2].stars."
+    )
+    detail = serializers.CharField()
+
+
+class Problem(serializers.Serializer):
+    type = serializers.CharField()
+    title = serializers.CharField()
+    status = serializers.IntegerField()
+    code = serializers.CharField(help_text="A fixed word for programs, such as not_found.")
+    detail = serializers.CharField(help_text="What went wrong, for people.")
+    errors = FieldError(many=True)  # type: ignore[assignment]
+
+
+def problem(status: int, code: str, detail: str, errors: list[JSON] | None = None) -> HttpResponse:
+    body = {
+        "type": "about:blank",
+        "title": HTTPStatus(status).phrase,
+        "status": status,
+        "code": code,
+        "detail": detail,
+        "errors": errors or [],
+    }
+    return HttpResponse(orjson.dumps(body), status=status, content_type=MEDIA_TYPE)
+
+
+def field_errors(detail: Any, field: str = "") -> Iterator[JSON]:
+    """Flattens the nested messages of a ValidationError."""
+    if isinstance(detail, str):
+        yield {"field": field or None, "detail": str(detail)}
+        return
+    for key, inner in detail.items() if isinstance(detail, dict) else enumerate(detail):
+        if key == api_settings.NON_FIELD_ERRORS_KEY or (
+            isinstance(detail, list) and isinstance(inner, str)
+        ):
+            yield from field_errors(inner, field)
+        elif isinstance(key, int):
+            yield from field_errors(inner, f"{field}[{key}]")
+        else:
+            yield from field_errors(inner, f"{field}.{key}" if field else key)
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse:
+    request = context["request"]._request
+    match error:
+        case exceptions.ValidationError():
+            errors = list(field_errors(error.detail))[:MOST_ERRORS]
+            return problem(400, "invalid", ": ".join(filter(None, errors[0].values())), errors)
+        case exceptions.UnsupportedMediaType():
+            detail = "Send the body as JSON, with 'Content-Type: application/json'."
+            return problem(error.status_code, error.default_code, detail)
+        case exceptions.APIException():
+            response = problem(error.status_code, str(error.get_codes()), str(error.detail))
+            if challenge := getattr(error, "auth_header", None):
+                response["WWW-Authenticate"] = challenge
+            if wait := getattr(error, "wait", None):
+                response["Retry-After"] = str(wait)
+            return response
+        case Refusal():
+            return problem(409, "refused", str(error))
+        case SuspiciousOperation():
+            return problem(400, "bad_request", "The request has too many parts, or a wrong host.")
+    got_request_exception.send(sender=None, request=request)
+    logger.error("%s %r failed", request.method, request.path, exc_info=error)
+    if isinstance(error, OperationalError):
+        response = problem(503, "unavailable", "The database is busy or away. Try again.")
+        response["Retry-After"] = "5"
+        return response
+    return problem(500, "server_error", "Something went wrong. The server's log says what.")
+
+
+@csrf_exempt
+def no_such_endpoint(request: HttpRequest) -> HttpResponse:
+    if not request.path.endswith("/"):
+        # Unlike the 301 that Django would give, a 308 keeps the method and the body.
+        address = request.get_full_path(force_append_slash=True)
+        return HttpResponsePermanentRedirect(address, preserve_request=True)
+    return problem(404, "not_found", "There is no such endpoint. /api/v1/docs/ lists them all.")
