@@ -1,5 +1,6 @@
 """Apps, middleware, templates and logging."""
 
+from importlib.resources import files
 from pathlib import Path
 
 from bookstore.settings.environment import env
@@ -69,6 +70,7 @@ TEMPLATES = [
 
 # Static files are served from the apps that hold them, so nothing has to be collected.
 STATIC_URL = "/static/"
+STATICFILES_DIRS = [("fonts", str(files("font_source_serif_pro") / "files"))]
 WHITENOISE_USE_FINDERS = True
 
 LANGUAGE_CODE = "en-gb"

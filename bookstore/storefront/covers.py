@@ -1,0 +1,89 @@
+"""The generated cover. Its artwork is in motifs.svg and its colours are in the stylesheet."""
+
+import re
+import unicodedata
+import zlib
+from functools import cache, lru_cache
+from html import escape
+
+from django.templatetags.static import static
+
+from bookstore.catalog.cards import BookCard
+from bookstore.storefront.cover_styles import LAYOUT_OF_MOTIF, style_for
+
+# In hundredths of the cover's width, as the stylesheet's classes z0 to z6 set them.
+TYPE_SIZES = (17, 14.5, 12.5, 11, 9.5, 8, 6.8)
+ROOM_FOR_TITLE = {"sky": (82, 44), "foot": (82, 42), "plate": (62, 44), "frame": (68, 52)}
+LETTER_WIDTHS = {"roman": 0.52, "italic": 0.48, "caps": 0.67}  # In ems, with some to spare.
+SPACE = 0.26
+LINE_HEIGHT = 1.06
+LONGEST_TITLE = 70
+
+_SUBTITLE = re.compile(r":\s|\s\(|\s/\s|;\s")
+# A line may break after any Chinese or Japanese character.
+_WORD = re.compile(r"[\u3000-\u9fff]|[^\s\u3000-\u9fff-]+-?")
+
+
+def cover_html(book: BookCard) -> str:
+    """A real cover lies over the generated one, which is what shows if the image never loads."""
+    drawn = _drawn(book.id, book.series_id, book.genre_slug, book.title, book.byline)
+    address = book.cover
+    image = f'<img src="{escape(address)}" alt="" loading="lazy">' if address else ""
+    return f"{drawn}{image}</span>"
+
+
+@lru_cache(maxsize=4096)
+def _drawn(book_id: int, series_id: int | None, genre: str | None, title: str, byline: str) -> str:
+    style = style_for(genre)
+    # The books of a series share a design and differ in colour, as a publisher would have it.
+    design = zlib.crc32(f"series {series_id}".encode() if series_id else f"book {book_id}".encode())
+    motif = style.motifs[design % len(style.motifs)]
+    face = style.faces[design // 97 % len(style.faces)]
+    palette = style.palettes[book_id % len(style.palettes)]
+    mirrored = " mirrored" if book_id // 3 % 2 else ""
+    layout = LAYOUT_OF_MOTIF[motif]
+    title = short_title(title)
+    return (
+        f'<span class="cover {layout} {palette} {face} z{_size(title, layout, face)}{mirrored}" '
+        f'aria-hidden="true"><svg viewBox="0 0 200 300"><use href="{_motifs()}#{motif}"/></svg>'
+        f'<span><b dir="auto">{escape(title)}</b>'
+        f'<i dir="auto">{escape(byline.partition(", ")[0])}</i></span>'
+    )
+
+
+def short_title(title: str) -> str:
+    """Without its subtitle, unless the whole is brief."""
+    if len(title) > 28:
+        title = _SUBTITLE.split(title, maxsplit=1)[0] or title
+    return title if len(title) <= LONGEST_TITLE else f"{title[: LONGEST_TITLE - 1].rstrip()}…"
+
+
+def _size(title: str, layout: str, face: str) -> int:
+    """The largest type in which the title fits with no word broken."""
+    width, height = ROOM_FOR_TITLE[layout]
+    words = [sum(map(_letter_width, word)) * LETTER_WIDTHS[face] for word in _WORD.findall(title)]
+    for step, size in enumerate(TYPE_SIZES):
+        line = width / size
+        if max(words, default=0) <= line and _lines(words, line) * size * LINE_HEIGHT <= height:
+            return step
+    return len(TYPE_SIZES) - 1
+
+
+def _letter_width(letter: str) -> float:
+    if unicodedata.east_asian_width(letter) == "W":
+        return 2
+    return 1.55 if letter in "mwMW" else 1.2 if letter.isupper() else 1
+
+
+def _lines(words: list[float], line: float) -> int:
+    count, used = 1, 0.0
+    for word in words:
+        if used + word > line:
+            count, used = count + 1, 0
+        used += word + SPACE
+    return count
+
+
+@cache
+def _motifs() -> str:
+    return static("storefront/motifs.svg")

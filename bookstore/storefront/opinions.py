@@ -1,0 +1,42 @@
+"""What the person asking has said about the books on a page."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.http import HttpRequest
+
+from bookstore.core.batches import batched
+from bookstore.core.sql import fetch_all
+from bookstore.storefront.visitors import current_reader
+
+
+class Opinion(NamedTuple):
+    stars: float = 0  # Nought is unrated.
+    status: str = ""
+
+
+NO_OPINION = Opinion()
+
+
+def opinions_of(request: HttpRequest, book_ids: Iterable[int]) -> dict[int, Opinion]:
+    """Remembered for the request, so a page that asks for all its books first makes one query."""
+    known: dict[int, Opinion] = vars(request).setdefault("_opinions", {})
+    missing = set(book_ids) - known.keys()
+    known.update(dict.fromkeys(missing, NO_OPINION))
+    if missing and (reader := current_reader(request)):
+        known.update(saved_opinions(reader.pk, missing))
+    return known
+
+
+def saved_opinions(reader_id: int, book_ids: Iterable[int]) -> dict[int, Opinion]:
+    found: dict[int, Opinion] = {}
+    for batch in batched(book_ids):
+        theirs = f"reader_id = %s AND book_id IN ({','.join(str(int(pk)) for pk in batch)})"
+        for book_id, stars, status in fetch_all(
+            f"SELECT book_id, stars, '' FROM readers_rating WHERE {theirs} UNION ALL "
+            f"SELECT book_id, 0, status FROM readers_readingstatus WHERE {theirs}",
+            [reader_id, reader_id],
+        ):
+            other = found.get(book_id, NO_OPINION)
+            found[book_id] = Opinion(stars or other.stars, status or other.status)
+    return found

@@ -1,0 +1,56 @@
+"""Covers and cards. Each takes `BookCard`s, from `catalog.cards.cards_by_id`."""
+
+from collections.abc import Iterable, Mapping
+from html import escape
+
+from django import template
+from django.template import RequestContext
+from django.utils.safestring import SafeString, mark_safe
+
+from bookstore.catalog.cards import BookCard
+from bookstore.storefront.cards import card_html, controls_html
+from bookstore.storefront.covers import cover_html
+from bookstore.storefront.opinions import opinions_of
+
+register = template.Library()
+
+
+@register.simple_tag
+def cover(book: BookCard) -> SafeString:
+    """As wide as whatever holds it."""
+    return mark_safe(cover_html(book))
+
+
+@register.simple_tag(takes_context=True)
+def book_grid(
+    context: RequestContext,
+    books: Iterable[BookCard] | Mapping[int, BookCard],
+    notes: Mapping[int, str] | None = None,
+    shelf: str = "",
+    layout: str = "grid",
+) -> SafeString:
+    """Cards with the reader's stars and statuses. It is a form, so keep it out of other forms.
+
+    `notes` gives a line under a card, by book id. `layout` is "grid" or "row".
+    """
+    listed = list(books.values() if isinstance(books, Mapping) else books)
+    opinions = opinions_of(context.request, (book.id for book in listed))
+    lines = notes or {}
+    cards = "".join(card_html(book, opinions[book.id], lines.get(book.id, "")) for book in listed)
+    return _form(context, f'<ul class="cards {layout}">{cards}</ul>', shelf)
+
+
+@register.simple_tag(takes_context=True)
+def opinion_controls(context: RequestContext, book: BookCard) -> SafeString:
+    opinion = opinions_of(context.request, [book.id])[book.id]
+    return _form(context, controls_html(book.id, escape(book.title), opinion), "")
+
+
+def _form(context: RequestContext, body: str, shelf: str) -> SafeString:
+    # The disabled button stops Enter, on any slider, from pressing the first card's button.
+    return mark_safe(
+        '<form class="opinions" method="post" action="/opinions/" autocomplete="off">'
+        "<button disabled hidden></button>"
+        f'<input type="hidden" name="csrfmiddlewaretoken" value="{context["csrf_token"]}">'
+        f'<input type="hidden" name="shelf" value="{escape(shelf)}">{body}</form>'
+    )
