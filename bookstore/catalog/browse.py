@@ -1,0 +1,104 @@
+"""The catalogue, filtered and sorted."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from django.db import models
+from numpy.typing import NDArray
+
+from bookstore.catalog.index import current_index
+from bookstore.catalog.index.listing import Listing, language_key
+
+# So many average ratings are added to each book's own, so that one 5★ does not top the list.
+PRIOR_RATINGS = 10
+
+
+class Filters(NamedTuple):
+    """Ranges include both ends, and leave out books whose year or length is unknown."""
+
+    genre_id: int | None = None
+    year_from: int | None = None
+    year_to: int | None = None
+    pages_from: int | None = None
+    pages_to: int | None = None
+    language: str = ""
+    in_stock: bool = False
+    include_hidden: bool = False
+
+
+class Sort(models.TextChoices):
+    POPULAR = "popular", "Most popular"
+    RATING = "rating", "Best rated"
+    NEWEST = "newest", "Newest"
+    OLDEST = "oldest", "Oldest"
+    TITLE = "title", "Title"
+
+
+class Found(NamedTuple):
+    ids: list[int]  # Of the page asked for.
+    total: int
+
+
+UNFILTERED = Filters()
+
+
+def browse_books(
+    filters: Filters = UNFILTERED, *, sort: Sort = Sort.POPULAR, offset: int = 0, limit: int = 20
+) -> Found:
+    listing = current_index().listing
+    return sorted_page(listing, passing(listing, filters), sort, offset, limit)
+
+
+def languages() -> list[str]:
+    """The codes, without regions, of the languages that visible books are in."""
+    return current_index().listing.languages
+
+
+def passing(listing: Listing, filters: Filters) -> NDArray[np.bool_]:
+    """For each row of the listing, whether the filters let it through."""
+    facts = listing.facts
+    passes = np.ones(len(listing), bool) if filters.include_hidden else ~facts["hidden"]
+    for name, lowest, highest in (
+        ("year", filters.year_from, filters.year_to),
+        ("pages", filters.pages_from, filters.pages_to),
+    ):
+        if lowest is not None:
+            passes &= facts[name] >= lowest
+        if highest is not None:
+            passes &= facts[name] <= highest
+    if filters.language:
+        passes &= facts["language"] == language_key(filters.language)
+    if filters.in_stock:
+        passes &= facts["in_stock"]
+    if filters.genre_id is not None:
+        book_ids, genre_ids = listing.genre_links
+        passes &= np.isin(listing.ids, book_ids[genre_ids == filters.genre_id])
+    return passes
+
+
+def sorted_page(
+    listing: Listing, chosen: NDArray[np.bool_], sort: Sort, offset: int, limit: int
+) -> Found:
+    if sort not in listing.orders:
+        listing.orders[sort] = np.lexsort((-listing.fame, _sort_key(listing, Sort(sort))))
+    order = listing.orders[sort]
+    rows = order[chosen[order]]
+    return Found(listing.ids[rows[offset : offset + limit]].tolist(), len(rows))
+
+
+def _sort_key(listing: Listing, sort: Sort) -> NDArray[Any]:
+    """Lowest first, and NaN last."""
+    facts = listing.facts
+    match sort:
+        case Sort.POPULAR:
+            return -listing.fame
+        case Sort.RATING:
+            stars, count = facts["star_sum"], facts["rating_count"]
+            average = stars.sum() / max(count.sum(), 1)
+            return -((stars + PRIOR_RATINGS * average) / (count + PRIOR_RATINGS)) * (count > 0)
+        case Sort.NEWEST:
+            return -facts["year"]
+        case Sort.OLDEST:
+            return facts["year"]
+        case Sort.TITLE:
+            return facts["search_text"]

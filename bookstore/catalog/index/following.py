@@ -1,0 +1,119 @@
+"""Bringing this process's index up to date, at a cost that depends on how much has changed."""
+
+import threading
+import time
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from typing import Any
+
+import numpy as np
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from bookstore.catalog.index.listing import FACTS, TOTALS, Listing
+from bookstore.catalog.index.words import Words
+from bookstore.catalog.models import Book, BookGenre
+from bookstore.core.batches import batched
+from bookstore.core.models import Revision
+from bookstore.core.revisions import current_revisions
+
+# A book is stamped before its transaction commits, and hosts' clocks differ a little.
+LATEST_COMMIT = timedelta(seconds=60)
+# Totals change with every rating, so a large shop reads them less often: every 100 s at 100,000.
+BOOKS_PER_SECOND_OF_STALE_TOTALS = 1000
+
+
+@dataclass(frozen=True)
+class Index:
+    listing: Listing
+    words: Words
+    catalogue_revision: int
+    activity_revision: int
+    read_at: datetime
+    recent_stamps: dict[int, datetime]  # Of the books changed within LATEST_COMMIT of `read_at`.
+    totals_read_at: float = field(default_factory=time.monotonic)
+
+
+_kept: list[Index] = []
+_updating = threading.Lock()
+
+
+def current_index() -> Index:
+    if _kept and not _is_behind(index := _kept[0], current_revisions()):
+        return index
+    with _updating:
+        # The request's own revisions may be older than those of the thread that it waited for.
+        revisions = Revision.current()
+        _kept[:] = [_caught_up(_kept[0], revisions) if _kept else _read_all(revisions)]
+        return _kept[0]
+
+
+def _is_behind(index: Index, revisions: dict[str, int]) -> bool:
+    changed = index.catalogue_revision != revisions[Revision.Topic.CATALOGUE]
+    return changed or _totals_are_due(index, revisions)
+
+
+def _totals_are_due(index: Index, revisions: dict[str, int]) -> bool:
+    due = index.totals_read_at + len(index.listing) // BOOKS_PER_SECOND_OF_STALE_TOTALS
+    return index.activity_revision != revisions[Revision.Topic.ACTIVITY] and time.monotonic() >= due
+
+
+def _caught_up(index: Index, revisions: dict[str, int]) -> Index:
+    revision = revisions[Revision.Topic.CATALOGUE]
+    if revision != index.catalogue_revision:
+        index = _with_changes(index, revision) or _read_all(revisions)
+    if _totals_are_due(index, revisions):
+        totals = Book.objects.exclude(rating_count=0, copies_sold=0).values_list("pk", *TOTALS)
+        index = replace(
+            index,
+            listing=index.listing.with_totals(list(totals)),
+            activity_revision=revisions[Revision.Topic.ACTIVITY],
+            totals_read_at=time.monotonic(),
+        )
+    return index
+
+
+def _read_all(revisions: dict[str, int]) -> Index:
+    now = timezone.now()
+    stamps = _stamps_since(now)
+    listing, texts = _read(Book.objects.all(), BookGenre.objects.all())
+    catalogue, activity = revisions[Revision.Topic.CATALOGUE], revisions[Revision.Topic.ACTIVITY]
+    return Index(listing, Words().with_texts(texts), catalogue, activity, now, stamps)
+
+
+def _with_changes(index: Index, revision: int) -> Index | None:
+    """None if it is better to read everything, as after a large import or a restore."""
+    now = timezone.now()
+    stamps = _stamps_since(index.read_at)
+    changed = [pk for pk, stamp in stamps.items() if index.recent_stamps.get(pk) != stamp]
+    if revision < index.catalogue_revision or len(changed) > len(index.listing) / 2:
+        return None
+    listing, texts = index.listing, {}
+    for ids in batched(changed):
+        some, their_texts = _read(
+            Book.objects.filter(pk__in=ids), BookGenre.objects.filter(book__in=ids)
+        )
+        listing = listing.with_books(some)
+        texts |= their_texts
+    if len(listing) != Book.objects.count():
+        existing = np.fromiter(Book.objects.values_list("pk", flat=True), np.int64)
+        listing = listing.without(listing.ids[np.isin(listing.ids, existing, invert=True)])
+    return replace(
+        index,
+        listing=listing,
+        words=index.words.with_texts(texts),
+        catalogue_revision=revision,
+        read_at=now,
+        recent_stamps={pk: stamp for pk, stamp in stamps.items() if stamp >= now - LATEST_COMMIT},
+    )
+
+
+def _stamps_since(moment: datetime) -> dict[int, datetime]:
+    books = Book.objects.filter(updated_at__gte=moment - LATEST_COMMIT)
+    return dict(books.values_list("pk", "updated_at"))
+
+
+def _read(books: QuerySet[Book], links: QuerySet[BookGenre]) -> tuple[Listing, dict[int, str]]:
+    rows: list[Any] = sorted(books.values_list(*FACTS))
+    listing = Listing.of(rows, list(links.order_by().values_list("book_id", "genre_id")))
+    return listing, {row[0]: row[-1] for row in rows}

@@ -1,0 +1,103 @@
+"""What books are filtered and sorted by, as one array for each fact, in order of id."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bookstore.catalog.index.segment import ARTICLES
+
+# The fields of Book that are kept. An unknown year or length is NaN, which no filter lets through.
+FACTS = {
+    "id": "i8",
+    "hidden": "?",
+    "in_stock": "?",
+    "year": "f4",
+    "pages": "f4",
+    "language": "S8",
+    "rating_count": "f4",
+    "star_sum": "f4",
+    "copies_sold": "f4",
+    "search_text": "S48",  # Only its beginning, to sort by title.
+}
+TOTALS = ("rating_count", "star_sum", "copies_sold")
+
+
+@dataclass(frozen=True)
+class Listing:
+    facts: dict[str, NDArray[Any]]
+    genre_links: NDArray[np.int64]  # Shape (2, links): book ids, then genre ids.
+    orders: dict[str, NDArray[np.intp]] = field(default_factory=dict)  # Sorted rows, once needed.
+
+    @classmethod
+    def of(cls, books: Sequence[Sequence[Any]], links: Sequence[tuple[int, int]]) -> "Listing":
+        """`books` have the values of FACTS and are in order of id."""
+        columns = {name: [book[place] for book in books] for place, name in enumerate(FACTS)}
+        columns["language"] = [language_key(code) for code in columns["language"]]
+        columns["search_text"] = [_filing_title(text) for text in columns["search_text"]]
+        facts = {name: np.array(values, FACTS[name]) for name, values in columns.items()}
+        return cls(facts, np.array(links, np.int64).reshape(-1, 2).T.copy())
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def ids(self) -> NDArray[np.int64]:
+        return self.facts["id"]
+
+    @cached_property
+    def fame(self) -> NDArray[np.float32]:
+        """From 0 to 1, by the logarithm of ratings and sales."""
+        fame = np.log1p(self.facts["rating_count"] + self.facts["copies_sold"].clip(0))
+        return fame / fame.max(initial=1)
+
+    @cached_property
+    def languages(self) -> list[str]:
+        codes = np.unique(self.facts["language"][~self.facts["hidden"]])
+        return [code.decode() for code in codes if code]
+
+    def rows_of(self, ids: NDArray[np.int64]) -> NDArray[np.intp]:
+        """Where each book is, or -1."""
+        return self._row_by_id.take(ids, mode="clip")
+
+    @cached_property
+    def _row_by_id(self) -> NDArray[np.intp]:
+        rows = np.full(self.ids.max(initial=0) + 2, -1)
+        rows[self.ids] = np.arange(len(self))
+        return rows
+
+    def without(self, ids: NDArray[np.int64]) -> "Listing":
+        kept = np.isin(self.ids, ids, invert=True)
+        links = self.genre_links.compress(np.isin(self.genre_links[0], ids, invert=True), axis=1)
+        return Listing({name: values[kept] for name, values in self.facts.items()}, links)
+
+    def with_books(self, changed: "Listing") -> "Listing":
+        rest = self.without(changed.ids)
+        places = np.searchsorted(rest.ids, changed.ids)
+        return Listing(
+            {name: np.insert(rest.facts[name], places, changed.facts[name]) for name in FACTS},
+            np.hstack([rest.genre_links, changed.genre_links]),
+        )
+
+    def with_totals(self, totals: Sequence[Sequence[float]]) -> "Listing":
+        """Each of `totals` is an id and the values of TOTALS. Other books have none."""
+        ids, *columns = np.array(totals, float).reshape(-1, 1 + len(TOTALS)).T
+        rows = self.rows_of(ids.astype(np.int64))
+        fresh = {name: np.zeros_like(self.facts[name]) for name in TOTALS}
+        for name, values in zip(TOTALS, columns, strict=True):
+            fresh[name][rows[rows >= 0]] = values[rows >= 0]
+        return Listing(self.facts | fresh, self.genre_links)
+
+
+def language_key(code: str) -> bytes:
+    """Someone who reads English reads en-GB and en-US."""
+    return code.partition("-")[0].lower().encode("ascii", "ignore")
+
+
+def _filing_title(search_text: str) -> bytes:
+    title = search_text.partition(" | ")[0]
+    first, _, rest = title.partition(" ")
+    return (rest if rest and first in ARTICLES else title).encode()
