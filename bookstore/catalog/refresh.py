@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from bookstore.catalog.models import Book, BookGenre, BookIdentifier, Credit, Edition
+from bookstore.catalog.titles import title_key
 from bookstore.core.batches import batched
 from bookstore.core.models import Revision
 from bookstore.core.sql import update_rows
@@ -42,6 +43,7 @@ def _refresh(book_ids: list[int]) -> None:
         stock = [edition.quantity != 0 for edition in editions[book_id]]
         derived[book_id] = {
             "slug": slug_for(title),
+            "title_key": title_key(title),
             "byline": ", ".join(names[:AUTHORS_IN_BYLINE])[:500],
             "search_text": " | ".join(map(fold, [title, " ".join(names), series or ""])),
             "main_genre_id": genres[book_id][0].genre_id if genres[book_id] else None,

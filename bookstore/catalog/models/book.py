@@ -45,6 +45,7 @@ class Book(models.Model):
     # Derived by `refresh_books`, so that a shelf or a search reads one table.
     slug = models.CharField(max_length=100, editable=False)
     byline = models.CharField(max_length=500, editable=False)
+    title_key = models.CharField(max_length=255, default="", editable=False, db_index=True)
     search_text = models.TextField(editable=False)
     main_genre = models.ForeignKey(
         Genre, null=True, editable=False, on_delete=models.SET_NULL, related_name="+"
