@@ -1,26 +1,280 @@
-"""Every shelf for one reader. Signatures only: the methods arrive with the first model.
+"""Every shelf for one reader, from one model."""
 
-Each shelf takes `shown`, the book ids on its earlier pages in order, and `avoid`, the books
-elsewhere on the page. `listed` marks the books that are not hidden: series order counts those,
-so that a filter in `allowed` never promotes volume 2.
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain, groupby
 
-Recommender(model, history, allowed, listed=None)
-    recommend(strategy, limit, *, shown=(), avoid=()) -> list[Pick]
-    popular(limit, genre_id=None, group=None, *, shown=(), avoid=()) -> list[Pick]
-    because_you_liked(book_id, limit, *, shown=(), avoid=()) -> list[Pick]
-    continue_series(limit, *, shown=(), avoid=()) -> list[Pick]
-    more_from_authors(limit, *, shown=(), avoid=()) -> list[Pick]
-    readers_like_you(limit, *, shown=(), avoid=()) -> list[Pick]
-    similar(book_id, kind, limit, *, shown=(), avoid=()) -> list[Pick]
-    onboarding(limit, *, shown=(), avoid=()) -> list[Pick]
-    liked_books(n) -> list[int]
-    top_genres(n) -> list[int]
-    predict_stars(book_ids) -> float array, NaN if none
-    explain(book_id) -> Pick
-    signals(book_ids) -> list[dict[str, float]]
-    affinity() -> float array over model.book_ids
-    taste() -> TasteProfile
-    similar_readers(limit) -> list[tuple[int, float]]
-"""
+import numpy as np
+
+from . import onboarding, similar
+from .hybrid.features import NAMES
+from .hybrid.reasons import KINDS, contributions, objection, reasons
+from .hybrid.scoring import SHORTLIST, Hybrid
+from .inputs import History
+from .interactions import LIKED
+from .methods import content_based, item_based, popular
+from .methods.user_based import Neighbourhood
+from .model import Model
+from .picks import Pick, Reason, ReasonKind, TasteProfile
+from .reading import LASTING, RECENT, Reading
+from .rules import Eligibility, Ranking, fill, unmuted
+from .series import offerable_beside
+from .stars import StarPredictor
+from .tables import Array, best, locate, totals
 
 STRATEGIES = ("hybrid", "item", "user", "content", "popular", "trending", "new")
+Ids = Sequence[int]
+Others = Collection[int]
+
+
+class Recommender:
+    """Made for one request, and shares its work between that request's shelves.
+
+    `allowed` masks the books that may be offered. `listed` masks those that are not hidden:
+    series order counts them all, so that a filter in `allowed` never promotes volume 2.
+    Each shelf takes `shown`, the book ids on its own earlier pages in order, and `avoid`, the
+    books elsewhere on the page. Ids that the model does not know are ignored.
+    """
+
+    def __init__(
+        self, model: Model, history: History, allowed: Array, listed: Array | None = None
+    ) -> None:
+        self.model, self._history, self._listed = model, history, listed
+        self._reading = Reading.of(model, history)
+        allowed = unmuted(model, history, allowed)
+        self._eligible = Eligibility(model, self._reading.books, allowed, listed)
+
+    @cached_property
+    def _hybrid(self) -> Hybrid:
+        return Hybrid(self._reading, self._eligible.continuations)
+
+    @cached_property
+    def _neighbourhood(self) -> Neighbourhood:
+        return Neighbourhood(self._reading)
+
+    @cached_property
+    def _stars(self) -> StarPredictor:
+        return StarPredictor(self._reading)
+
+    def _shelf(
+        self, rankings: Iterable[Ranking], limit: int, shown: Ids, avoid: Others, full: bool = False
+    ) -> list[Pick]:
+        model = self.model
+        chosen = fill(
+            model, rankings, limit, model.rows_of(shown), model.rows_of(list(avoid)), full
+        )
+        picks = []
+        for ranking, run in groupby(chosen, lambda candidate: candidate.ranking):
+            books = list(run)
+            rows = np.array([book.row for book in books])
+            stars = (ranking.stars or self._stars)(rows).tolist()
+            for book, reason, guess in zip(books, ranking.reasons(rows), stars, strict=True):
+                picks.append(_pick(model, book.row, book.score, reason, guess))
+        return picks
+
+    def _by_hybrid(self, among: Array) -> Ranking:
+        return Ranking(self._hybrid.batches(among), lambda rows: reasons(self._hybrid, rows))
+
+    def _strategy(self, strategy: str) -> Iterator[Ranking]:
+        among = self._eligible.in_order
+        match strategy:
+            case "hybrid":
+                yield self._by_hybrid(among)
+            case "item":
+                yield item_based.ranking(self._reading, among)
+            case "user":
+                yield self._neighbourhood.ranking(among)
+            case "content":
+                yield content_based.ranking(self._reading, among)
+        yield popular.popular(self.model, among)
+
+    def recommend(
+        self, strategy: str, limit: int, *, shown: Ids = (), avoid: Others = ()
+    ) -> list[Pick]:
+        """Popular books top up a personal strategy. `trending` and `new` can run out."""
+        if strategy not in STRATEGIES:
+            raise ValueError(f"Unknown strategy {strategy!r}: choose from {', '.join(STRATEGIES)}.")
+        if news := {"trending": popular.trending, "new": popular.new}.get(strategy):
+            # These report facts about the shop: a third volume that sells is still the news.
+            return self._shelf([news(self.model, self._eligible.unread)], limit, shown, avoid, True)
+        return self._shelf(self._strategy(strategy), limit, shown, avoid, full=True)
+
+    def popular(
+        self,
+        limit: int,
+        genre_id: int | None = None,
+        group: popular.Group | None = None,
+        *,
+        shown: Ids = (),
+        avoid: Others = (),
+    ) -> list[Pick]:
+        """The whole shop stands in for a group that is too small; each reason says which served."""
+        model, among = self.model, self._eligible.in_order
+        if genre_id is not None:
+            genre = int(locate(model.genre_ids, genre_id))
+            among = among & self._mask(model.books_by_genre[genre] if genre >= 0 else [])
+        groups = popular.popular_in_group(model, self._history, group, among, genre_id)
+        rankings = chain(groups, [popular.popular(model, among, genre_id)])
+        return self._shelf(rankings, limit, shown, avoid, full=True)
+
+    def _mask(self, rows: Array | list[int]) -> Array:
+        mask = np.zeros(self.model.size, bool)
+        mask[rows] = True
+        return mask
+
+    def liked_books(self, n: int) -> list[int]:
+        """Seeds for `because_you_liked`: well liked, read lately, and by different authors."""
+        books, model = self._reading.books, self.model
+        appeal = books.strengths**2 * (self._reading.recency[RECENT] + 0.05)
+        places = np.flatnonzero(books.strengths >= LIKED)
+        seeds: dict[int, int] = {}
+        for row in books.books[places[best(appeal[places], 20 * n)]].tolist():
+            author = int(model.lead_authors[row])
+            seeds.setdefault(author if author >= 0 else -1 - row, int(model.book_ids[row]))
+        return list(seeds.values())[:n]
+
+    def because_you_liked(
+        self, book_id: int, limit: int, *, shown: Ids = (), avoid: Others = ()
+    ) -> list[Pick]:
+        seed = int(locate(self.model.book_ids, book_id))
+        if seed < 0:
+            return []
+        rankings = similar.rankings(self.model, seed, "blend", self._eligible.in_order)
+        for place in np.flatnonzero(self._reading.books.books == seed):
+            reason = self._reading.because_of(place)
+            rankings = (Ranking.for_one_reason(each.batches, reason) for each in rankings)
+        return self._shelf(rankings, limit, shown, [*avoid, book_id])
+
+    def continue_series(self, limit: int, *, shown: Ids = (), avoid: Others = ()) -> list[Pick]:
+        model = self.model
+        among = self._eligible.in_order & self._mask(self._eligible.continuations)
+
+        def next_in(rows: Array) -> list[Reason]:
+            ids = model.series_ids[model.series[rows]].tolist()
+            return [Reason(ReasonKind.NEXT_IN_SERIES, series_id=series_id) for series_id in ids]
+
+        return self._shelf([Ranking(self._hybrid.batches(among), next_in)], limit, shown, avoid)
+
+    def more_from_authors(self, limit: int, *, shown: Ids = (), avoid: Others = ()) -> list[Pick]:
+        """Other books by the authors of books that the reader liked, and liked on the whole."""
+        model, books = self.model, self._reading.books
+        books = books[books.opened & (model.lead_authors[books.books] >= 0)]
+        authors = model.lead_authors[books.books]
+        liking = totals(authors, books.strengths - LIKED / 2, len(model.author_ids))
+        liked = np.flatnonzero(liking > 0)
+        rows = model.books_by_author.items[model.books_by_author.entries(liked)[1]]
+
+        def by(rows: Array) -> list[Reason]:
+            names = (model.authors[row][liking[model.authors[row]].argmax()] for row in rows)
+            return [
+                Reason(ReasonKind.SAME_AUTHOR, author_id=int(model.author_ids[a])) for a in names
+            ]
+
+        ranking = Ranking(self._hybrid.batches(self._eligible.in_order & self._mask(rows)), by)
+        return self._shelf([ranking], limit, shown, avoid)
+
+    def readers_like_you(self, limit: int, *, shown: Ids = (), avoid: Others = ()) -> list[Pick]:
+        ranking = self._neighbourhood.ranking(self._eligible.in_order)
+        return self._shelf([Ranking(ranking.batches, ranking.reasons)], limit, shown, avoid)
+
+    def top_genres(self, n: int) -> list[int]:
+        """The genres that the reader likes most or has chosen, but none that they have muted."""
+        model, evidence = self.model, self._hybrid.evidence
+        liking = content_based.shares(model.genres, self._reading, len(model.genre_ids))
+        liking[self._reading.favourite_genres] += 2 / (2 + evidence.confidence) + 0.05
+        liking[np.isin(model.genre_ids, self._history.muted_genre_ids)] = 0
+        return model.genre_ids[best(liking, min(n, int((liking > 0).sum())))].tolist()
+
+    def similar(
+        self,
+        book_id: int,
+        kind: similar.SimilarKind,
+        limit: int,
+        *,
+        shown: Ids = (),
+        avoid: Others = (),
+    ) -> list[Pick]:
+        """Only `blend` is topped up with popular books; the others claim more, and can run out."""
+        model, eligible = self.model, self._eligible
+        seed = int(locate(model.book_ids, book_id))
+        if seed < 0:
+            return []
+        if kind == "bought_together":
+            among = eligible.unread
+        else:
+            among = eligible.unread & offerable_beside(model, seed, eligible.permitted)
+        rankings: Iterable[Ranking] = similar.rankings(model, seed, kind, among)
+        if kind == "blend":
+            rankings = chain(rankings, [popular.popular(model, among)])
+        return self._shelf(rankings, limit, shown, [*avoid, book_id], full=kind == "blend")
+
+    def onboarding(self, limit: int, *, shown: Ids = (), avoid: Others = ()) -> list[Pick]:
+        """Well-known and varied books, leaning to the chosen genres and the answers so far."""
+        ranking = Ranking(
+            onboarding.batches(self._hybrid, self._eligible.in_order),
+            lambda rows: [popular.popular_reason(self.model, row) for row in rows],
+        )
+        return self._shelf([ranking], limit, shown, avoid, full=True)
+
+    def predict_stars(self, book_ids: Ids, strategy: str = "hybrid") -> Array:
+        """NaN for an unknown book, and in a shop without ratings."""
+        rows = locate(self.model.book_ids, book_ids)
+        known = rows[rows >= 0]
+        stars = np.full(len(rows), np.nan)
+        if strategy == "item":
+            stars[rows >= 0] = item_based.predict_stars(self._reading, known)
+        elif strategy == "user":
+            stars[rows >= 0] = self._neighbourhood.predict_stars(known)
+        else:
+            stars[rows >= 0] = self._stars(known)
+        return stars
+
+    def explain(self, book_id: int) -> Pick:
+        """What the reader would make of any one book, and why."""
+        rows = self.model.rows_of([book_id])
+        if not len(rows):
+            return Pick(book_id, 0, Reason(ReasonKind.CATALOGUE))
+        reason = objection(self._hybrid, rows[0]) or reasons(self._hybrid, rows)[0]
+        score, stars = self._hybrid.scores(rows)[0], self._stars(rows)[0]
+        return _pick(self.model, rows[0], float(score), reason, float(stars))
+
+    def signals(self, book_ids: Ids) -> list[dict[str, float]]:
+        """Each book's score, what each kind of evidence adds, and the ranker's non-zero inputs."""
+        rows = np.unique(self.model.rows_of(book_ids))
+        scored = self._hybrid.score(rows)
+        names = ("score", *(f"adds_{kind}" for kind in KINDS), "adds_dislikes", *NAMES)
+        table = np.column_stack(
+            [scored.scores, contributions(self._hybrid, scored), -scored.dislikes, scored.features]
+        )
+        by_id = dict(zip(self.model.book_ids[rows].tolist(), table.tolist(), strict=True))
+        return [
+            {name: value for name, value in zip(names, by_id.get(key, ()), strict=False) if value}
+            for key in book_ids
+        ]
+
+    def affinity(self) -> Array:
+        """A sort key for every book: the ranker orders the likeliest, a rough score the rest."""
+        model, hybrid = self.model, self._hybrid
+        evidence = hybrid.evidence
+        profile = (evidence.weights[LASTING] + evidence.strengths.clip(max=0) / 10) @ (
+            model.content_vectors[evidence.books]
+        )
+        scores = hybrid.rough_scores + 0.02 * (model.content_vectors @ profile)
+        scores[self._reading.books.books[self._reading.books.strengths < 0]] = -1
+        rows = best(np.where(self._eligible.unread, scores, -np.inf), 2 * SHORTLIST)
+        rows = rows[self._eligible.unread[rows]]
+        scores[rows] = scores.max(initial=0) + np.logaddexp(0, hybrid.scores(rows))
+        return scores
+
+    def taste(self) -> TasteProfile:
+        return content_based.taste(self._reading)
+
+    def similar_readers(self, limit: int) -> list[tuple[int, float]]:
+        """Reader ids with their similarity. For staff only: it names other people."""
+        near = self._neighbourhood
+        ids = self.model.owner_ids[near.owners[:limit]].tolist()
+        return list(zip(ids, near.similarities[:limit].tolist(), strict=True))
+
+
+def _pick(model: Model, row: int, score: float, reason: Reason, stars: float) -> Pick:
+    return Pick(int(model.book_ids[row]), score, reason, None if stars != stars else stars)

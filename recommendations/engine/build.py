@@ -1,0 +1,110 @@
+"""Build a model from a snapshot. Each stage can also be run on its own."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from .hybrid.ranker import Ranker
+from .inputs import Books, Snapshot
+from .learn import catalogue, content, examples, training
+from .learn.content import content_profiles
+from .learn.dataset import Dataset
+from .learn.popularity import popularity
+from .learn.similarity import book_similarity, reader_similarity
+from .model import Model
+from .options import Options
+from .tables import Array, Arrays, Links, Table
+
+Progress = Callable[[str, float], None]
+
+
+def build(
+    snapshot: Snapshot,
+    options: Options,
+    progress: Progress = lambda stage, done: None,
+    previous: Mapping[str, Array] | None = None,
+) -> Arrays:
+    """The same snapshot always gives the same arrays.
+
+    `progress` gets each stage's name as it starts, and the share of the build that is done.
+    With the arrays of a `previous` model of this format, its ranker is kept and not refitted,
+    unless it had too little to learn from or the shop has since grown or shrunk by a fifth.
+    """
+    progress("catalogue", 0)
+    data = Dataset.of(snapshot)
+    arrays = {
+        "taken_at": np.array([snapshot.taken_at]),
+        "euclidean": np.array([options.similarity == "euclidean"]),
+        "centring": np.array([options.centring]),
+        "shrinkage": np.array([options.shrinkage]),
+        "smallest_group": np.array([options.smallest_group]),
+        **catalogue.catalogue(snapshot.books),
+        **data.saved(),
+    }
+    arrays |= catalogue.reading_order(arrays, catalogue.series_read_in_any_order(arrays, data))
+    progress("content profiles", 0.05)
+    arrays |= content_profiles(snapshot.books, options)
+    progress("book similarity", 0.2)
+    arrays |= book_similarity(data, options)
+    progress("reader similarity", 0.4)
+    arrays |= reader_similarity(data, options)
+    progress("popularity", 0.5)
+    arrays |= popularity(data, arrays["lead_authors"], options)
+    progress("ranking weights", 0.55)
+    arrays |= ranking_weights(data, arrays, options, previous)
+    progress("done", 1)
+    return {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+
+
+def rehearsal(data: Dataset, arrays: Arrays, hidden: Array, options: Options) -> Model:
+    """The model as it would be without the hidden interactions."""
+    past = replace(data, books=data.books[~hidden])
+    return Model(
+        arrays
+        | past.saved()
+        | book_similarity(past, options)
+        | popularity(past, arrays["lead_authors"], options)
+        | Ranker.default().saved()
+    )
+
+
+def ranking_weights(
+    data: Dataset, arrays: Arrays, options: Options, previous: Mapping[str, Array] | None = None
+) -> Arrays:
+    """Learn which signals foretell, in this shop, the books that readers go on to like."""
+    size, ranker = len(data.books), Ranker.default()
+    if options.learn_ranking and previous and Ranker.load(previous).learned:
+        fitted_on = previous["ranker_fitted_on"]
+        if 0.8 <= size / fitted_on[0] <= 1.2:
+            return Ranker.load(previous).saved() | {"ranker_fitted_on": fitted_on}
+    hidden = examples.held_out(data)
+    if options.learn_ranking and len(np.unique(data.owners[hidden])) >= training.FEWEST_EXAMPLES:
+        model = rehearsal(data, arrays, hidden, options)
+        with threadpool_limits(1):  # These matrices are too small to repay BLAS's threads.
+            ranker = training.fit(list(examples.examples(model, data, hidden)))
+    return ranker.saved() | {"ranker_fitted_on": np.array([size])}
+
+
+def add_books(arrays: Mapping[str, Array], books: Books) -> Arrays:
+    """The model with books appended, known by their content, authors and series until a rebuild."""
+    known, count = len(arrays["book_ids"]), len(books.ids)
+    if known and count and books.ids[0] <= arrays["book_ids"][-1]:
+        raise ValueError("Books added to a model must have higher ids than those it has.")
+    added = catalogue.catalogue(books, arrays)
+    added |= catalogue.reading_order(added, arrays["any_order_ids"])
+    added |= content.with_more_books(arrays, books)
+    for name, array in arrays.items():
+        if name.startswith("book_") and name not in added:
+            added[name] = np.concatenate([array, np.zeros((count, *array.shape[1:]), array.dtype)])
+    for name in ("similar", "ease", "after", "before", "together"):
+        old = Links.load(arrays, name)
+        new = Links.empty(count, old.rows.shape[1], known)
+        both = Links(np.vstack([old.rows, new.rows]), np.vstack([old.weights, new.weights]))
+        added |= both.saved_as(name)
+    places = Table.load(arrays, "appearances")
+    added |= replace(places, starts=np.pad(places.starts, (0, count), "edge")).saved_as(
+        "appearances"
+    )
+    return {**arrays, **added}

@@ -1,0 +1,1 @@
+"""The default strategy: many signals, weighed by a ranker that each shop learns."""

@@ -1,0 +1,47 @@
+"""The ranker: default linear weights, plus whatever a small network has learned to add."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ..tables import Array, Arrays
+from .features import DEFAULT_WEIGHTS, NAMES
+
+PARTS = ("linear", "first", "first_bias", "second", "second_bias", "output")
+
+
+@dataclass(frozen=True)
+class Ranker:
+    linear: Array  # (features,)
+    first: Array  # (features, hidden)
+    first_bias: Array
+    second: Array  # (hidden, hidden)
+    second_bias: Array
+    output: Array
+
+    @classmethod
+    def default(cls) -> Self:
+        shapes = ((len(NAMES), 0), 0, (0, 0), 0, 0)
+        return cls(DEFAULT_WEIGHTS, *(np.zeros(shape, np.float32) for shape in shapes))
+
+    @classmethod
+    def load(cls, arrays: Mapping[str, Array]) -> Self:
+        return cls(*(arrays[f"ranker_{part}"] for part in PARTS))
+
+    def saved(self) -> Arrays:
+        return {f"ranker_{part}": getattr(self, part) for part in PARTS}
+
+    @property
+    def learned(self) -> bool:
+        return bool(self.output.size)
+
+    def forward(self, features: Array) -> tuple[Array, Array, Array]:
+        """Both hidden layers and the scores, for (candidates, features)."""
+        first = np.maximum(features @ self.first + self.first_bias, 0)
+        second = np.maximum(first @ self.second + self.second_bias, 0)
+        return first, second, features @ self.linear + second @ self.output
+
+    def __call__(self, features: Array) -> Array:
+        return self.forward(features)[2]

@@ -1,0 +1,91 @@
+"""Why the hybrid ranked a book: the kind of evidence whose removal costs it the most."""
+
+import numpy as np
+
+from ..methods.popular import popular_reason
+from ..picks import Reason, ReasonKind
+from ..reading import LASTING, RECENT
+from ..tables import Array
+from .features import CHANNELS, COLUMNS, NAMES
+from .scoring import Hybrid, Scored
+
+# The prefixes of the features of each kind of evidence, from the most specific kind to the least.
+KINDS = {
+    "series": ("series_", "next_in_series"),
+    "author": ("author_",),
+    "readers": ("ease_", "after_", "before_", "similar_", "trail", "sequence_", "audience_"),
+    "content": ("content_", "subject_"),
+    "genre": ("genre", "recent_genre"),
+    "trending": ("trending",),
+    "popular": ("fame", "latest_fame", "stars"),
+}
+_KEPT = np.array([[not name.startswith(p) for name in NAMES] for p in KINDS.values()], np.float32)
+_SOURCES = {
+    "readers": {"ease": 2, "after": 1, "before": 1, "similar": 0.5, "sequence": 0.03},
+    "content": {"content": 1, "subject": 0.3},
+}
+_SOURCE_WEIGHTS = {
+    kind: np.array([weights.get(name, 0) for name in CHANNELS], np.float32)
+    for kind, weights in _SOURCES.items()
+}
+# Every book on a shelf is fairly well known, so only part of its fame sets it apart.
+COMMON_FAME = 0.85
+
+
+def contributions(hybrid: Hybrid, scored: Scored) -> Array:
+    """(books, kinds): how far each score falls without each kind of evidence."""
+    kept = _KEPT.copy()
+    kept[-1, [COLUMNS["fame"], COLUMNS["latest_fame"]]] = COMMON_FAME
+    without = (scored.features[:, None] * kept).reshape(-1, len(NAMES))
+    falls = hybrid.ranker(scored.features)[:, None] - hybrid.ranker(without).reshape(-1, len(KINDS))
+    falls[:, list(KINDS).index("genre")] += scored.chosen
+    return falls
+
+
+def _reason(hybrid: Hybrid, scored: Scored, place: int, kind: str) -> Reason | None:
+    """None if this kind of evidence has nothing definite to point to."""
+    model, evidence, row = hybrid.model, hybrid.evidence, scored.rows[place]
+    if kind == "series" and model.series[row] >= 0:
+        continues = scored.features[place, COLUMNS["next_in_series"]]
+        wording = ReasonKind.NEXT_IN_SERIES if continues else ReasonKind.SAME_SERIES
+        return Reason(wording, series_id=int(model.series_ids[model.series[row]]))
+    if kind == "author" and model.lead_authors[row] >= 0:
+        author_id = int(model.author_ids[model.lead_authors[row]])
+        return Reason(ReasonKind.SAME_AUTHOR, author_id=author_id)
+    if kind in _SOURCES and len(evidence.books):
+        weights = evidence.weights[RECENT] + evidence.weights[LASTING]
+        shares = _SOURCE_WEIGHTS[kind] @ scored.channels[:, :, place] * weights
+        shares[evidence.books == row] = 0
+        source = shares.argmax()
+        if shares[source] <= 0:
+            return None
+        if kind == "readers":
+            return hybrid.reading.because_of(hybrid.reading.sources[source])
+        return Reason(ReasonKind.SIMILAR_CONTENT, int(model.book_ids[evidence.books[source]]))
+    if kind == "genre" and len(genres := model.genres[row]):
+        liking = evidence.genre_shares[0, genres] + np.isin(genres, hybrid.reading.favourite_genres)
+        return Reason(ReasonKind.GENRE, genre_id=int(model.genre_ids[genres[liking.argmax()]]))
+    if kind == "trending":
+        return Reason(ReasonKind.TRENDING)
+    return popular_reason(model, row) if kind == "popular" else None
+
+
+def reasons(hybrid: Hybrid, rows: Array) -> list[Reason]:
+    scored = hybrid.score(rows)
+    kinds = list(KINDS)
+    found = []
+    for place, falls in enumerate(contributions(hybrid, scored)):
+        order = [kinds[k] for k in np.argsort(-falls, kind="stable") if falls[k] > 1e-4]
+        options = (_reason(hybrid, scored, place, kind) for kind in order)
+        found.append(next(filter(None, options), None) or popular_reason(hybrid.model, rows[place]))
+    return found
+
+
+def objection(hybrid: Hybrid, row: int) -> Reason | None:
+    """The disliked book that holds this one back, if dislikes outweigh any one thing for it."""
+    scored = hybrid.score(np.array([row]))
+    pushes = hybrid.dislikes(scored.channels)[:, 0] * (hybrid.evidence.books != row)
+    if pushes.sum() <= max(contributions(hybrid, scored).max(), 0):
+        return None
+    source = hybrid.evidence.books[pushes.argmax()]
+    return Reason(ReasonKind.DISLIKED, int(hybrid.model.book_ids[source]))

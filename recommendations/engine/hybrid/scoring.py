@@ -1,0 +1,93 @@
+"""The hybrid's scores: a shortlist, the ranker, and what the reader has said outright."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..reading import Reading
+from ..rules import best_first
+from ..tables import Array
+from .evidence import Evidence
+from .features import CHANNELS
+from .ranker import Ranker
+
+SHORTLIST = 160
+BATCH = 1000
+# Fixed, not learned: a reader must see these work in any shop, from the first day.
+DISLIKE = 4.0
+CHOSEN_GENRE = 3.0
+CHOICE_FADES_AFTER = 8  # Books.
+NEARNESS = np.array(
+    [
+        {"ease": 2, "similar": 1, "content": 0.7, "author": 0.25, "subject": 0.3}.get(name, 0)
+        for name in CHANNELS
+    ],
+    np.float32,
+)
+
+
+@dataclass(frozen=True)
+class Scored:
+    rows: Array
+    channels: Array  # (channels, history, rows)
+    features: Array  # (rows, features)
+    dislikes: Array  # (rows,): what disliked books take off the score.
+    chosen: Array  # (rows,): what the reader's chosen genres add.
+    scores: Array
+
+
+class Hybrid:
+    def __init__(self, reading: Reading, continuations: Array) -> None:
+        self.reading, self.model = reading, reading.model
+        self.evidence = Evidence(reading, continuations)
+        # The network has only ever seen readers who liked something.
+        informed = self.evidence.confidence > 0.05
+        self.ranker = Ranker.load(self.model.arrays) if informed else Ranker.default()
+
+    @cached_property
+    def chosen_genres(self) -> Array:
+        """What each book gains from the reader's chosen genres, which fades as they read."""
+        gains = np.zeros(self.model.size, np.float32)
+        genres = self.reading.favourite_genres
+        if len(genres):
+            gain = CHOSEN_GENRE / (1 + self.evidence.confidence / CHOICE_FADES_AFTER)
+            rows = self.model.books_by_genre.items[self.model.books_by_genre.entries(genres)[1]]
+            gains[rows] = gain * np.where(np.isin(self.model.main_genres[rows], genres), 1, 0.7)
+        return gains
+
+    @cached_property
+    def rough_scores(self) -> Array:
+        scores = self.evidence.shortlisting()
+        if len(self.reading.favourite_genres):
+            scores += 0.005 * self.chosen_genres
+        return scores
+
+    def dislikes(self, channels: Array) -> Array:
+        """(history, candidates): how hard each disliked book pushes each candidate down."""
+        pushes = np.zeros(channels.shape[1:], np.float32)
+        disliked = np.flatnonzero(self.evidence.strengths < 0)
+        if len(disliked):
+            nearness = np.tensordot(NEARNESS, channels[:, disliked], 1).clip(0)
+            weights = -DISLIKE * self.evidence.strengths[disliked, None]
+            pushes[disliked] = nearness * weights / np.sqrt(1 + self.evidence.confidence)
+        return pushes
+
+    def score(self, rows: Array) -> Scored:
+        """The rows must all differ. A book's score does not depend on which others are scored."""
+        channels = self.evidence.channels(rows)
+        features = self.evidence.features(rows, channels)
+        dislikes, chosen = self.dislikes(channels).sum(axis=0), self.chosen_genres[rows]
+        scores = self.ranker(features) - dislikes + chosen
+        return Scored(rows, channels, features, dislikes, chosen, scores)
+
+    def scores(self, rows: Array) -> Array:
+        parts = (self.score(rows[at : at + BATCH]).scores for at in range(0, len(rows), BATCH))
+        return np.concatenate([np.zeros(0), *parts])
+
+    def batches(self, among: Array) -> Iterator[tuple[Array, Array]]:
+        for rows, _ in best_first(self.rough_scores, among, SHORTLIST):
+            scores = self.scores(rows)
+            order = np.argsort(-scores, kind="stable")
+            yield rows[order], scores[order]

@@ -1,0 +1,85 @@
+"""Events boiled down to one entry for each reader and book, in reading order."""
+
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+
+from .inputs import Activity, Signal
+from .tables import Array, locate, run_starts
+
+NEUTRAL_STARS = 2.5
+LIKED = 0.6  # The least strength that counts as liking: four stars, a purchase, a book read.
+
+# From the least telling to the most. Of several events, the most telling speaks for the book.
+_STRENGTHS = {
+    Signal.VIEWED: 0.15,
+    Signal.WANTED: 0.4,
+    Signal.BORROWED: 0.75,
+    Signal.BOUGHT: 0.75,
+    Signal.READING: 0.75,
+    Signal.READ: 0.75,
+    Signal.DISMISSED: -0.3,
+    Signal.ABANDONED: -0.5,
+    Signal.RATED: np.nan,
+}
+_STRENGTH = np.array([_STRENGTHS[signal] for signal in Signal], np.float32)
+_PRIORITY = np.array([list(_STRENGTHS).index(signal) for signal in Signal], np.int8)
+_OPENED = np.array([s not in (Signal.VIEWED, Signal.WANTED, Signal.DISMISSED) for s in Signal])
+
+
+@dataclass(frozen=True)
+class Interactions:
+    """Sorted by owner, and oldest first within each."""
+
+    owners: Array  # A reader's id, or minus the number of a receipt with no customer.
+    books: Array  # Rows.
+    signals: Array
+    stars: Array
+    strengths: Array  # From -1 (half a star) to 1.25 (five stars).
+    times: Array
+    in_order: Array
+
+    @classmethod
+    def of(cls, activity: Activity, owners: Array, book_ids: Array) -> Self:
+        """Digest the events that have an owner other than 0 and a known book."""
+        books = locate(book_ids, activity.book_ids)
+        times = np.where(np.isnan(activity.times), -np.inf, activity.times)
+        events = np.lexsort((activity.positions, times, owners))
+        events = events[((books >= 0) & (owners != 0))[events]]
+
+        pairs = run_starts(owners[events]).cumsum() * len(book_ids) + books[events]
+        by_pair = np.argsort(
+            pairs * len(Signal) + _PRIORITY[activity.signals[events]], kind="stable"
+        )[::-1]
+        events = events[np.sort(by_pair[run_starts(pairs[by_pair])])]
+
+        signals, stars = activity.signals[events], activity.stars[events]
+        strengths = np.where(
+            signals == Signal.RATED, (stars - NEUTRAL_STARS) / 2, _STRENGTH[signals]
+        )
+        return cls(
+            owners[events],
+            books[events],
+            signals,
+            stars,
+            strengths,
+            activity.times[events],
+            activity.in_order[events],
+        )
+
+    def __len__(self) -> int:
+        return len(self.books)
+
+    def __getitem__(self, selection: Array | slice) -> Self:
+        return type(self)(*(getattr(self, field.name)[selection] for field in fields(self)))
+
+    @property
+    def opened(self) -> Array:
+        """True where the reader has had the book in their hands."""
+        return _OPENED[self.signals]
+
+
+def rating_values(strengths: Array, centring: bool) -> Array:
+    """What the classic methods take for a rating: in proportion to stars, unless centred."""
+    return strengths if centring else strengths + NEUTRAL_STARS / 2

@@ -1,0 +1,123 @@
+"""Authors, genres, keywords and series as tables that can be read from either side."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from ..inputs import Books
+from ..series import next_volumes
+from ..tables import Array, Arrays, Table, run_starts, totals
+from .dataset import Dataset
+
+LONGEST_KEYWORD = 60  # Every entry of a unicode array is as wide as the longest.
+FEWEST_SERIES_READERS = 20
+SKIPPING_SHARE = 0.5
+
+
+def _memberships(
+    lists: Sequence[Sequence[Any]], kind: type, earlier: tuple[Array, Table] | None
+) -> tuple[Array, Table]:
+    """The sorted keys, and each book's rows among them, after the books of an earlier table."""
+    lists = [list(dict.fromkeys(keys)) for keys in lists]
+    keys, items = np.unique(np.array(list(chain.from_iterable(lists)), kind), return_inverse=True)
+    lengths = np.array([len(keys) for keys in lists], int)
+    if earlier:
+        old_keys, old = earlier
+        keys, rows = np.unique(np.concatenate([old_keys, keys]), return_inverse=True)
+        items = rows[np.concatenate([old.items, items + len(old_keys)])]
+        lengths = np.concatenate([np.diff(old.starts), lengths])
+    return keys, Table.of(np.arange(len(lengths)).repeat(lengths), items, len(lengths))
+
+
+def _firsts(table: Table) -> Array:
+    return np.where(np.diff(table.starts) > 0, np.append(table.items, -1)[table.starts[:-1]], -1)
+
+
+def catalogue(books: Books, earlier: Mapping[str, Array] | None = None) -> Arrays:
+    """The catalogue's arrays, with these books after those of an earlier model."""
+    arrays: Arrays = {
+        "book_ids": books.ids,
+        "book_years": books.years,
+        "book_arrivals": books.arrivals,
+        "book_volumes": books.volumes,
+        "book_last_volumes": books.last_volumes,
+        "book_any_order": books.any_order,
+    }
+    if earlier:
+        arrays = {name: np.concatenate([earlier[name], new]) for name, new in arrays.items()}
+
+    keywords = [[word[:LONGEST_KEYWORD] for word in words] for words in books.keywords]
+    series_ids = [[key] if key else [] for key in books.series_ids.tolist()]
+    languages = [[code] if code else [] for code in books.languages]
+    tables = {}
+    for name, keys, lists, kind in (
+        ("authors", "author_ids", books.author_ids, int),
+        ("genres", "genre_ids", books.genre_ids, int),
+        ("keywords", "keyword_names", keywords, str),
+        ("series", "series_ids", series_ids, int),
+        ("languages", "language_names", languages, str),
+    ):
+        old = (earlier[keys], Table.load(earlier, name)) if earlier else None
+        arrays[keys], tables[name] = _memberships(lists, kind, old)
+        arrays |= tables[name].saved_as(name)
+
+    for name, index, keys in (
+        ("authors", "books_by_author", "author_ids"),
+        ("genres", "books_by_genre", "genre_ids"),
+        ("series", "books_by_series", "series_ids"),
+    ):
+        arrays |= tables[name].transposed(len(arrays[keys])).saved_as(index)
+    years = arrays["book_years"]
+    dated = years[~np.isnan(years)]
+    # Measured from the catalogue's own present, which a few mistyped years cannot move.
+    usual, latest = np.percentile(dated, [50, 99]) if len(dated) else (0, 0)
+    return arrays | {
+        "book_ages": np.log1p((latest - np.nan_to_num(years, nan=usual)).clip(0), dtype=np.float32),
+        "lead_authors": _firsts(tables["authors"]),
+        "main_genres": _firsts(tables["genres"]),
+        "series_rows": _firsts(tables["series"]),
+        "book_languages": _firsts(tables["languages"]),
+    }
+
+
+def series_read_in_any_order(arrays: Mapping[str, Array], data: Dataset) -> Array:
+    """The ids of the series whose readers mostly skip volumes, as those of Poirot do."""
+    series, volumes = arrays["series_rows"], arrays["book_volumes"]
+    count = len(arrays["series_ids"])
+    whole = (series >= 0) & (volumes % 1 == 0) & (volumes > 0)
+    whole &= np.isnan(arrays["book_last_volumes"])
+    # Number the volumes that the shop has, so that gaps in its stock do not look like skipping.
+    stock, numbers = np.unique(series[whole] * 1e6 + volumes[whole], return_inverse=True)
+    stock_series = (stock // 1e6).astype(int)
+    number = np.zeros(data.size, int)
+    number[whole] = numbers
+
+    reads = data.books.opened & (data.books.owners > 0) & whole[data.books.books]
+    keys = np.unique(data.owners[reads].astype(int) * len(stock) + number[data.books.books[reads]])
+    read = keys % max(len(stock), 1)
+    later = ~run_starts(stock_series)[read]
+    skipped = later & (np.diff(keys, prepend=-2) != 1)
+    later_reads = totals(stock_series[read], later, count)
+    skips = totals(stock_series[read], skipped, count)
+    # Where a shop sees little of anyone's reading, every series seems to be skipped through.
+    usual = skips.sum() / max(later_reads.sum(), 1)
+    threshold = max(SKIPPING_SHARE, min((1 + usual) / 2, 0.9))
+    free = (later_reads >= FEWEST_SERIES_READERS) & (skips > threshold * later_reads)
+    return arrays["series_ids"][free]
+
+
+def reading_order(arrays: Mapping[str, Array], any_order_ids: Array) -> Arrays:
+    """Which books stand free of their series' order, and which open a series."""
+    series, volumes = arrays["series_rows"], arrays["book_volumes"]
+    last_volumes = arrays["book_last_volumes"]
+    free_series = np.append(np.isin(arrays["series_ids"], any_order_ids), False)
+    any_order = (arrays["book_any_order"] & (series >= 0)) | free_series[series]
+    ordered = (series >= 0) & ~np.isnan(volumes)
+    unread = np.full(len(arrays["series_ids"]), -np.inf, np.float32)
+    openers = ~ordered | any_order
+    openers[ordered] |= next_volumes(
+        series[ordered], volumes[ordered], last_volumes[ordered], unread
+    )
+    return {"any_order_ids": any_order_ids, "any_order": any_order, "openers": openers}

@@ -1,0 +1,78 @@
+"""A snapshot's activity in the shapes that the stages share."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from ..inputs import Signal, Snapshot
+from ..interactions import Interactions
+from ..tables import Array, Arrays, Table, locate, places_in_runs, run_starts, starts_of
+from .products import Matrix, matrix_of
+
+MOST_APPEARANCES = 1000
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Who had which books. A receipt with no customer counts as an owner of its own."""
+
+    snapshot: Snapshot
+    books: Interactions
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> Self:
+        activity = snapshot.activity
+        known = locate(snapshot.readers.ids, activity.reader_ids) >= 0
+        anonymous = np.where(activity.reader_ids == 0, -np.abs(activity.receipts), 0)
+        owners = np.where(known, activity.reader_ids, anonymous)
+        books = Interactions.of(activity, owners, snapshot.books.ids)
+        return cls(snapshot, books[books.opened | (books.signals == Signal.WANTED)])
+
+    @property
+    def size(self) -> int:
+        return len(self.snapshot.books.ids)
+
+    @cached_property
+    def owner_ids(self) -> Array:
+        return self.books.owners[run_starts(self.books.owners)]
+
+    @cached_property
+    def owners(self) -> Array:
+        """The owner's row for each interaction."""
+        return (run_starts(self.books.owners).cumsum() - 1).astype(np.int32)
+
+    @cached_property
+    def histories(self) -> Table:
+        starts = starts_of(self.owners, len(self.owner_ids))
+        return Table(starts, self.books.books.astype(np.int32), self.books.strengths)
+
+    @cached_property
+    def steps_from_end(self) -> Array:
+        """0 for each owner's latest book, 1 for the one before…"""
+        return places_in_runs(self.owners[::-1])[::-1]
+
+    @cached_property
+    def appearances(self) -> Table:
+        """A sample of each book's places in the histories, weighted 1 where order has meaning."""
+        places = np.random.default_rng(0).permutation(len(self.books))
+        places = places[np.argsort(self.books.books[places] * len(places) + np.arange(len(places)))]
+        places = places[places_in_runs(self.books.books[places]) < MOST_APPEARANCES]
+        return Table.of(self.books.books[places], places, self.size, self.books.in_order[places])
+
+    def matrix(self, values: Array) -> Matrix:
+        """(owners, books), from a value for each interaction."""
+        table = Table(self.histories.starts, self.histories.items, values.astype(np.float32))
+        matrix = matrix_of(table, self.size)
+        matrix.eliminate_zeros()
+        return matrix
+
+    def saved(self) -> Arrays:
+        return {
+            "owner_ids": self.owner_ids,
+            "history_owners": self.owners,
+            "history_stars": self.books.stars.astype(np.float16),
+            **self.histories.saved_as("histories"),
+            **self.appearances.saved_as("appearances"),
+        }

@@ -1,0 +1,70 @@
+"""EASE (Steck, 2019): the weights that best predict each book from a reader's other books.
+
+The exact solution inverts a dense books × books matrix. Nearly all of a book's weight lies
+among the books close to it, so a large catalogue is cut into cores of related books, and each
+is solved together with a halo of its closest outsiders, after Steck's "Markov Random Fields
+for Collaborative Filtering". Blocks share nothing, and time grows in step with the catalogue.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.linalg import lapack
+
+from ..tables import Array, Links, best
+from .products import Matrix, links_matrix, strongest
+
+CORE = 1000
+BLOCK = 2200
+GROWTH = 100
+POPULARITY_SCALING = 0.2
+RIDGE = 100.0
+
+
+def blocks(similar: Links, counts: Array) -> Iterator[tuple[Array, int]]:
+    """Each block's rows, and how many of them, from the first, are its core."""
+    pending = counts > 0
+    if pending.sum() <= BLOCK:
+        if pending.any():
+            yield np.flatnonzero(pending), int(pending.sum())
+        return
+    graph = links_matrix(similar)
+    graph = graph + graph.T
+    fame = 1e-6 * counts / counts.max()  # Breaks ties, and starts each core at a well-read book.
+    while pending.any():
+        closeness = fame.copy()
+        core = np.zeros(0, int)
+        while len(core) < CORE and pending.any():
+            rows = np.flatnonzero(pending)
+            rows = rows[best(closeness[rows], min(GROWTH, 3 * len(core) + 1))]
+            pending[rows] = False
+            core = np.append(core, rows)
+            closeness += graph[rows].sum(axis=0)
+        closeness[core] = 0
+        halo = best(closeness, BLOCK - len(core))
+        yield np.append(core, halo[closeness[halo] > 0]), len(core)
+
+
+def solve(by_book: Matrix, rows: Array, core: int, width: int) -> Links:
+    """The strongest weights that lead from each book of the core."""
+    block = by_book[rows]
+    gram = (block @ block.T).toarray()
+    scale = (gram.diagonal() + 1) ** POPULARITY_SCALING
+    gram[np.diag_indices(len(rows))] += RIDGE
+    factor = lapack.spotrf(gram.T, lower=True, overwrite_a=True)[0]
+    upper = lapack.spotri(factor, lower=True, overwrite_c=True)[0].T
+    weights = upper[:core].copy()
+    weights[:, :core] += upper[:core, :core].T
+    weights *= -1 / (upper.diagonal() * scale)
+    weights *= scale[:core, None]
+    np.fill_diagonal(weights, 0)
+    return strongest(weights, width, rows[:core], rows)
+
+
+def ease_weights(by_book: Matrix, similar: Links, width: int) -> Links:
+    """From a (books, owners) matrix."""
+    links = Links.empty(by_book.shape[0], width)
+    for rows, core in blocks(similar, np.diff(by_book.indptr)):
+        solved = solve(by_book, rows, core, width)
+        links.rows[rows[:core]], links.weights[rows[:core]] = solved.rows, solved.weights
+    return links

@@ -1,0 +1,143 @@
+"""What the shop as a whole, and each group of its readers, likes and buys."""
+
+from datetime import UTC, datetime
+
+import numpy as np
+
+from ..inputs import Signal
+from ..methods.popular import age_group, region_group
+from ..options import Options
+from ..tables import Array, Arrays, Table, best, locate, totals
+from .dataset import Dataset
+
+RATED_SHARE = 0.25  # With fewer ratings than this among its activity, a shop ranks by sales.
+GROUP_BOOKS = 1000
+LATEST_DECAY = 0.9
+TRENDING_HALF_LIVES = 13
+
+
+def weighted_average(sums: Array, counts: Array, mean: float, prior: float) -> Array:
+    """(v·R + m·C) / (v + m), or C for a book that nobody has rated."""
+    return mean + (sums - counts * mean) / np.maximum(counts + prior, 1e-9)
+
+
+def _star_biases(data: Dataset, authors: Array, mean: float) -> Array:
+    """How far each book is rated above the mean, allowing for who rated it.
+
+    A book with few ratings leans on those of its author's other books.
+    """
+    rated = ~np.isnan(data.books.stars)
+    books, owners, gaps = (
+        data.books.books[rated],
+        data.owners[rated],
+        data.books.stars[rated] - mean,
+    )
+    counts = np.bincount(books, minlength=data.size)
+    owner_counts = np.bincount(owners, minlength=len(data.owner_ids))
+    biases, authors = np.zeros(data.size), authors + 1
+    for _ in range(3):
+        generosity = totals(owners, gaps - biases[books], len(owner_counts)) / (owner_counts + 4)
+        sums = totals(books, gaps - generosity[owners], data.size)
+        trust = 1 / (1 + counts / 12)
+        by_author = totals(authors, sums * trust, 1) / (totals(authors, counts * trust, 1) + 12)
+        by_author[0] = 0
+        biases = (sums + 12 * by_author[authors]) / (counts + 12)
+    return biases
+
+
+def _trending(data: Dataset, options: Options) -> Array:
+    """Dated activity, halved for every half-life of its age. Each reader counts once a book."""
+    snapshot, activity = data.snapshot, data.snapshot.activity
+    loose, loose_books = _loose_sales(data)
+    liked = data.books.strengths > 0
+    books = np.concatenate([data.books.books[liked], loose_books])
+    times = np.concatenate([data.books.times[liked], activity.times[loose]])
+    days = (snapshot.taken_at - times) / 86_400
+    dated = days > -2  # Further ahead than any time zone is a mistyped date.
+    ages = days[dated] / options.trending_half_life_days
+    # From the latest event, so that last year's export still shows what was moving then.
+    ages -= ages.min(initial=np.inf)
+    return totals(books[dated], 0.5**ages * (ages < TRENDING_HALF_LIVES), data.size)
+
+
+def _loose_sales(data: Dataset) -> tuple[Array, Array]:
+    """The events with neither a customer nor a receipt, and their books."""
+    activity = data.snapshot.activity
+    loose = np.flatnonzero((activity.reader_ids == 0) & (activity.receipts == 0))
+    loose = loose[np.isin(activity.signals[loose], (Signal.BOUGHT, Signal.BORROWED))]
+    books = locate(data.snapshot.books.ids, activity.book_ids[loose])
+    return loose[books >= 0], books[books >= 0]
+
+
+class _Scorer:
+    """Popularity among any part of the shop's interactions."""
+
+    def __init__(self, data: Dataset, options: Options, loose_sales: int) -> None:
+        self.data, self.prior = data, options.prior_ratings
+        stars = data.books.stars[~np.isnan(data.books.stars)]
+        self.mean = float(stars.mean(dtype=np.float64)) if len(stars) else np.nan
+        self.by_stars = len(stars) > RATED_SHARE * (data.books.opened.sum() + loose_sales)
+
+    def ratings(self, books: Array, stars: Array, size: int) -> tuple[Array, Array]:
+        rated = ~np.isnan(stars)
+        return totals(books[rated], stars[rated], size), np.bincount(books[rated], minlength=size)
+
+    def scores(self, sums: Array, ratings: Array, takers: Array) -> Array:
+        if np.isnan(self.mean):
+            return takers
+        average = weighted_average(sums, ratings, self.mean, self.prior)
+        return average * (takers > 0) if self.by_stars else takers * average / self.mean
+
+
+def _by_group(data: Dataset, scorer: _Scorer, options: Options) -> Arrays:
+    """The best books of each age band and region, of those that enough of its readers had."""
+    readers, year = data.snapshot.readers, datetime.fromtimestamp(data.snapshot.taken_at, UTC).year
+    owners = locate(readers.ids, data.owner_ids)
+    found: dict[str, tuple[Array, Array]] = {}
+    for labels in (
+        [age_group(born, year) for born in readers.birth_years.tolist()],
+        [region_group(region) for region in readers.regions],
+    ):
+        names, groups = np.unique([*labels, ""], return_inverse=True)  # Receipts, -1, get "".
+        groups = groups[owners][data.owners]
+        places = np.flatnonzero((groups > 0) & data.books.opened)
+        members = Table.of(groups[places], places, len(names))
+        for group in np.flatnonzero(np.diff(members.starts) >= options.smallest_group):
+            rows, books = np.unique(data.books.books[members[group]], return_inverse=True)
+            takers = np.bincount(books)
+            ratings = scorer.ratings(books, data.books.stars[members[group]], len(rows))
+            liked = totals(books, data.books.strengths[members[group]], len(rows)) > 0
+            scores = scorer.scores(*ratings, takers) * (liked & (takers >= options.smallest_group))
+            top = best(scores, min(GROUP_BOOKS, np.count_nonzero(scores)))
+            if len(top):
+                found[str(names[group])] = rows[top], scores[top]
+    lists = [found[name] for name in sorted(found)]
+    table = Table(
+        np.cumsum([0, *(len(rows) for rows, _ in lists)]),
+        np.concatenate([np.zeros(0, int), *(rows for rows, _ in lists)]),
+        np.concatenate([np.zeros(0), *(scores for _, scores in lists)]),
+    )
+    return {"group_names": np.array(sorted(found), str), **table.saved_as("popular_by_group")}
+
+
+def popularity(data: Dataset, lead_authors: Array, options: Options) -> Arrays:
+    books, loose = data.books, _loose_sales(data)[1]
+    scorer = _Scorer(data, options, len(loose))
+    takers = totals(books.books, books.opened, data.size) + np.bincount(loose, minlength=data.size)
+    sums, ratings = scorer.ratings(books.books, books.stars, data.size)
+    latest = totals(books.books, LATEST_DECAY**data.steps_from_end, data.size)
+    by_book = {
+        "book_popularity": scorer.scores(sums, ratings, takers),
+        "book_fame": np.log1p(takers),
+        "book_latest_fame": np.log1p(latest),
+        "book_trending": _trending(data, options),
+        "book_rating_counts": ratings,
+        "book_average_stars": sums / np.maximum(ratings, 1),
+        "book_star_biases": _star_biases(data, lead_authors, scorer.mean),
+    }
+    return {
+        "mean_stars": np.array([scorer.mean]),
+        "ranks_by_stars": np.array([scorer.by_stars]),
+        **{name: values.astype(np.float32) for name, values in by_book.items()},
+        **_by_group(data, scorer, options),
+    }

@@ -1,0 +1,93 @@
+"""Which books, and which readers, are alike by who read what."""
+
+import numpy as np
+
+from ..interactions import rating_values
+from ..methods.agreement import euclidean_similarity
+from ..options import Options
+from ..tables import Arrays, Links, locate
+from .dataset import Dataset
+from .ease import ease_weights
+from .products import (
+    Matrix,
+    links_matrix,
+    nearest_rows,
+    principal_axes,
+    strongest,
+    top_products,
+    unit_rows,
+    unit_vectors,
+    with_values,
+)
+from .sequences import nearby_books
+
+DIMENSIONS = 48
+TOGETHER = 24
+READER_BUDGET = 3e9
+
+
+def _cosines(by_book: Matrix, shrinkage: float, width: int) -> Links:
+    units = unit_rows(by_book, shrinkage)
+    return top_products(units, units.T.tocsr(), width)
+
+
+def _by_distance(by_book: Matrix, candidates: Links, shrinkage: float) -> Links:
+    """Weigh each book's candidates by Euclidean distance over the readers whom they share."""
+    count, width = candidates.rows.shape
+    scores = np.zeros((count, width), np.float32)
+    theirs = np.full(by_book.shape[1], np.nan, np.float32)
+    for row in np.flatnonzero(candidates.weights[:, 0]):
+        own = slice(by_book.indptr[row], by_book.indptr[row + 1])
+        others = by_book[candidates.rows[row]]
+        theirs[by_book.indices[own]] = by_book.data[own]
+        gaps = theirs[others.indices] - others.data
+        theirs[by_book.indices[own]] = np.nan
+        shared = ~np.isnan(gaps)
+        owners = np.arange(width).repeat(np.diff(others.indptr))[shared]
+        scores[row] = euclidean_similarity(owners, gaps[shared], width, shrinkage)
+    return strongest(scores * (candidates.weights > 0), width, np.arange(count), candidates.rows)
+
+
+def _bought_together(data: Dataset, options: Options) -> Links:
+    activity = data.snapshot.activity
+    lines = np.flatnonzero(activity.receipts)
+    books = locate(data.snapshot.books.ids, activity.book_ids[lines])
+    receipts, columns = np.unique(activity.receipts[lines][books >= 0], return_inverse=True)
+    baskets = Matrix(
+        (np.ones(len(columns)), (books[books >= 0], columns)), shape=(data.size, len(receipts))
+    )
+    # A school's order of sixty titles says less about any two of them than a pair does.
+    sizes = np.bincount(baskets.indices)[baskets.indices]
+    baskets = with_values(baskets, np.minimum(1, 4 / sizes) ** 0.5)
+    return _cosines(baskets, options.shrinkage, TOGETHER)
+
+
+def book_similarity(data: Dataset, options: Options) -> Arrays:
+    width, strengths = options.book_neighbours, data.books.strengths
+    rated = data.matrix(rating_values(strengths, options.centring)).T.tocsr()
+    similar = _cosines(rated, options.shrinkage, width)
+    had = data.matrix(np.clip(0.7 + 0.4 * strengths, 0.3, 1)).T.tocsr()
+    ease = ease_weights(had, similar, width)
+    if options.similarity == "euclidean":
+        similar = _by_distance(rated, similar, options.shrinkage)
+
+    after, before = (nearby_books(data, direction, width) for direction in (1, -1))
+    nearby = links_matrix(after) + links_matrix(before)
+    nearby = unit_rows(with_values(nearby, np.sqrt(nearby.data)))
+    units = unit_rows(had, options.shrinkage)
+    return {
+        **similar.saved_as("similar"),
+        **ease.saved_as("ease"),
+        **after.saved_as("after"),
+        **before.saved_as("before"),
+        **_bought_together(data, options).saved_as("together"),
+        "book_taste_vectors": unit_vectors(units @ principal_axes(units, DIMENSIONS)),
+        "book_sequence_vectors": unit_vectors(nearby @ principal_axes(nearby, DIMENSIONS)),
+    }
+
+
+def reader_similarity(data: Dataset, options: Options) -> Arrays:
+    """Each reader's likeliest neighbours. A request weighs them against the current ratings."""
+    values = rating_values(data.books.strengths, options.centring) * (data.books.owners > 0)
+    readers = unit_rows(data.matrix(values), options.shrinkage)
+    return nearest_rows(readers, options.reader_neighbours, READER_BUDGET).saved_as("readers")

@@ -1,0 +1,107 @@
+"""Fit the ranker with a listwise softmax loss and Adam, in NumPy."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..hybrid.features import DEFAULT_WEIGHTS
+from ..hybrid.ranker import PARTS, Ranker
+from ..tables import Array
+from .examples import Example
+
+FEWEST_EXAMPLES = 150
+HIDDEN = (64, 32)
+EPOCHS = 8
+BATCH = 16
+RATE = 0.004
+DECAY = 0.1
+AVERAGING = 0.02
+
+
+def _stacked(examples: Sequence[Example]) -> tuple[Array, Array, Array]:
+    """Features, targets, and a large negative offset for the padding of short lists."""
+    length = max(len(example.hits) for example in examples)
+    features = np.zeros((len(examples), length, len(DEFAULT_WEIGHTS)), np.float32)
+    targets = np.zeros(features.shape[:2], np.float32)
+    padding = np.full(features.shape[:2], -1e4, np.float32)
+    for row, example in enumerate(examples):
+        count = len(example.hits)
+        features[row, :count], features[row, count:] = example.features, example.features[-1]
+        targets[row, :count] = example.hits / np.sqrt(example.hits.sum())
+        padding[row, :count] = 0
+    return features, targets, padding
+
+
+def gradients(ranker: Ranker, features: Array, targets: Array, padding: Array) -> list[Array]:
+    """Of the mean cross-entropy between each list's targets and the softmax of its scores."""
+    inputs = features.reshape(-1, features.shape[2])
+    first, second, scores = ranker.forward(inputs)
+    scores = scores.reshape(targets.shape) + padding
+    odds = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -30))
+    expected = odds * (targets.sum(axis=1) / odds.sum(axis=1))[:, None]
+    errors = ((expected - targets) / len(targets)).ravel()
+    at_second = np.outer(errors, ranker.output) * (second > 0)
+    at_first = (at_second @ ranker.second.T) * (first > 0)
+    ones = np.ones_like(errors)
+    return [
+        errors @ inputs,
+        inputs.T @ at_first,
+        ones @ at_first,
+        first.T @ at_second,
+        ones @ at_second,
+        errors @ second,
+    ]
+
+
+def fit(examples: Sequence[Example]) -> Ranker:
+    """Start from the default weights, and move from them only as far as the examples insist."""
+    if len(examples) < FEWEST_EXAMPLES:
+        return Ranker.default()
+    random = np.random.default_rng(0)
+    features, targets, padding = _stacked(examples)
+    sample = features[:: max(len(features) // 500, 1)].reshape(-1, features.shape[2])
+    mean, spread = sample.mean(axis=0, dtype=np.float64).astype(np.float32), sample.std(axis=0)
+    # An input that never varied here, such as trending in an undated shop, keeps its default.
+    varies = spread > 1e-3
+    scale = np.where(varies, 1 / np.maximum(spread, 0.02), 0).astype(np.float32)
+    features -= mean
+    features *= scale
+
+    def layer(inputs: int, outputs: int) -> Array:
+        return random.standard_normal((inputs, outputs), np.float32) * np.float32(0.5 / inputs**0.5)
+
+    prior = np.divide(DEFAULT_WEIGHTS, scale, out=np.zeros_like(scale), where=varies)
+    wide, narrow = (np.zeros(size, np.float32) for size in HIDDEN)
+    ranker = Ranker(
+        prior.copy(), layer(len(prior), len(wide)), wide, layer(*HIDDEN), narrow, narrow.copy()
+    )
+    parts = [getattr(ranker, part) for part in PARTS]
+    anchors = [prior, 0, 0, 0, 0, 0]
+    averages = [part.copy() for part in parts]
+    momenta, variances = ([np.zeros_like(part) for part in parts] for _ in range(2))
+    batches = [
+        batch
+        for _ in range(EPOCHS)
+        for batch in np.array_split(random.permutation(len(features)), len(features) // BATCH)
+    ]
+    for step, batch in enumerate(batches, 1):
+        rate = RATE * min(1, 2 * (1 - step / len(batches)) + 0.05)
+        slopes = gradients(ranker, features[batch], targets[batch], padding[batch])
+        for part, slope, momentum, variance, anchor, average in zip(
+            parts, slopes, momenta, variances, anchors, averages, strict=True
+        ):
+            momentum += 0.1 * (slope - momentum)
+            variance += 0.01 * (slope**2 - variance)
+            move = momentum / (np.sqrt(variance / (1 - 0.99**step)) + 1e-6)
+            part -= rate * (move + DECAY * (part - anchor))
+            average += max(AVERAGING, 1 / step) * (part - average)
+
+    fitted = Ranker(*averages)
+    first = fitted.first * scale[:, None]
+    return replace(
+        fitted,
+        linear=np.where(varies, fitted.linear * scale, DEFAULT_WEIGHTS),
+        first=first,
+        first_bias=fitted.first_bias - mean @ first,
+    )

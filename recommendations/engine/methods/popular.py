@@ -1,0 +1,80 @@
+"""Shelves that are the same for everyone in a group: popular, trending and new."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Literal
+
+import numpy as np
+
+from ..inputs import History
+from ..model import Model
+from ..picks import Reason, ReasonKind
+from ..rules import Ranking, best_first
+from ..tables import Array, locate
+
+Group = Literal["age", "region"]
+AGE_BANDS = (13, 18, 25, 35, 50, 65)
+YEAR = 365.2425 * 86_400
+
+
+def age_group(birth_year: float | None, this_year: int) -> str:
+    if birth_year is None or math.isnan(birth_year):
+        return ""
+    return f"age {bisect_right(AGE_BANDS, this_year - birth_year)}"
+
+
+def region_group(region: str) -> str:
+    return f"region {region}" if region else ""
+
+
+def popular_reason(model: Model, row: int, genre_id: int | None = None) -> Reason:
+    enough = model.rating_counts[row] >= model.smallest_group
+    if model.ranks_by_stars and enough and model.average_stars[row] >= model.mean_stars:
+        stars = round(float(model.average_stars[row]), 2)
+        return Reason(ReasonKind.TOP_RATED, genre_id=genre_id, stars=stars)
+    return Reason(
+        ReasonKind.POPULAR if model.fame[row] else ReasonKind.CATALOGUE, genre_id=genre_id
+    )
+
+
+def popular(model: Model, among: Array, genre_id: int | None = None) -> Ranking:
+    return Ranking(
+        best_first(model.popularity, among),
+        lambda rows: [popular_reason(model, row, genre_id) for row in rows],
+    )
+
+
+def popular_in_group(
+    model: Model, history: History, group: Group | None, among: Array, genre_id: int | None
+) -> Iterator[Ranking]:
+    """Nothing if the reader has no such group, or if it is too small to hide a person."""
+    if group is None:
+        return
+    if group == "age":
+        this_year = datetime.fromtimestamp(model.taken_at, UTC).year
+        name, kind = age_group(history.birth_year, this_year), ReasonKind.POPULAR_WITH_AGE
+    else:
+        name, kind = region_group(history.region), ReasonKind.POPULAR_IN_REGION
+    found = locate(model.group_names, [name])
+    if found[0] >= 0:
+        table = model.popular_by_group
+        places = table.entries(found)[1]
+        places = places[among[table.items[places]]]
+        batch = table.items[places], table.weights[places]
+        yield Ranking.for_one_reason([batch], Reason(kind, genre_id=genre_id))
+
+
+def trending(model: Model, among: Array) -> Ranking:
+    batches = best_first(model.trending, among & (model.trending > 0))
+    return Ranking.for_one_reason(batches, Reason(ReasonKind.TRENDING))
+
+
+def new(model: Model, among: Array) -> Ranking:
+    """The latest to arrive, or to be published where no arrival is known. Scores are years."""
+    years = np.where(np.isnan(model.arrivals), model.years, 1970 + model.arrivals / YEAR)
+    # A model is rebuilt rarely in a quiet shop, so the clock says what is not out yet.
+    arrived = years <= 1970 + (max(datetime.now(UTC).timestamp(), model.taken_at) + 86_400) / YEAR
+    batches = best_first(years + 1e-6 * model.fame, among & arrived)
+    return Ranking.for_one_reason(batches, Reason(ReasonKind.NEW))

@@ -1,0 +1,96 @@
+"""User-based collaborative filtering (Resnick et al., 1994), on the reader's current ratings."""
+
+import numpy as np
+
+from ..interactions import rating_values
+from ..picks import Reason, ReasonKind
+from ..reading import Reading
+from ..rules import Ranking, best_first
+from ..stars import weighted_mean
+from ..tables import Array, best, totals
+from .agreement import cosine_similarity, euclidean_similarity
+
+APPEARANCES = 4000  # How many of other people's ratings a request may search for neighbours.
+
+
+def _candidates(reading: Reading, count: int) -> Array:
+    """The stored neighbours, and those who share the most with the ratings as they are now."""
+    model, books = reading.model, reading.books.books[reading.sources]
+    entries = model.appearances.entries(books, APPEARANCES // max(len(books), 1))[1]
+    places = model.appearances.items[entries]
+    owners, shared = np.unique(model.history_owners[places], return_counts=True)
+    readers = model.owner_ids[owners] > 0
+    owners, shared = owners[readers], shared[readers]
+    lengths = model.histories.starts[owners + 1] - model.histories.starts[owners]
+    owners = owners[best(shared / np.sqrt(lengths + model.shrinkage), count + 1)]
+    if reading.owner >= 0:
+        owners = np.union1d(owners, model.readers.rows[reading.owner])
+    return owners[owners != reading.owner]
+
+
+class Neighbourhood:
+    """The readers most like this one, best first, and what they have read."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._reading, model = reading, reading.model
+        count = model.readers.rows.shape[1]
+        candidates = _candidates(reading, count)
+        pairs, places = model.histories.entries(candidates)
+        values = rating_values(model.histories.weights[places], model.centring)
+        own = np.full(model.size, np.nan, np.float32)
+        own[reading.books.books] = reading.values
+        mine = own[model.histories.items[places]]
+        both = np.flatnonzero(~np.isnan(mine))
+        if model.euclidean:
+            gaps = mine[both] - values[both]
+            scores = euclidean_similarity(pairs[both], gaps, len(candidates), model.shrinkage)
+        else:
+            scores = cosine_similarity(
+                pairs[both], mine[both], values[both], len(candidates), model.shrinkage
+            )
+        top = best(scores, min(count, int((scores > 0).sum())))
+        self.owners, self.similarities = candidates[top], scores[top]
+        self._neighbours, self._places = model.histories.entries(self.owners)
+        self._books = model.histories.items[self._places]
+
+    def scores(self) -> Array:
+        model = self._reading.model
+        values = rating_values(model.histories.weights[self._places], model.centring)
+        # Someone who has read everything would otherwise speak for the whole neighbourhood.
+        voices = self.similarities / np.sqrt(np.bincount(self._neighbours))
+        return totals(self._books, values * voices[self._neighbours], model.size)
+
+    def _ratings(self) -> tuple[Array, Array, Array]:
+        stars = self._reading.model.history_stars[self._places].astype(np.float64)
+        rated = ~np.isnan(stars)
+        return self._neighbours[rated], self._books[rated], stars[rated]
+
+    def predict_stars(self, rows: Array) -> Array:
+        """The similarity-weighted mean of the ratings of the neighbours who rated each book."""
+        model = self._reading.model
+        neighbours, books, stars = self._ratings()
+        if model.centring:
+            stars = stars - model.mean_stars - model.star_biases[books]
+            generosity = totals(neighbours, stars, 0) / (np.bincount(neighbours) + 4)
+            stars -= generosity[neighbours]
+        weights = self.similarities[neighbours]
+        sums = totals(books, stars * weights, model.size)[rows]
+        return weighted_mean(
+            self._reading, rows, sums, totals(books, weights, model.size)[rows], 0.5
+        )
+
+    def reasons(self, rows: Array) -> list[Reason]:
+        """With the neighbours' average only when enough of them rated it to hide each one."""
+        model = self._reading.model
+        _, books, stars = self._ratings()
+        counts = np.bincount(books, minlength=model.size)[rows].tolist()
+        sums = totals(books, stars, model.size)[rows].tolist()
+        enough = max(model.smallest_group, 1)
+        return [
+            Reason(ReasonKind.READERS_LIKE_YOU, stars=round(total / n, 1) if n >= enough else None)
+            for total, n in zip(sums, counts, strict=True)
+        ]
+
+    def ranking(self, among: Array) -> Ranking:
+        scores = self.scores()
+        return Ranking(best_first(scores, among & (scores > 0)), self.reasons, self.predict_stars)

@@ -1,0 +1,91 @@
+"""A published model: typed, read-only views of the arrays that `build` made."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .tables import Array, Links, Table, locate
+
+FORMAT = 1
+
+
+class Model:
+    """Copies nothing and never changes, so threads and processes can share it."""
+
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        # Slicing a memmap subclass is several times slower than slicing a plain view of it.
+        self.arrays = arrays = {name: np.asarray(array) for name, array in arrays.items()}
+        self.taken_at = float(arrays["taken_at"][0])
+        self.euclidean = bool(arrays["euclidean"][0])
+        self.centring = bool(arrays["centring"][0])
+        self.shrinkage = float(arrays["shrinkage"][0])
+        self.smallest_group = int(arrays["smallest_group"][0])
+
+        # The catalogue. Authors, genres, series and languages are rows too; -1 means none.
+        self.book_ids = arrays["book_ids"]
+        self.size = len(self.book_ids)
+        self.years = arrays["book_years"]
+        self.arrivals = arrays["book_arrivals"]
+        self.languages = arrays["book_languages"]
+        self.language_names = arrays["language_names"]
+        self.ages = arrays["book_ages"]  # log(1 + years since publication).
+        self.author_ids = arrays["author_ids"]
+        self.authors = Table.load(arrays, "authors")
+        self.lead_authors = arrays["lead_authors"]
+        self.books_by_author = Table.load(arrays, "books_by_author")
+        self.genre_ids = arrays["genre_ids"]
+        self.genres = Table.load(arrays, "genres")
+        self.main_genres = arrays["main_genres"]
+        self.books_by_genre = Table.load(arrays, "books_by_genre")
+        self.keyword_names = arrays["keyword_names"]
+        self.keywords = Table.load(arrays, "keywords")
+        self.series_ids = arrays["series_ids"]
+        self.series = arrays["series_rows"]
+        self.books_by_series = Table.load(arrays, "books_by_series")
+        self.volumes = arrays["book_volumes"]
+        self.last_volumes = arrays["book_last_volumes"]  # NaN unless a box set.
+        self.any_order = arrays["any_order"]
+        self.openers = arrays["openers"]  # Books that someone new to their series may be offered.
+
+        # Content.
+        self.term_count = len(arrays["term_keys"])
+        self.terms = Table.load(arrays, "terms")
+        self.books_by_term = Table.load(arrays, "books_by_term")
+        self.content_vectors = arrays["book_content_vectors"]
+        self.content = Links.load(arrays, "content")
+
+        # Books that go together.
+        self.similar = Links.load(arrays, "similar")
+        self.ease = Links.load(arrays, "ease")
+        self.after = Links.load(arrays, "after")
+        self.before = Links.load(arrays, "before")
+        self.together = Links.load(arrays, "together")
+        self.taste_vectors = arrays["book_taste_vectors"]
+        self.sequence_vectors = arrays["book_sequence_vectors"]
+
+        # Everyone's books in reading order, weighted by strength, and each book's places there.
+        self.owner_ids = arrays["owner_ids"]
+        self.histories = Table.load(arrays, "histories")
+        self.history_owners = arrays["history_owners"]
+        self.history_stars = arrays["history_stars"]
+        self.appearances = Table.load(arrays, "appearances")
+        self.readers = Links.load(arrays, "readers")
+
+        # Popularity.
+        self.mean_stars = float(arrays["mean_stars"][0])  # NaN in a shop without ratings.
+        self.ranks_by_stars = bool(arrays["ranks_by_stars"][0])
+        self.popularity = arrays["book_popularity"]
+        self.fame = arrays["book_fame"]  # log(1 + readers and anonymous buyers).
+        self.latest_fame = arrays["book_latest_fame"]
+        self.trending = arrays["book_trending"]
+        self.rating_counts = arrays["book_rating_counts"]
+        self.average_stars = arrays["book_average_stars"]
+        self.star_biases = arrays["book_star_biases"]
+        self.group_names = arrays["group_names"]
+        self.popular_by_group = Table.load(arrays, "popular_by_group")
+
+    def rows_of(self, book_ids: ArrayLike) -> Array:
+        """The rows of those of the books that the model knows, in the order given."""
+        rows = locate(self.book_ids, book_ids)
+        return rows[rows >= 0]

@@ -1,0 +1,93 @@
+"""Which volumes of a series a reader may be offered."""
+
+import numpy as np
+
+from .interactions import Interactions
+from .model import Model
+from .tables import Array, totals
+
+
+def next_volumes(series: Array, first: Array, last: Array, furthest: Array) -> Array:
+    """True for the books that come next, of some numbered books that the shop has.
+
+    `first` and `last` are each book's volumes (`last` is NaN unless it is a box set), and
+    `furthest[series]` is the furthest volume read, or -inf. A novella (#0.5, #2.5) or a prequel
+    (#0) never blocks a whole volume, and opens a series only when nothing else can.
+    """
+    reached = furthest[series]
+    ahead = first > reached
+    single = np.isnan(last)
+
+    def earliest(among: Array) -> Array:
+        volumes = np.full(len(furthest), np.inf, np.float32)
+        np.minimum.at(volumes, series[among], first[among])
+        return volumes[series]
+
+    whole = earliest(ahead & (first % 1 == 0) & (first > 0))
+    due = np.where(np.isinf(whole), earliest(ahead), whole)
+    novella_on_the_way = single & np.isfinite(reached) & (first < due)
+    # A box set stands in only for a volume that the shop lacks on its own.
+    stands_in = earliest(ahead & single & (first == due)) != due
+    return ahead & (((first == due) & (single | stands_in)) | novella_on_the_way)
+
+
+def offerable(model: Model, books: Interactions, listed: Array | None) -> tuple[Array, Array]:
+    """A mask of the books that series order permits, and the rows that continue a series.
+
+    The model already knows each series' opening, so only the series that this reader has
+    begun, or whose opening is no longer listed, are worked out here.
+    """
+    read = books[books.opened & (model.series[books.books] >= 0)]
+    touched = model.series[read.books]
+    if listed is not None and not listed.all():
+        touched = np.concatenate([touched, model.series[model.openers & ~listed]])
+    touched = np.unique(touched[touched >= 0])
+    permitted = model.openers.copy()
+    if not len(touched):
+        return permitted, touched
+
+    series, places = model.books_by_series.entries(touched)
+    rows = model.books_by_series.items[places]
+    if listed is not None:
+        series, rows = series[listed[rows]], rows[listed[rows]]
+    first, last = model.volumes[rows], model.last_volumes[rows]
+
+    read_series = touched.searchsorted(model.series[read.books])
+    read_first = model.volumes[read.books]
+    read_last = np.fmax(read_first, model.last_volumes[read.books])
+    furthest = np.full(len(touched), -np.inf, np.float32)
+    np.fmax.at(furthest, read_series, read_last)
+
+    free = model.any_order[rows] | np.isnan(first)
+    due = next_volumes(series, first, last, furthest)
+    if model.any_order[rows].any():
+        check = np.flatnonzero(model.any_order[rows])
+        free[check] &= ~(
+            (series[check, None] == read_series)
+            & (first[check, None] <= read_last)
+            & (np.fmax(first, last)[check, None] >= read_first)
+        ).any(1)
+
+    # Disliked on the whole, or given up at the furthest volume.
+    disliked = totals(read_series, read.strengths, len(touched)) < 0
+    given_up = (read.strengths < 0) & (read_last == furthest[read_series])
+    disliked[read_series[given_up & ~model.any_order[read.books]]] = True
+
+    permitted[rows] = (free | due) & ~disliked[series]
+    begun = np.bincount(read_series, minlength=len(touched)) > 0
+    return permitted, rows[permitted[rows] & due & begun[series]]
+
+
+def offerable_beside(model: Model, seed: int, permitted: Array) -> Array:
+    """The same mask for a book's own page, where its series may also go on from that book."""
+    series = model.series[seed]
+    if series < 0 or np.isnan(model.volumes[seed]):
+        return permitted
+    rows = model.books_by_series[series]
+    reached = np.fmax(model.volumes[[seed]], model.last_volumes[[seed]])
+    due = next_volumes(
+        np.zeros(len(rows), int), model.volumes[rows], model.last_volumes[rows], reached
+    )
+    permitted = permitted.copy()
+    permitted[rows[due]] = True
+    return permitted

@@ -1,0 +1,69 @@
+"""Books like one book, whoever is looking."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+import numpy as np
+
+from .model import Model
+from .picks import Reason, ReasonKind
+from .rules import Ranking, best_first
+from .tables import Array, totals
+
+SimilarKind = Literal["blend", "readers", "content", "bought_together"]
+_BY_READERS = {"similar": 1.0, "ease": 2.0, "after": 0.7, "before": 0.7, "together": 0.5}
+LEAST_LIKENESS = 0.1
+
+
+def _reason(model: Model, seed: int, row: int, by_readers: bool) -> Reason:
+    series, author = model.series[row], model.lead_authors[row]
+    if series >= 0 and series == model.series[seed]:
+        return Reason(ReasonKind.SAME_SERIES, series_id=int(model.series_ids[series]))
+    if by_readers:
+        return Reason(ReasonKind.ALSO_LIKED, int(model.book_ids[seed]))
+    if author >= 0 and author == model.lead_authors[seed]:
+        return Reason(ReasonKind.SAME_AUTHOR, author_id=int(model.author_ids[author]))
+    return Reason(ReasonKind.SIMILAR_CONTENT, int(model.book_ids[seed]))
+
+
+def _neighbours(model: Model, seed: int, kind: SimilarKind, among: Array) -> Ranking:
+    tables = [(getattr(model, name), weight) for name, weight in _BY_READERS.items()]
+    linked = np.concatenate([*(links.rows[seed] for links, _ in tables), model.content.rows[seed]])
+    rows, places = np.unique(linked, return_inverse=True)
+    weights = np.concatenate([links.weights[seed] * weight for links, weight in tables])
+    readers = totals(places[: len(weights)], weights, len(rows))
+    content = totals(places[len(weights) :], model.content.weights[seed], len(rows))
+    subject = (model.content_vectors[rows] @ model.content_vectors[seed]).clip(0)
+    # A few shared readers are often chance. A shared subject and wide readership make it likelier.
+    readers *= (0.4 + subject) * np.exp(model.star_biases[rows] / 2)
+    content *= 1 + 0.1 * model.fame[rows]
+    if kind == "readers":
+        content[:] = 0
+    elif kind == "content":
+        readers[:] = 0
+    else:
+        content *= 0.4
+    scores = readers + content
+
+    def reasons(chosen: Array) -> list[Reason]:
+        by_readers = (readers > content)[rows.searchsorted(chosen)]
+        return [_reason(model, seed, *pair) for pair in zip(chosen, by_readers, strict=True)]
+
+    batches = best_first(scores, among[rows] & (scores > 0))
+    return Ranking(((rows[places], values) for places, values in batches), reasons)
+
+
+def rankings(model: Model, seed: int, kind: SimilarKind, among: Array) -> Iterator[Ranking]:
+    """The book's stored neighbours and then, where content counts, more distant relatives."""
+    seed_id = int(model.book_ids[seed])
+    if kind == "bought_together":
+        rows, weights = model.together.rows[seed], model.together.weights[seed]
+        keep = among[rows] & (weights > 0)
+        reason = Reason(ReasonKind.BOUGHT_TOGETHER, seed_id)
+        yield Ranking.for_one_reason([(rows[keep], weights[keep])], reason)
+        return
+    yield _neighbours(model, seed, kind, among)
+    if kind != "readers":
+        likeness = model.content_vectors @ model.content_vectors[seed]
+        batches = best_first(likeness * (1 + 0.1 * model.fame), among & (likeness > LEAST_LIKENESS))
+        yield Ranking(batches, lambda rows: [_reason(model, seed, row, False) for row in rows])

@@ -1,0 +1,139 @@
+from collections import Counter
+
+import pytest
+
+from recommendations.engine.inputs import Signal
+from recommendations.engine.picks import Reason, ReasonKind
+from recommendations.engine.recommender import STRATEGIES
+from tests.engine.shops import Book, Shop, did, genre_of, genre_shop, ids, rated
+
+PERSONAL = STRATEGIES[:5]
+SAGA = [
+    *(Book(key, series=1, volume=key / 10) for key in (5, 10, 20, 25, 30, 40)),
+    Book(13, series=1, volume=1, last_volume=3),
+]
+
+
+@pytest.fixture(scope="module")
+def saga():
+    return Shop(SAGA)
+
+
+def offered(recommender, strategy="hybrid"):
+    return sorted(ids(recommender.recommend(strategy, 50)))
+
+
+@pytest.mark.parametrize("strategy", PERSONAL)
+@pytest.mark.parametrize(
+    ("history", "expected"),
+    [
+        ([], [10]),
+        (rated({5: 5}), [10]),
+        (rated({10: 4}), [20]),
+        (rated({10: 4, 20: 3}), [25, 30]),
+        (rated({30: 5, 10: 5}), [40]),
+        (rated({13: 5}), [40]),
+        (did(Signal.BORROWED, 10), [20]),
+        (did(Signal.VIEWED, 30), [10]),
+        (did(Signal.WANTED, 30), [10]),
+        (rated({10: 2}), []),
+        (rated({10: 5, 20: 1}), []),
+        (did(Signal.ABANDONED, 10), []),
+        (did(Signal.DISMISSED, 10), []),
+    ],
+)
+def test_a_series_is_offered_in_reading_order(saga, strategy, history, expected):
+    assert offered(saga.visitor(history), strategy) == expected
+
+
+def test_a_series_opens_with_the_earliest_volume_that_the_shop_has():
+    assert offered(Shop([Book(key, series=1, volume=key) for key in (3, 4)]).visitor()) == [3]
+
+
+def test_a_box_set_stands_in_only_for_a_missing_volume(saga):
+    assert offered(saga.visitor(hidden=[10])) == [13]
+    assert offered(saga.visitor(hidden=[10, 13])) == [20]
+
+
+def test_a_filter_never_promotes_a_later_volume(saga):
+    assert offered(saga.visitor(only=[20, 30])) == []
+
+
+def test_a_series_in_any_order_offers_every_volume_not_yet_read():
+    books = [Book(key, series=1, volume=key, any_order=True) for key in (1, 2, 3, 4)]
+    shop = Shop([*books, Book(9, series=1, volume=1, last_volume=3, any_order=True)])
+    assert offered(shop.visitor(rated({3: 5}))) == [1, 2, 4]
+    assert offered(shop.visitor(rated({9: 5}))) == [4]
+
+
+def test_readers_who_skip_about_free_a_series_from_its_order():
+    books = [
+        Book(10 * series + n, series=series, volume=n) for series in (1, 2) for n in range(1, 6)
+    ]
+    events = []
+    for reader in range(1, 41):
+        events += rated({21: 4, 22: 4, 23: 4, 12 + reader % 4: 4}, reader)
+    assert offered(Shop(books, events).visitor()) == [11, 12, 13, 14, 15, 21]
+
+
+def test_continue_series_names_the_series(saga):
+    [pick] = saga.visitor(rated({10: 5})).continue_series(5)
+    assert (pick.book_id, pick.reason) == (20, Reason(ReasonKind.NEXT_IN_SERIES, series_id=1))
+    assert saga.visitor().continue_series(5) == []
+
+
+def test_a_book_page_goes_on_from_its_own_volume(saga):
+    assert sorted(ids(saga.visitor().similar(30, "blend", 10))) == [10, 40]
+
+
+@pytest.mark.parametrize("strategy", PERSONAL)
+def test_nothing_known_hidden_or_muted_is_offered(strategy):
+    signals = [signal for signal in Signal if signal not in (Signal.RATED, Signal.VIEWED)]
+    history = rated({100: 5})
+    for book, signal in enumerate(signals, 101):
+        history += did(signal, book)
+    reader = genre_shop().visitor(
+        history, hidden=[110], muted_genre_ids=[2], muted_author_ids=[111]
+    )
+    expected = {book.id for book in genre_shop().books if genre_of(book.id) != 2}
+    assert set(ids(reader.recommend(strategy, 500))) == expected - {*range(100, 108), 110, 111, 131}
+
+
+@pytest.fixture(scope="module")
+def lopsided():
+    """The best books are all by one author, or of one series."""
+    books = [
+        *(Book(key, authors=(key + 100, 1)) for key in range(1, 21)),
+        *(Book(key, series=1, volume=key, any_order=True) for key in range(21, 41)),
+        *(Book(key, authors=(key,)) for key in range(41, 81)),
+    ]
+    stars = {key: 5 if key <= 40 else 3 for key in range(1, 81)}
+    return Shop(books, [event for reader in range(1, 6) for event in rated(stars, reader)])
+
+
+@pytest.mark.parametrize("strategy", PERSONAL)
+def test_any_ten_hold_two_of_a_series_and_three_by_an_author_across_pages(lopsided, strategy):
+    shelf = []
+    for _ in range(6):
+        shelf += ids(lopsided.visitor(rated({1: 5})).recommend(strategy, 7, shown=shelf))
+    assert shelf == ids(lopsided.visitor(rated({1: 5})).recommend(strategy, 42))
+    assert len(set(shelf)) == 42
+    for start in range(33):
+        kinds = Counter((key - 1) // 20 for key in shelf[start : start + 10])
+        assert kinds[0] <= 3
+        assert kinds[1] <= 2
+
+
+@pytest.mark.parametrize("strategy", PERSONAL)
+def test_a_shelf_stays_full_when_a_filter_leaves_one_author(lopsided, strategy):
+    assert len(lopsided.visitor(only=range(1, 21)).recommend(strategy, 10)) == 10
+
+
+def test_no_book_appears_twice_on_a_page():
+    reader = genre_shop().reader(4)
+    page = ids(reader.more_from_authors(2))
+    page += ids(reader.recommend("hybrid", 5, avoid=page))
+    page += ids(reader.because_you_liked(reader.liked_books(1)[0], 5, avoid=page))
+    page += ids(reader.readers_like_you(5, avoid=page))
+    page += ids(reader.popular(5, reader.top_genres(1)[0], avoid=page))
+    assert len(page) == len(set(page)) == 22
