@@ -26,3 +26,5 @@ DATABASES["default"]["CONN_MAX_AGE"] = 0
 EMBEDDED_BROKER = None
 CELERY_BROKER_URL = "memory://"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+NEW_MODEL_WAIT_SECONDS = None
+ENGAGEMENT_FLUSH_SECONDS = None

@@ -1,7 +1,8 @@
 """Values that a process keeps for as long as the data behind them has not changed."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
 from typing import TypeVar
@@ -13,24 +14,29 @@ from bookstore.core.models import Revision
 Value = TypeVar("Value")
 View = Callable[[HttpRequest], HttpResponse]
 
-_seen_in_request: ContextVar[dict[str, int] | None] = ContextVar("revisions", default=None)
+_seen_in_block: ContextVar[dict[str, int] | None] = ContextVar("revisions", default=None)
+
+
+@contextmanager
+def revisions_read_once() -> Iterator[None]:
+    """Lets one query tell a whole block whether anything that it has kept is out of date."""
+    token = _seen_in_block.set({})
+    try:
+        yield
+    finally:
+        _seen_in_block.reset(token)
 
 
 def read_once_middleware(get_response: View) -> View:
-    """Lets one query tell a whole request whether anything that it has kept is out of date."""
-
     def middleware(request: HttpRequest) -> HttpResponse:
-        token = _seen_in_request.set({})
-        try:
+        with revisions_read_once():
             return get_response(request)
-        finally:
-            _seen_in_request.reset(token)
 
     return middleware
 
 
 def current_revisions() -> dict[str, int]:
-    seen = _seen_in_request.get()
+    seen = _seen_in_block.get()
     if seen is None:
         return Revision.current()
     if not seen:

@@ -48,6 +48,8 @@ MIDDLEWARE = [
 
 ROOT_URLCONF = "bookstore.urls"
 WSGI_APPLICATION = "bookstore.wsgi.application"
+WEB_PROCESSES = env.int("GRUNDY_WEB_PROCESSES", 0)  # 0 is one for each core, four at most.
+WEB_THREADS = env.int("GRUNDY_WEB_THREADS", 4)
 
 _package = Path(__file__).resolve().parent.parent
 # A wheel carries the templates inside the package; a checkout has them beside it.

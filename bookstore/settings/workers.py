@@ -5,6 +5,9 @@ from bookstore.settings.environment import DATA_DIR, REDIS_URL, env
 SIMILARITY = env.str("GRUNDY_SIMILARITY", "cosine")
 TICK_SECONDS = env.float("GRUNDY_TICK_SECONDS", 5)
 JOB_LEASE_SECONDS = env.float("GRUNDY_JOB_LEASE_SECONDS", 60)
+# How long a request waits for a newly published model before it goes on with the old one.
+NEW_MODEL_WAIT_SECONDS: float | None = 0.01
+ENGAGEMENT_FLUSH_SECONDS: float | None = 10
 
 EMBEDDED_BROKER = None if REDIS_URL else DATA_DIR / "broker.sqlite3"
 CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{EMBEDDED_BROKER}"
@@ -30,5 +33,7 @@ CELERY_BEAT_SCHEDULE = {
     for task, seconds in {
         "bookstore.core.tasks.sweep_jobs": TICK_SECONDS,
         "bookstore.core.tasks.prune": 600,
+        "recommendations.tasks.notice_changes": TICK_SECONDS,
+        "recommendations.tasks.prune": 600,
     }.items()
 }

@@ -33,6 +33,7 @@ class ReasonKind(StrEnum):
     TRENDING = "trending"  # "Trending now".
     NEW = "new"  # "New arrival".
     CATALOGUE = "catalogue"  # genre_id or none; nothing speaks for it yet: "From our shelves".
+    STAFF_PICK = "staff_pick"  # Never from the engine itself: "Chosen by our staff".
 
     # Only from `explain`.
     DISLIKED = "disliked"  # book_id: "Close to Dune, which was not for you".

@@ -19,7 +19,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('format', models.PositiveIntegerField()),
-                ('arrays', models.JSONField(help_text="The digest of each array's file, by its name.")),
+                ('arrays', models.JSONField(help_text="Each array's path, digest and size, by its name.")),
                 ('size', models.BigIntegerField(help_text='In bytes.')),
                 ('options', models.CharField(help_text='What the engine was told.', max_length=1000)),
                 ('data_as_of', models.DateTimeField()),

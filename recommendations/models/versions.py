@@ -6,7 +6,7 @@ class ModelVersion(models.Model):
     """One immutable model: which stored arrays make it up, and which data it learned from."""
 
     format = models.PositiveIntegerField()
-    arrays = models.JSONField(help_text="The digest of each array's file, by its name.")
+    arrays = models.JSONField(help_text="Each array's path, digest and size, by its name.")
     size = models.BigIntegerField(help_text="In bytes.")
     options = models.CharField(max_length=1000, help_text="What the engine was told.")
     data_as_of = models.DateTimeField()
@@ -16,6 +16,8 @@ class ModelVersion(models.Model):
     books = models.PositiveIntegerField()
     readers = models.PositiveIntegerField()
     events = models.PositiveBigIntegerField()
+    ranker_fitted_at = models.DateTimeField()
+    ranker_events = models.PositiveBigIntegerField(help_text="How many events there were then.")
     build_seconds = models.FloatField()
     created_at = models.DateTimeField(default=timezone.now)
     fault = models.TextField(blank=True, help_text="Why it could not be opened.")

@@ -1,0 +1,49 @@
+import os
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.management import CommandParser
+from django.db import connection
+
+from bookstore.core import broker
+from bookstore.core.commands import ShopCommand
+from bookstore.core.serving.services import ROLES, check_port_is_free, is_listening, services_for
+from bookstore.core.serving.supervisor import supervise
+
+
+class Command(ShopCommand):
+    help = "Migrates the database, then runs the web server, the workers and beat until Ctrl-C."
+    stealth_options = ("notes",)
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--host", default="127.0.0.1", help="Where to listen (loopback).")
+        parser.add_argument(
+            "--only", choices=ROLES, action="append", help="Run just this part. May be repeated."
+        )
+
+    def handle(self, *, host: str, port: int, only: list[str] | None, **options: Any) -> None:
+        roles = only or ROLES
+        if "web" in roles:
+            check_port_is_free(host, port)
+        notes = [f"Its data folder is {settings.DATA_DIR}", *options.get("notes", [])]
+        if not User.objects.filter(is_superuser=True).exists():
+            notes.append("It has no administrator yet. Create one with: grundy createsuperuser")
+        broker.prepare()
+        connection.close()
+        # The children start in another folder, where a relative path would name another shop.
+        os.environ["GRUNDY_DATA_DIR"] = str(settings.DATA_DIR)
+
+        def announce() -> bool:
+            if "web" not in roles:
+                headline = f"Grundy is running: {', '.join(roles)}"
+            elif is_listening(host, port):
+                headline = f"Grundy is at {settings.PUBLIC_URL or f'http://{host}:{port}'}/"
+            else:
+                return False
+            self.stdout.write("\n".join([self.style.SUCCESS(headline), *notes, "Ctrl-C stops it."]))
+            self.stdout.flush()
+            return True
+
+        supervise(services_for(roles, host=host, port=port), announce=announce)

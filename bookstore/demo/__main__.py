@@ -1,0 +1,27 @@
+"""The process that the `demo` command becomes, once it has chosen the demo's data folder."""
+
+import sys
+from pathlib import Path
+
+import django
+from django.core.management import CommandError, call_command
+
+from bookstore.core.errors import Refusal
+
+
+def main(port: int, goodbooks: Path | None) -> None:
+    django.setup()
+    from bookstore.core.serving.services import check_port_is_free
+    from bookstore.demo.stocking import stock_demo
+
+    check_port_is_free("127.0.0.1", port)
+    call_command("serve", port=port, notes=stock_demo(goodbooks))
+
+
+if __name__ == "__main__":
+    try:
+        main(int(sys.argv[1]), Path(sys.argv[2]) if sys.argv[2:] else None)
+    except (CommandError, Refusal) as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit("Stopped. Run the demo again to go on from here.")

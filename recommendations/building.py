@@ -1,0 +1,121 @@
+"""The jobs that make models. The engine's training code is loaded only where they run."""
+
+import time
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.utils import timezone
+
+from bookstore.catalog.models import Book
+from bookstore.core.errors import Refusal
+from bookstore.core.jobs import JobRun, enqueue
+from bookstore.core.models import Job, Revision
+from recommendations import store
+from recommendations.engine.model import FORMAT
+from recommendations.engine.options import Options
+from recommendations.models import LiveModel, ModelVersion
+from recommendations.publishing import publish, publish_extension
+from recommendations.snapshot import take_snapshot
+from recommendations.snapshot.books import read_books
+
+HELD = "Staff went back to an earlier model, which stays until it is released on the dashboard."
+# Fitting the ranker is the slow part of a build, and its weights drift slowly.
+REFIT_AFTER = timedelta(days=1)
+REFIT_AT_CHANGE = 0.2
+
+
+def engine_options() -> Options:
+    try:
+        return Options(similarity=settings.SIMILARITY)
+    except ValueError as error:
+        raise Refusal(f"GRUNDY_SIMILARITY is wrong: {error}") from error
+
+
+def request_rebuild(*, routine: bool = False, owner_id: int | None = None) -> Job:
+    """Queues a rebuild, or returns the one that is already under way."""
+    return enqueue(rebuild_model, {"routine": routine}, key="rebuild", owner_id=owner_id)
+
+
+def rebuild_model(run: JobRun, *, routine: bool = False) -> dict[str, Any]:
+    """A routine rebuild keeps the live model's ranking weights while they still fit."""
+    from recommendations.engine.build import build
+
+    pointer = LiveModel.load()
+    if pointer.held:
+        raise Refusal(HELD)
+    started, options = time.perf_counter(), engine_options()
+    # Read before the data, so that a write made meanwhile leads to another build.
+    data_as_of, revisions = timezone.now(), Revision.current()
+    run.report("Reading the shop's data", 0)
+    snapshot = take_snapshot()
+    version = ModelVersion(
+        format=FORMAT,
+        options=repr(options),
+        data_as_of=data_as_of,
+        catalogue_revision=revisions[Revision.Topic.CATALOGUE],
+        activity_revision=revisions[Revision.Topic.ACTIVITY],
+        last_book_id=int(snapshot.books.ids.max(initial=0)),
+        books=len(snapshot.books.ids),
+        readers=len(snapshot.readers.ids),
+        events=len(snapshot.activity.book_ids),
+    )
+    previous = _inherit_ranker(version, pointer.version if routine else None)
+    arrays = build(
+        snapshot, options, lambda stage, done: run.report(stage, 0.1 + 0.8 * done), previous
+    )
+    run.report("Publishing", 0.9)
+    _attach(version, store.save_arrays(arrays))
+    version.build_seconds = time.perf_counter() - started
+    return {
+        "published": publish(version),
+        "version": version.pk,
+        "books": version.books,
+        "readers": version.readers,
+        "events": version.events,
+        "seconds": version.build_seconds,
+    }
+
+
+def add_new_books(run: JobRun) -> dict[str, Any]:
+    """Gives the books that the live model lacks their content neighbours, with no rebuild."""
+    from recommendations.engine.build import add_books
+
+    base = LiveModel.load().version
+    if base is None:
+        return {"added": 0}
+    books = read_books(Book.objects.filter(pk__gt=base.last_book_id))
+    if not len(books.ids):
+        return {"added": 0}
+    old = store.open_arrays(base.arrays)
+    arrays = add_books(old, books)
+    changed = {name: array for name, array in arrays.items() if array is not old.get(name)}
+    version = ModelVersion.objects.get(pk=base.pk)
+    version.pk, version.created_at = None, timezone.now()
+    version.last_book_id, version.books = int(books.ids[-1]), base.books + len(books.ids)
+    unchanged = {name: base.arrays[name] for name in arrays.keys() - changed.keys()}
+    _attach(version, unchanged | store.save_arrays(changed))
+    return {"added": len(books.ids) if publish_extension(version, base=base) else 0}
+
+
+def _inherit_ranker(version: ModelVersion, live: ModelVersion | None) -> store.Arrays | None:
+    """The live model's arrays, if its ranker will do. Notes on `version` when it was fitted."""
+    if (
+        live
+        and (live.format, live.options) == (version.format, version.options)
+        and version.data_as_of - live.ranker_fitted_at < REFIT_AFTER
+        and abs(version.events - live.ranker_events) <= REFIT_AT_CHANGE * live.ranker_events
+    ):
+        with suppress(store.DamagedModel):
+            arrays = store.open_arrays(live.arrays)
+            version.ranker_fitted_at = live.ranker_fitted_at
+            version.ranker_events = live.ranker_events
+            return arrays
+    version.ranker_fitted_at, version.ranker_events = version.data_as_of, version.events
+    return None
+
+
+def _attach(version: ModelVersion, manifest: store.Manifest) -> None:
+    version.arrays = manifest
+    version.size = sum(stored["size"] for stored in manifest.values())

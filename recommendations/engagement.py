@@ -1,0 +1,83 @@
+"""Counts how often each kind of shelf is shown and what it leads to.
+
+Counts gather in memory and a timer writes them, so no page waits. A process that is killed
+loses its last few seconds of them.
+"""
+
+import atexit
+import logging
+import threading
+from collections import Counter
+from collections.abc import Iterable
+from datetime import timedelta
+from enum import StrEnum
+
+from django.conf import settings
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from recommendations.models import ShelfDay
+from recommendations.shelves.keys import ShelfKey
+
+logger = logging.getLogger(__name__)
+
+KEPT_FOR = timedelta(days=180)
+
+
+class Outcome(StrEnum):
+    CLICKED = "clicked"
+    WANTED = "wanted"
+    RATED = "rated"
+
+
+_lock = threading.Lock()
+_counts: Counter[tuple[str, str]] = Counter()
+
+
+def count_shown(keys: Iterable[ShelfKey]) -> None:
+    _count((key.family, "shown") for key in keys)
+
+
+def count_outcome(key: ShelfKey, outcome: Outcome) -> None:
+    _count([(key.family, outcome.value)])
+
+
+def flush() -> None:
+    """Writes this process's counts now."""
+    with _lock:
+        counts = sorted(_counts.items())
+        _counts.clear()
+    if not counts:
+        return
+    with transaction.atomic():
+        for (shelf, column), number in counts:
+            row, _ = ShelfDay.objects.get_or_create(day=timezone.localdate(), shelf=shelf)
+            ShelfDay.objects.filter(pk=row.pk).update(**{column: F(column) + number})
+
+
+def forget_old_days() -> None:
+    ShelfDay.objects.filter(day__lt=timezone.localdate() - KEPT_FOR).delete()
+
+
+def _count(events: Iterable[tuple[str, str]]) -> None:
+    with _lock:
+        was_empty = not _counts
+        _counts.update(events)
+        if was_empty and _counts and settings.ENGAGEMENT_FLUSH_SECONDS:
+            timer = threading.Timer(settings.ENGAGEMENT_FLUSH_SECONDS, _flush_in_background)
+            timer.daemon = True
+            timer.start()
+
+
+def _flush_in_background() -> None:
+    try:
+        flush()
+    except DatabaseError:
+        logger.warning("Shelf counts were dropped, because the database did not take them")
+    finally:
+        connection.close()
+
+
+if settings.ENGAGEMENT_FLUSH_SECONDS:
+    atexit.register(_flush_in_background)

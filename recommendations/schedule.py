@@ -1,0 +1,65 @@
+"""Decides, at each tick of beat, whether the model needs work."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from bookstore.catalog.models import Book
+from bookstore.core.jobs import enqueue, jobs_of
+from bookstore.core.models import Job, Revision
+from recommendations.building import add_new_books, engine_options, rebuild_model, request_rebuild
+from recommendations.engine.model import FORMAT
+from recommendations.models import LiveModel, ModelVersion
+
+# A busy shop always has changed data. Resting nine times as long as a build took keeps
+# rebuilds to a tenth of the clock.
+REST_PER_BUILD = 9
+REST_AFTER_FAILURE = timedelta(minutes=1)
+# "Trending" and "new" fade even in a shop where nothing changes.
+LONGEST_LIFE = timedelta(hours=12)
+# More than this is an import, which the next rebuild takes in.
+MOST_BOOKS_TO_ADD = 2000
+
+
+def queue_what_is_due() -> None:
+    pointer = LiveModel.load()
+    live = pointer.version
+    if live is None or live.fault or live.format != FORMAT or not live.books:
+        wanted = Book.objects.exists() and not _failed_lately(jobs_of(rebuild_model).first())
+    else:
+        _add_new_books_if_any(live)
+        wanted = _is_stale(live) and _has_rested()
+    # While an import runs, a build would be out of date before it had finished.
+    busy = Job.objects.filter(queue=Job.Queue.HEAVY, state__in=Job.UNFINISHED)
+    if wanted and not pointer.held and not busy.exists():
+        request_rebuild(routine=True)
+
+
+def _add_new_books_if_any(live: ModelVersion) -> None:
+    new_books = Book.objects.filter(pk__gt=live.last_book_id).count()
+    if 0 < new_books <= MOST_BOOKS_TO_ADD and not _failed_lately(jobs_of(add_new_books).first()):
+        enqueue(add_new_books, queue=Job.Queue.QUICK, key="add new books")
+
+
+def _is_stale(live: ModelVersion) -> bool:
+    revisions = Revision.current()
+    return (
+        live.catalogue_revision != revisions[Revision.Topic.CATALOGUE]
+        or live.activity_revision != revisions[Revision.Topic.ACTIVITY]
+        or live.options != repr(engine_options())
+        or live.data_as_of < timezone.now() - LONGEST_LIFE
+    )
+
+
+def _has_rested() -> bool:
+    last = jobs_of(rebuild_model).first()
+    if last is None or last.started_at is None or last.finished_at is None:
+        return True
+    rest = REST_PER_BUILD * (last.finished_at - last.started_at)
+    return timezone.now() >= last.finished_at + rest and not _failed_lately(last)
+
+
+def _failed_lately(job: Job | None) -> bool:
+    if job is None or job.state != Job.State.FAILED or job.finished_at is None:
+        return False
+    return timezone.now() < job.finished_at + REST_AFTER_FAILURE

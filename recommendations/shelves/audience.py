@@ -1,0 +1,100 @@
+"""Who shelves are for, as they are at this moment."""
+
+import time
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bookstore.core.sql import fetch_all
+from bookstore.core.text import fold
+from bookstore.readers.models import Reader
+from recommendations.engine.inputs import Activity, History, Signal
+from recommendations.snapshot.activity import join_events, read_activity, select_events
+
+_PREFERENCES = """
+    SELECT reader_id, 'favourite_genre_ids', genre_id FROM readers_reader_favourite_genres {where}
+    UNION ALL
+    SELECT reader_id, 'muted_genre_ids', genre_id FROM readers_reader_muted_genres {where}
+    UNION ALL
+    SELECT reader_id, 'muted_author_ids', author_id FROM readers_reader_muted_authors {where}
+"""
+
+
+@dataclass(frozen=True)
+class Audience:
+    history: History
+
+    @classmethod
+    def of_reader(cls, reader: Reader, *, viewed: Sequence[int] = ()) -> "Audience":
+        """`viewed` is the books that they just looked at, oldest first."""
+        [audience] = cls.of_readers([reader])
+        if not viewed:
+            return audience
+        activity = join_events(audience.history.activity, _views(viewed))
+        return cls(replace(audience.history, activity=activity))
+
+    @classmethod
+    def of_readers(cls, readers: Sequence[Reader]) -> list["Audience"]:
+        """In two queries, however many readers there are."""
+        reader_ids = [int(reader.pk) for reader in readers]
+        activity = read_activity(reader_ids)
+        where = f"WHERE reader_id IN ({','.join(map(str, reader_ids))})"
+        preferences: dict[int, dict[str, list[int]]] = defaultdict(dict)
+        for reader_id, name, value in fetch_all(_PREFERENCES.format(where=where)):
+            preferences[reader_id].setdefault(name, []).append(value)
+        return [
+            cls(
+                History(
+                    select_events(activity, np.flatnonzero(activity.reader_ids == reader.pk)),
+                    reader_id=reader.pk,
+                    birth_year=reader.birth_year,
+                    region=fold(reader.region),
+                    **preferences[reader.pk],
+                )
+            )
+            for reader in readers
+        ]
+
+    @classmethod
+    def visitor(cls, *, viewed: Sequence[int] = ()) -> "Audience":
+        return cls(History(_views(viewed)))
+
+    @classmethod
+    def of_basket(cls, stars_by_book: Mapping[int, float | None]) -> "Audience":
+        """Someone known only by these books, oldest first. One without stars counts as bought."""
+        stars = list(stars_by_book.values())
+        signals = [Signal.BOUGHT if value is None else Signal.RATED for value in stars]
+        return cls(History(_just_now(list(stars_by_book), signals, stars)))
+
+    @property
+    def has_taste(self) -> bool:
+        """Whether anything is known that could make a shelf personal."""
+        return bool(len(self.history.activity.book_ids) or self.history.favourite_genre_ids)
+
+    @property
+    def known_book_ids(self) -> list[int]:
+        """The books that they have done more than look at."""
+        activity = self.history.activity
+        return activity.book_ids[activity.signals != Signal.VIEWED].tolist()
+
+
+def _views(book_ids: Sequence[int]) -> Activity:
+    return _just_now(book_ids, [Signal.VIEWED] * len(book_ids), [None] * len(book_ids))
+
+
+def _just_now(
+    book_ids: Sequence[int], signals: Sequence[Signal], stars: Sequence[float | None]
+) -> Activity:
+    count = len(book_ids)
+    return Activity(
+        reader_ids=np.zeros(count, np.int64),
+        book_ids=np.array(book_ids, np.int64),
+        signals=np.array(signals, np.int8),
+        stars=np.array(stars, np.float32),
+        times=np.full(count, time.time()),
+        positions=np.arange(count, dtype=np.int64),
+        in_order=np.ones(count, np.bool_),
+        receipts=np.zeros(count, np.int64),
+    )

@@ -1,0 +1,96 @@
+"""Turns the engine's ids into cards, titles and reasons, in two queries for a whole page."""
+
+from collections.abc import Sequence
+
+from bookstore.catalog.cards import cards_by_id
+from bookstore.core.sql import fetch_all
+from recommendations.engine.picks import Pick, Reason, ReasonKind
+from recommendations.shelves.items import Named, Shelf, ShelfItem, ShelfReason
+from recommendations.shelves.keys import Kind, ShelfKey
+from recommendations.shelves.merchandising import running_staff_shelves
+from recommendations.shelves.wording import TITLES, reason_text
+
+Row = tuple[ShelfKey, list[Pick]]
+
+_GROUP_REASONS = {
+    Kind.POPULAR_WITH_AGE: ReasonKind.POPULAR_WITH_AGE,
+    Kind.POPULAR_IN_REGION: ReasonKind.POPULAR_IN_REGION,
+}
+
+
+def served_by_its_group(key: ShelfKey, picks: list[Pick]) -> bool:
+    """False where an age band or a region was too small, and a wider group stood in for it."""
+    return key.kind not in _GROUP_REASONS or any(
+        pick.reason.kind == _GROUP_REASONS[key.kind] for pick in picks
+    )
+
+
+def label_shelves(rows: Sequence[Row], model_version: int | None) -> list[Shelf]:
+    labels = _Labels(rows)
+    return [labels.shelf(key, picks, model_version) for key, picks in rows]
+
+
+class _Labels:
+    def __init__(self, rows: Sequence[Row]) -> None:
+        picks = [pick for _, picks in rows for pick in picks]
+        reasons = {pick.reason for pick in picks}
+        self._cards = cards_by_id(
+            [pick.book_id for pick in picks]
+            + [reason.book_id for reason in reasons if reason.book_id]
+            + [key.subject_id for key, _ in rows if key.kind == Kind.BECAUSE]
+        )
+        self._names = _read_names(
+            author={reason.author_id for reason in reasons},
+            series={reason.series_id for reason in reasons},
+            genre={reason.genre_id for reason in reasons}
+            | {key.subject_id for key, _ in rows if key.kind == Kind.TOP_IN_GENRE},
+        )
+        self._reasons = {reason: self._in_words(reason) for reason in reasons}
+
+    def shelf(self, key: ShelfKey, picks: list[Pick], model_version: int | None) -> Shelf:
+        items = [
+            ShelfItem(card, pick.score, self._reasons[pick.reason], pick.predicted_stars)
+            for pick in picks
+            if (card := self._cards.get(pick.book_id))
+        ]
+        if key.kind == Kind.STAFF and (chosen := running_staff_shelves().get(key.subject_id)):
+            notes = {pick.book_id: pick.note for pick in chosen.picks.all()}
+            items = [_with_note(item, notes.get(item.book.id)) for item in items]
+            return Shelf(key, chosen.title, items, model_version)
+        return Shelf(key, self._title(key, picks), items, model_version)
+
+    def _title(self, key: ShelfKey, picks: list[Pick]) -> str:
+        if key.kind == Kind.BECAUSE and (card := self._cards.get(key.subject_id)):
+            return f"Because you liked {card.title}"
+        if key.kind == Kind.TOP_IN_GENRE and (genre := self._names.get(("genre", key.subject_id))):
+            return f"Top in {genre.name}"
+        return TITLES[key.kind if served_by_its_group(key, picks) else Kind.POPULAR]
+
+    def _in_words(self, reason: Reason) -> ShelfReason:
+        book = self._cards.get(reason.book_id or 0)
+        author = self._names.get(("author", reason.author_id))
+        series = self._names.get(("series", reason.series_id))
+        genre = self._names.get(("genre", reason.genre_id))
+        text = reason_text(
+            reason.kind,
+            reason.stars,
+            book=book.title if book else None,
+            author=author.name if author else None,
+            series=series.name if series else None,
+            genre=genre.name if genre else None,
+        )
+        return ShelfReason(reason.kind.value, text, book, author, series, genre, reason.stars)
+
+
+def _with_note(item: ShelfItem, note: str | None) -> ShelfItem:
+    return item._replace(reason=item.reason._replace(text=note)) if note else item
+
+
+def _read_names(**ids_by_table: set[int | None]) -> dict[tuple[str, int | None], Named]:
+    selects = [
+        f"SELECT '{table}', id, name, slug FROM catalog_{table} WHERE id IN ({listed})"
+        for table, ids in ids_by_table.items()
+        if (listed := ",".join(str(int(pk)) for pk in ids if pk))
+    ]
+    rows = fetch_all(" UNION ALL ".join(selects)) if selects else []
+    return {(table, pk): Named(pk, name, slug) for table, pk, name, slug in rows}

@@ -1,0 +1,107 @@
+"""Everything that Grundy can say to one audience."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recommendations.engine.picks import TasteProfile
+from recommendations.shelves.audience import Audience
+from recommendations.shelves.filters import ShelfFilter
+from recommendations.shelves.items import Shelf, ShelfItem
+from recommendations.shelves.keys import Kind, ShelfKey
+from recommendations.shelves.labels import Row, label_shelves, served_by_its_group
+from recommendations.shelves.merchandising import running_staff_shelves
+from recommendations.shelves.picker import Picker
+
+BOOKS_IN_A_ROW = 12
+ROWS_OF_A_KIND = 2
+
+
+class Shelves:
+    """Make one for each request: it scores the audience once, however many shelves it gives."""
+
+    def __init__(self, audience: Audience, shelf_filter: ShelfFilter | None = None) -> None:
+        self._picker = Picker(audience, shelf_filter or ShelfFilter())
+        self._recommender = self._picker.recommender
+        self.model_version = self._picker.model.version if self._picker.model else None
+
+    def get(self, key: ShelfKey, limit: int, *, shown: Sequence[int] = ()) -> Shelf:
+        """One shelf. `shown` is the books on its earlier pages, in order; none comes again."""
+        return label_shelves([(key, self._picker.picks(key, limit, shown))], self.model_version)[0]
+
+    def page(
+        self, keys: Iterable[ShelfKey], limit: int = BOOKS_IN_A_ROW, *, avoid: Collection[int] = ()
+    ) -> list[Shelf]:
+        """Those of the shelves that have books, with no book twice. Staff choose first."""
+        keys, taken = list(keys), set(avoid)
+        rows: list[Row] = []
+        for key in sorted(keys, key=lambda key: key.kind != Kind.STAFF):
+            picks = self._picker.picks(key, limit, avoid=taken)
+            if picks and served_by_its_group(key, picks):
+                rows.append((key, picks))
+                taken.update(pick.book_id for pick in picks)
+        rows.sort(key=lambda row: keys.index(row[0]))
+        return [shelf for shelf in label_shelves(rows, self.model_version) if shelf.items]
+
+    def home(self, limit: int = BOOKS_IN_A_ROW) -> list[Shelf]:
+        staff = [ShelfKey(Kind.STAFF, pk) for pk in running_staff_shelves()]
+        public = [ShelfKey(kind) for kind in (Kind.POPULAR, Kind.TRENDING, Kind.NEW)]
+        history = self._picker.audience.history
+        if history.birth_year:
+            public.append(ShelfKey(Kind.POPULAR_WITH_AGE))
+        if history.region:
+            public.append(ShelfKey(Kind.POPULAR_IN_REGION))
+        if not (self._recommender and self._picker.audience.has_taste):
+            return self.page([*staff, *public], limit)
+        liked = self._recommender.liked_books(ROWS_OF_A_KIND)
+        genres = self._recommender.top_genres(ROWS_OF_A_KIND)
+        personal = [
+            ShelfKey(Kind.CONTINUE_SERIES),
+            *(ShelfKey(Kind.BECAUSE, book_id) for book_id in liked),
+            ShelfKey(Kind.MORE_FROM_AUTHORS),
+            ShelfKey(Kind.READERS_LIKE_YOU),
+            *(ShelfKey(Kind.TOP_IN_GENRE, genre_id) for genre_id in genres),
+        ]
+        return self.page([ShelfKey(Kind.FOR_YOU), *staff, *personal, *public], limit)
+
+    def beside_book(
+        self, book_id: int, limit: int = BOOKS_IN_A_ROW, *, avoid: Collection[int] = ()
+    ) -> list[Shelf]:
+        """The shelves of a book's page. `avoid` is what the page shows elsewhere."""
+        kinds = (Kind.BOUGHT_TOGETHER, Kind.ALSO_LIKED, Kind.SIMILAR_CONTENT)
+        return self.page((ShelfKey(kind, book_id) for kind in kinds), limit, avoid=avoid)
+
+    def explain(self, book_id: int) -> ShelfItem | None:
+        """Predicted stars for any book, and why. None if no model knows it, or it is hidden."""
+        if not (self._recommender and self._knows(book_id)):
+            return None
+        row = (ShelfKey(Kind.FOR_YOU), [self._recommender.explain(book_id)])
+        return next(iter(label_shelves([row], self.model_version)[0].items), None)
+
+    def predicted_stars(self, book_ids: Sequence[int]) -> dict[int, float]:
+        """Books for which nothing can be predicted are left out."""
+        if not self._recommender:
+            return {}
+        stars = self._recommender.predict_stars(book_ids)
+        return {pk: float(value) for pk, value in zip(book_ids, stars, strict=True) if value > 0}
+
+    def affinity(self) -> tuple[NDArray[np.int64], NDArray[np.floating]]:
+        """Book ids in ascending order and how well each suits, for a "best for me" sort."""
+        if not (self._recommender and self._picker.model):
+            return np.empty(0, np.int64), np.empty(0, np.float32)
+        return self._picker.model.engine.book_ids, self._recommender.affinity()
+
+    def taste(self) -> TasteProfile:
+        return self._recommender.taste() if self._recommender else TasteProfile({}, {}, {})
+
+    def signals(self, book_ids: Sequence[int]) -> list[dict[str, float]]:
+        """For staff: what the ranker knew of each book."""
+        return self._recommender.signals(book_ids) if self._recommender else [{} for _ in book_ids]
+
+    def similar_readers(self, limit: int) -> list[tuple[int, float]]:
+        """Reader ids and similarities. Some may have been deleted since the model was built."""
+        return self._recommender.similar_readers(limit) if self._recommender else []
+
+    def _knows(self, book_id: int) -> bool:
+        return self._picker.model is not None and book_id <= self._picker.model.last_book_id

@@ -1,0 +1,51 @@
+"""Shelves straight from the database, for a shop or a book that no model knows yet."""
+
+from collections.abc import Collection
+
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from bookstore.catalog.models import Book, BookGenre, Credit
+from recommendations.engine.inputs import History
+from recommendations.engine.picks import Pick, Reason, ReasonKind
+from recommendations.shelves.keys import Kind, ShelfKey
+
+_BY_RENOWN = frozenset(
+    {
+        *(Kind.FOR_YOU, Kind.ITEM_BASED, Kind.USER_BASED, Kind.CONTENT_BASED, Kind.ONBOARDING),
+        *(Kind.POPULAR, Kind.POPULAR_WITH_AGE, Kind.POPULAR_IN_REGION),
+    }
+)
+
+
+def stopgap_picks(
+    key: ShelfKey, books: QuerySet[Book], history: History, limit: int, avoid: Collection[int]
+) -> list[Pick]:
+    order, reason = ["-renown", "pk"], None
+    if key.kind == Kind.NEW:
+        books = books.filter(arrived_on__lte=timezone.localdate())
+        order, reason = ["-arrived_on", "pk"], ReasonKind.NEW
+    elif key.kind == Kind.TOP_IN_GENRE:
+        books = books.filter(genres=key.subject_id)
+    elif key.kind in (Kind.SIMILAR, Kind.SIMILAR_CONTENT):
+        books = books.filter(_shares_author_or_genre(key.subject_id)).exclude(pk=key.subject_id)
+    elif key.kind not in _BY_RENOWN:
+        return []
+    if history.muted_genre_ids:
+        books = books.exclude(genres__in=history.muted_genre_ids)
+    if history.muted_author_ids:
+        books = books.exclude(authors__in=history.muted_author_ids)
+    # Each star above or below the middle counts, as does each copy sold.
+    renown = F("star_sum") - 2.5 * F("rating_count") + F("copies_sold")
+    rows = books.annotate(renown=renown).order_by(*order).values_list("pk", "renown")
+    return [
+        Pick(pk, score, Reason(reason or (ReasonKind.POPULAR if score > 0 else ReasonKind.CATALOGUE)))
+        for pk, score in rows[: limit + len(avoid)]
+        if pk not in avoid
+    ][:limit]
+
+
+def _shares_author_or_genre(book_id: int) -> Q:
+    by_author = Credit.objects.filter(author__credits__book=book_id)
+    in_genre = BookGenre.objects.filter(genre__book_links__book=book_id)
+    return Q(pk__in=by_author.values("book")) | Q(pk__in=in_genre.values("book"))

@@ -1,0 +1,77 @@
+"""The titles of shelves and the reasons for picks, in words."""
+
+from recommendations.engine.picks import ReasonKind
+from recommendations.shelves.keys import Kind
+
+LOVED_FROM_STARS = 4.5
+
+TITLES = {
+    Kind.FOR_YOU: "For you",
+    Kind.ITEM_BASED: "Like the books you rated",
+    Kind.USER_BASED: "From readers who rate as you do",
+    Kind.CONTENT_BASED: "On subjects you like",
+    Kind.POPULAR: "Popular",
+    Kind.POPULAR_WITH_AGE: "Popular with readers your age",
+    Kind.POPULAR_IN_REGION: "Popular in your region",
+    Kind.TRENDING: "Trending now",
+    Kind.NEW: "New arrivals",
+    Kind.CONTINUE_SERIES: "Continue the series",
+    Kind.MORE_FROM_AUTHORS: "More from authors you like",
+    Kind.READERS_LIKE_YOU: "Readers like you",
+    Kind.ONBOARDING: "Have you read any of these?",
+    Kind.TOP_IN_GENRE: "Top in your genres",
+    Kind.STAFF: "Staff picks",
+    Kind.BECAUSE: "Because you liked a book",
+    Kind.SIMILAR: "Similar books",
+    Kind.ALSO_LIKED: "Readers also liked",
+    Kind.SIMILAR_CONTENT: "Similar in content",
+    Kind.BOUGHT_TOGETHER: "Bought together",
+}
+
+# The first wording whose blanks can all be filled is used. A name may be missing because its
+# book has been hidden, or its author merged, since the model was built.
+_REASONS = {
+    ReasonKind.RATED: ("Because you {liked} {book}", "Because of a book you {liked}"),
+    ReasonKind.BOUGHT: ("Because you bought {book}", "Because of a book you bought"),
+    ReasonKind.BORROWED: ("Because you borrowed {book}", "Because of a book you borrowed"),
+    ReasonKind.READ: ("Because you read {book}", "Because of a book you read"),
+    ReasonKind.WANTED: ("Because you want to read {book}", "Because of a book you want to read"),
+    ReasonKind.VIEWED: ("Because you looked at {book}", "Because of a book you looked at"),
+    ReasonKind.NEXT_IN_SERIES: ("Next in {series}", "Next in a series you have begun"),
+    ReasonKind.GENRE: ("Because you like {genre}", "In a genre you like"),
+    ReasonKind.READERS_LIKE_YOU: (
+        "Readers with your taste rate it {stars:.1f}",
+        "Chosen by readers with your taste",
+    ),
+    ReasonKind.SAME_SERIES: ("Also in {series}", "In the same series"),
+    ReasonKind.SAME_AUTHOR: ("More by {author}", "By the same author"),
+    ReasonKind.SIMILAR_CONTENT: ("Similar in subject to {book}", "Similar in subject"),
+    ReasonKind.ALSO_LIKED: ("Readers of {book} also liked this", "Readers also liked this"),
+    ReasonKind.BOUGHT_TOGETHER: ("Often bought with {book}", "Often bought together"),
+    ReasonKind.TOP_RATED: ("Readers rate it {stars:.1f}", "Highly rated"),
+    ReasonKind.POPULAR: ("Popular in {genre}", "Popular here"),
+    ReasonKind.POPULAR_WITH_AGE: ("Popular with readers your age",),
+    ReasonKind.POPULAR_IN_REGION: ("Popular in your region",),
+    ReasonKind.TRENDING: ("Trending now",),
+    ReasonKind.NEW: ("New arrival",),
+    ReasonKind.CATALOGUE: ("From our {genre} shelves", "From our shelves"),
+    ReasonKind.STAFF_PICK: ("Chosen by our staff",),
+    ReasonKind.DISLIKED: (
+        "Close to {book}, which was not for you",
+        "Close to a book that was not for you",
+    ),
+}
+
+
+def reason_text(kind: ReasonKind, stars: float | None, **names: str | None) -> str:
+    blanks: dict[str, object] = {blank: name for blank, name in names.items() if name}
+    blanks["liked"] = "loved" if stars and stars >= LOVED_FROM_STARS else "liked"
+    if stars is not None:
+        blanks["stars"] = stars
+    *specific, general = _REASONS[kind]
+    for wording in specific:
+        try:
+            return wording.format_map(blanks)
+        except KeyError:
+            continue
+    return general.format_map(blanks)

@@ -1,0 +1,114 @@
+"""A model's arrays as files: in the shared storage, and in a checked copy on each host."""
+
+import hashlib
+import io
+import shutil
+import tempfile
+import uuid
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+from typing import Any, TypedDict
+
+import numpy as np
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import storages
+from django.utils import timezone
+from numpy.typing import NDArray
+
+Arrays = Mapping[str, NDArray[Any]]
+
+
+class StoredArray(TypedDict):
+    path: str
+    digest: str
+    size: int
+
+
+Manifest = dict[str, StoredArray]
+
+# No build takes this long to save its files, so older ones that no model lists are a crash's.
+ORPHAN_AGE = timedelta(hours=1)
+
+
+class DamagedModel(Exception):
+    pass
+
+
+def save_arrays(arrays: Arrays) -> Manifest:
+    """Saves all of them or, if the disk fills, none."""
+    prefix = uuid.uuid4().hex
+    manifest: Manifest = {}
+    try:
+        for name, array in arrays.items():
+            content = io.BytesIO()
+            np.save(content, array, allow_pickle=False)
+            manifest[name] = {
+                "path": f"{prefix}-{len(manifest)}.npy",
+                "digest": hashlib.sha256(content.getbuffer()).hexdigest(),
+                "size": content.tell(),
+            }
+            storages["models"].save(manifest[name]["path"], File(content))
+    except BaseException:
+        delete_files(stored["path"] for stored in manifest.values())
+        raise
+    return manifest
+
+
+def open_arrays(manifest: Manifest) -> dict[str, NDArray[Any]]:
+    """Mapped read-only, so that the processes of one host share the memory."""
+    try:
+        return {
+            # A plain view indexes faster than a memmap does.
+            name: np.asarray(np.load(_local_copy(stored), mmap_mode="r", allow_pickle=False))
+            for name, stored in manifest.items()
+        }
+    except (OSError, ValueError) as error:
+        raise DamagedModel(f"Its files could not be read: {error}") from error
+
+
+def delete_files(paths: Iterable[str]) -> None:
+    for path in paths:
+        storages["models"].delete(path)
+
+
+def delete_orphans(listed_paths: set[str]) -> None:
+    storage, cutoff = storages["models"], timezone.now() - ORPHAN_AGE
+    with suppress(FileNotFoundError):  # Nothing saved yet, or another process was first.
+        unlisted = set(storage.listdir("")[1]) - listed_paths
+        delete_files(path for path in unlisted if storage.get_modified_time(path) < cutoff)
+
+
+def keep_only_local_copies(manifests: Iterable[Manifest]) -> None:
+    """A process that still maps a deleted copy keeps it until it lets go."""
+    kept = {stored["digest"] for manifest in manifests for stored in manifest.values()}
+    for copy in _copies().glob("*.npy"):
+        if copy.stem not in kept:
+            with suppress(OSError):
+                copy.unlink()
+
+
+def _copies() -> Path:
+    return settings.DATA_DIR / "model-copies"
+
+
+def _local_copy(stored: StoredArray) -> Path:
+    copy = _copies() / f"{stored['digest']}.npy"
+    if copy.exists() and _is_whole(copy, stored):
+        return copy
+    copy.parent.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=copy.parent) as folder:
+        draft = Path(folder) / "draft"
+        with storages["models"].open(stored["path"]) as source, draft.open("wb") as target:
+            shutil.copyfileobj(source, target)
+        if not _is_whole(draft, stored):
+            raise DamagedModel(f"Its file {stored['path']} is not as it was saved.")
+        draft.replace(copy)
+    return copy
+
+
+def _is_whole(path: Path, stored: StoredArray) -> bool:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() == stored["digest"]

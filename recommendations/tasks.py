@@ -1,0 +1,16 @@
+from celery import shared_task
+
+from recommendations import engagement, store
+from recommendations.publishing import stored_paths
+from recommendations.schedule import queue_what_is_due
+
+
+@shared_task
+def notice_changes() -> None:
+    queue_what_is_due()
+
+
+@shared_task
+def prune() -> None:
+    store.delete_orphans(stored_paths())
+    engagement.forget_old_days()

@@ -1,0 +1,79 @@
+from datetime import timedelta
+
+import pytest
+from django.db import transaction
+from django.utils import timezone
+
+from bookstore.core.errors import Refusal
+from bookstore.core.jobs import enqueue, run_job, run_now
+from bookstore.core.jobs.queueing import MAX_ATTEMPTS, sweep
+from bookstore.core.models import Job, Shop
+
+pytestmark = pytest.mark.django_db
+
+
+def count_on(run, *, by=1):
+    run.save_checkpoint({"count": run.checkpoint.get("count", 0) + by})
+    return run.checkpoint
+
+
+def refuse(run):
+    raise Refusal("Line 3 has no title.")
+
+
+def write_after_being_replaced(run):
+    Job.objects.update(attempt=run.job.attempt + 1)
+    with transaction.atomic():
+        Shop(name="Written by the old run").save()
+        run.save_checkpoint({})
+
+
+def lose_worker(job, **fields):
+    overdue = timezone.now() - timedelta(seconds=1)
+    Job.objects.filter(pk=job.pk).update(state=Job.State.RUNNING, due_at=overdue, **fields)
+
+
+def test_a_message_delivered_twice_runs_the_job_once():
+    job = enqueue(count_on, {"by": 2})
+    run_job(job.pk)
+    run_job(job.pk)
+    job.refresh_from_db()
+    assert (job.state, job.result) == (Job.State.DONE, {"count": 2})
+
+
+def test_jobs_with_one_key_coalesce_until_the_first_has_finished():
+    first = enqueue(count_on, key="only")
+    assert enqueue(count_on, key="only") == first
+    run_job(first.pk)
+    assert enqueue(count_on, key="only") != first
+
+
+def test_a_job_whose_worker_died_resumes_from_its_checkpoint(run_queued_jobs):
+    job = enqueue(count_on)
+    lose_worker(job, attempt=1, checkpoint={"count": 41})
+    sweep()
+    run_queued_jobs()
+    job.refresh_from_db()
+    assert job.result == {"count": 42}
+
+
+def test_a_job_that_keeps_killing_its_worker_is_given_up():
+    job = enqueue(count_on)
+    lose_worker(job, attempt=MAX_ATTEMPTS)
+    sweep()
+    job.refresh_from_db()
+    assert job.state == Job.State.FAILED
+    assert "worker stopped" in job.error
+
+
+def test_a_run_that_lost_its_lease_commits_nothing():
+    job = enqueue(write_after_being_replaced)
+    run_job(job.pk)
+    job.refresh_from_db()
+    assert job.state == Job.State.RUNNING
+    assert not Shop.objects.exists()
+
+
+def test_a_refusal_reaches_whoever_waits():
+    with pytest.raises(Refusal, match="Line 3 has no title"):
+        run_now(refuse)
