@@ -1,0 +1,59 @@
+"""Stocks a scratch shop, times each area's features in it, and prints a Markdown table."""
+
+import argparse
+import importlib
+import os
+import tempfile
+from pathlib import Path
+
+import django
+
+from benchmarks.generated import SIZES, write_shop
+
+# Areas that change the shop the most come last.
+AREAS = ("pages", "search", "api", "admin", "exports", "importing")
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("--area", choices=AREAS, action="append", help="All, unless given.")
+    parser.add_argument("--size", choices=SIZES, default="small", help="Of the simulated shop.")
+    parser.add_argument("--goodbooks", type=Path, metavar="DIR", help="Real data instead.")
+    parser.add_argument("--database-url", default="", help="An empty PostgreSQL database.")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="Keep the shop here, to reuse.")
+    parser.add_argument("--calls", type=int, default=200, help="Requests for each timing.")
+    parser.add_argument("--seed", type=int, default=1)
+    return parser.parse_args()
+
+
+def main(options: argparse.Namespace, folder: Path) -> None:
+    os.environ.update(
+        DJANGO_SETTINGS_MODULE="benchmarks.settings",
+        GRUNDY_DATA_DIR=str(options.keep or folder / "shop"),
+        DATABASE_URL=options.database_url,
+        REDIS_URL="",
+    )
+    django.setup()
+    from benchmarks.harness import Bench
+    from bookstore.core.commands import migrate_if_needed
+    from recommendations.live import live_model
+
+    migrate_if_needed()
+    bench = Bench(folder=folder, calls=options.calls, seed=options.seed)
+    print("| work | time | beside | ratio | target |\n|---|---|---|---|---|")
+    if live_model(patient=True) is None:
+        if options.goodbooks:
+            bench.command("`import_goodbooks`", "import_goodbooks", options.goodbooks)
+        else:
+            books, ratings = write_shop(folder, SIZES[options.size], seed=options.seed)
+            bench.command("`import_books`", "import_books", books)
+            bench.command("`import_ratings`", "import_ratings", ratings)
+        bench.command("`rebuild`, fitting the ranker", "rebuild")
+        live_model(patient=True)
+    for area in options.area or AREAS:
+        importlib.import_module(f"benchmarks.{area}").run(bench)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory(prefix="grundy-bench-") as scratch:
+        main(parse_arguments(), Path(scratch))

@@ -1,0 +1,136 @@
+"""What each area's `run(bench)` is given: a stocked shop, callers, and ways to time them.
+
+def run(bench):
+    readers = bench.signed_in(20)
+    bench.request("home page", lambda n: readers[n % 20].get("/"), target=25)
+"""
+
+import json
+import random
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.wsgi import get_wsgi_application
+from django.test import Client, RequestFactory
+
+from bookstore.api.credentials import create_key
+from bookstore.catalog.models import Book
+from bookstore.readers.models import Reader
+
+WARM_UP_CALLS = 3
+_CSRF_SECRET = "b" * 32
+
+
+@dataclass
+class Caller:
+    """Makes WSGI requests ready, so that only answering them is timed."""
+
+    headers: dict[str, str]
+    reader: Reader | None = None
+
+    def get(self, path: str, query: dict[str, Any] | None = None) -> dict[str, Any]:
+        return self._factory().get(path, query).environ
+
+    def post_form(self, path: str, form: dict[str, Any], **headers: str) -> dict[str, Any]:
+        return self._factory().post(path, form, headers=headers).environ
+
+    def send_json(self, method: str, path: str, body: object) -> dict[str, Any]:
+        return self._factory().generic(method, path, json.dumps(body), "application/json").environ
+
+    def _factory(self) -> RequestFactory:
+        headers = dict(self.headers)
+        cookies = headers.pop("Cookie", "")
+        return RequestFactory(SERVER_NAME="localhost", HTTP_COOKIE=cookies, headers=headers)
+
+
+class Bench:
+    def __init__(self, *, folder: Path, calls: int, seed: int) -> None:
+        self.folder = folder  # Scratch space.
+        self.calls = calls
+        self.random = random.Random(seed)
+        self.visitor = Caller({})
+        _, secret = create_key(name="benchmarks", feedback=True, catalogue=True)
+        self.back_end = Caller({"Authorization": f"Bearer {secret}"})
+        self._application = get_wsgi_application()
+
+    def books(self, count: int) -> list[Book]:
+        return self._sample(Book, count)
+
+    def readers(self, count: int) -> list[Reader]:
+        return self._sample(Reader, count)
+
+    def signed_in(self, count: int, *, staff: bool = False) -> list[Caller]:
+        """Readers with real histories, each given an account and a session."""
+        callers = []
+        for reader in self.readers(count):
+            reader.user, _ = User.objects.update_or_create(
+                username=f"reader-{reader.pk}", defaults={"is_staff": staff, "is_superuser": staff}
+            )
+            reader.save(update_fields=["user"])
+            client = Client()
+            client.force_login(reader.user)
+            cookies = f"sessionid={client.cookies['sessionid'].value}; csrftoken={_CSRF_SECRET}"
+            callers.append(Caller({"Cookie": cookies, "X-CSRFToken": _CSRF_SECRET}, reader))
+        return callers
+
+    def request(
+        self, name: str, prepare: Callable[[int], dict[str, Any]], *, target: float | None = None
+    ) -> None:
+        """Times the requests that `prepare(n)` makes ready, turn about with the floor.
+
+        `prepare` is not timed, so it may save a rating first. `target` is a multiple of the floor.
+        """
+        pairs = [
+            (self.answer(prepare(number)), self.answer(self.back_end.get("/api/floor/")))
+            for number in range(WARM_UP_CALLS + self.calls)
+        ][WARM_UP_CALLS:]
+        seconds, floors = zip(*pairs, strict=True)
+        median, floor = statistics.median(seconds), statistics.median(floors)
+        p99 = statistics.quantiles(seconds, n=100, method="inclusive")[-1]
+        figures = f"{median * 1000:.1f} ms (p99 {p99 * 1000:.1f})"
+        self.report(name, figures, f"floor {floor * 1000:.2f} ms", median / floor, target)
+
+    def answer(self, environ: dict[str, Any]) -> float:
+        """The seconds that one request took. An error is not a timing."""
+        statuses: list[str] = []
+        started = time.perf_counter()
+        response = self._application(environ, lambda status, _: statuses.append(status))
+        body = b"".join(response)
+        response.close()
+        seconds = time.perf_counter() - started
+        if int(statuses[0][:3]) >= 400:
+            raise RuntimeError(f"{environ['PATH_INFO']} gave {statuses[0]}: {body[:300]!r}")
+        return seconds
+
+    def command(self, name: str, *arguments: str | Path) -> float:
+        """Runs `grundy ARGUMENTS` as a user would, reports it, and returns its seconds."""
+        started = time.perf_counter()
+        command = [sys.executable, "-m", "bookstore", *map(str, arguments)]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        seconds = time.perf_counter() - started
+        self.report(name, f"{seconds:.1f} s")
+        return seconds
+
+    def report(
+        self,
+        name: str,
+        figures: str,
+        beside: str = "",
+        ratio: float | None = None,
+        target: float | None = None,
+    ) -> None:
+        verdict = f"{target:g}× {'met' if ratio <= target else 'MISSED'}" if ratio and target else ""
+        times = f"{ratio:.1f}×" if ratio else ""
+        print(f"| {name} | {figures} | {beside} | {times} | {verdict} |", flush=True)
+
+    def _sample(self, model: Any, count: int) -> list[Any]:
+        ids = self.random.choices(list(model.objects.values_list("pk", flat=True)), k=count)
+        rows = model.objects.in_bulk(ids)
+        return [rows[pk] for pk in ids]
