@@ -1,0 +1,152 @@
+import copy
+import errno
+import shutil
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from django.core.files.storage import FileSystemStorage, storages
+
+from bookstore.core.errors import Refusal
+from bookstore.core.jobs import jobs_of
+from bookstore.core.models import Revision
+from recommendations.building import add_new_books, rebuild_model
+from recommendations.live import live_model
+from recommendations.models import LiveModel, ModelVersion
+from recommendations.publishing import publish, release_hold, return_to_previous, stored_paths
+from recommendations.schedule import queue_what_is_due
+from recommendations.shelves import Audience, Kind, ShelfKey, Shelves
+from tests.factories import make_book, make_reader, rate
+from tests.shops import build_model, make_small_shop
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def shop():
+    shutil.rmtree(storages["models"].location, ignore_errors=True)
+    return make_small_shop()
+
+
+@pytest.fixture
+def tick(run_queued_jobs):
+    """What beat and a worker do, long after the last build."""
+
+    def run():
+        long_ago = LiveModel.load().version.created_at - timedelta(hours=1)
+        jobs_of(rebuild_model).update(started_at=long_ago, finished_at=long_ago)
+        queue_what_is_due()
+        run_queued_jobs()
+
+    return run
+
+
+def live_id():
+    return LiveModel.load().version_id
+
+
+def stored_files():
+    return set(storages["models"].listdir("")[1])
+
+
+def damage(version, how, settings):
+    shutil.rmtree(settings.DATA_DIR / "model-copies", ignore_errors=True)
+    file = Path(storages["models"].path(version.arrays["book_ids"]["path"]))
+    if how == "truncated":
+        file.write_bytes(file.read_bytes()[:-8])
+    elif how == "missing":
+        file.unlink()
+    else:
+        ModelVersion.objects.filter(pk=version.pk).update(format=version.format + 1)
+    Revision.bump(Revision.Topic.MODEL)
+
+
+def test_only_changed_data_leads_to_a_rebuild(shop, tick):
+    first = live_id()
+    tick()
+    assert live_id() == first
+    rate(make_reader(), shop.fantasy[0])
+    tick()
+    assert live_id() > first
+
+
+def test_a_busy_shop_rests_between_rebuilds(shop):
+    last = jobs_of(rebuild_model).get()
+    jobs_of(rebuild_model).update(started_at=last.finished_at - timedelta(seconds=30))
+    rate(make_reader(), shop.fantasy[0])
+    queue_what_is_due()
+    assert jobs_of(rebuild_model).count() == 1
+
+
+def test_a_new_book_is_recommended_without_a_rebuild(shop, run_queued_jobs):
+    last = jobs_of(rebuild_model).get()
+    jobs_of(rebuild_model).update(started_at=last.finished_at - timedelta(seconds=30))
+    new = make_book("Dragon Again", genres=["Fantasy"], keywords=["magic", "dragons"])
+    queue_what_is_due()
+    run_queued_jobs()
+    assert (jobs_of(add_new_books).get().result, jobs_of(rebuild_model).count()) == ({"added": 1}, 1)
+    similar = Shelves(Audience.visitor()).get(ShelfKey(Kind.SIMILAR, new.pk), 5)
+    assert {item.book.genre_slug for item in similar.items} == {"fantasy"}
+    for_you = Shelves(Audience.of_reader(shop.fantasy_fans[0])).get(ShelfKey(Kind.FOR_YOU), 12)
+    assert new.pk in [item.book.id for item in for_you.items]
+
+
+def test_a_model_of_older_data_never_replaces_a_newer_one(shop):
+    live = LiveModel.load().version
+    slow = copy.copy(live)
+    slow.pk, slow.data_as_of = None, live.data_as_of - timedelta(seconds=1)
+    assert not publish(slow)
+    assert live_model().version == live.pk
+
+
+def test_the_previous_model_stays_until_it_is_released(shop, tick):
+    first = live_id()
+    second = build_model()["version"]
+    return_to_previous()
+    rate(make_reader(), shop.fantasy[0])
+    tick()
+    with pytest.raises(Refusal, match="until it is released"):
+        build_model()
+    assert live_model().version == first
+    release_hold()
+    tick()
+    assert live_model().version > second
+
+
+def test_rebuilding_keeps_the_files_of_two_models_and_no_more(shop):
+    for _ in range(3):
+        build_model()
+    assert ModelVersion.objects.count() == 2
+    assert stored_files() == stored_paths()
+
+
+@pytest.mark.parametrize("how", ["truncated", "missing", "unknown format"])
+def test_a_damaged_model_gives_way_to_the_previous_and_is_rebuilt(shop, tick, settings, how):
+    first = live_id()
+    second = ModelVersion.objects.get(pk=build_model()["version"])
+    damage(second, how, settings)
+    assert live_model().version == first
+    assert LiveModel.load().version.fault
+    tick()
+    assert live_model().version > second.pk
+
+
+def test_with_no_usable_model_the_popular_shelf_still_serves(shop, settings):
+    damage(LiveModel.load().version, "missing", settings)
+    [popular] = Shelves(Audience.visitor()).home()
+    assert (popular.model_version, len(popular.items)) == (None, 12)
+
+
+def test_a_disk_that_fills_while_publishing_leaves_the_old_model(shop, monkeypatch):
+    first, files, save = live_id(), stored_files(), FileSystemStorage._save
+
+    def save_until_full(storage, name, content):
+        save(storage, name, content)
+        if name.endswith("-5.npy"):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return name
+
+    monkeypatch.setattr(FileSystemStorage, "_save", save_until_full)
+    with pytest.raises(Refusal, match="No space left"):
+        build_model()
+    assert (live_model().version, stored_files()) == (first, files)

@@ -1,0 +1,72 @@
+import uuid
+from datetime import UTC, datetime
+
+import numpy as np
+import pytest
+
+from bookstore.readers.models import Sale, Source
+from bookstore.readers.statuses import set_status
+from recommendations.engine.inputs import Signal
+from recommendations.snapshot import take_snapshot
+from tests.factories import make_book, make_reader, rate
+
+pytestmark = pytest.mark.django_db
+
+
+def sell(book, day, quantity=1, **fields):
+    at = datetime(2026, 3, day, 12, tzinfo=UTC)
+    Sale.objects.create(
+        book=book, occurred_at=at, quantity=quantity, fingerprint=uuid.uuid4().hex, **fields
+    )
+
+
+def days_sold():
+    return sorted(datetime.fromtimestamp(at, UTC).day for at in take_snapshot().activity.times)
+
+
+def test_ratings_and_statuses_keep_their_stars_times_and_order():
+    reader, rated, wanted = make_reader(), make_book(), make_book()
+    at = datetime(2026, 3, 1, 9, 30, tzinfo=UTC)
+    rate(reader, rated, 3.5, rated_at=at, source=Source.ONBOARDING)
+    set_status(reader=reader, book_id=wanted.pk, status="want", source=Source.SITE)
+    activity = take_snapshot().activity
+    order = np.argsort(activity.positions)
+    assert activity.signals[order].tolist() == [Signal.RATED, Signal.WANTED]
+    assert activity.in_order[order].tolist() == [False, True]
+    assert activity.times[order[0]] == at.timestamp()
+    np.testing.assert_array_equal(activity.stars[order], [3.5, np.nan])
+
+
+def test_a_refund_cancels_the_sale_on_its_own_receipt():
+    book = make_book()
+    sell(book, 1, receipt="A")
+    sell(book, 2, receipt="B")
+    sell(book, 3, -1, receipt="A")
+    assert days_sold() == [2]
+
+
+def test_a_refund_on_a_new_receipt_cancels_that_customers_latest_sale():
+    book, customer = make_book(), make_reader()
+    sell(book, 1, reader=customer)
+    sell(book, 2, reader=customer)
+    sell(book, 3, reader=make_reader())
+    sell(book, 4, -1, reader=customer, receipt="R")
+    sell(book, 5, reader=customer)
+    assert days_sold() == [1, 3, 5]
+
+
+def test_a_partial_refund_leaves_the_sale():
+    book = make_book()
+    sell(book, 1, 2)
+    sell(book, 2, -1)
+    assert days_sold() == [1]
+
+
+def test_one_receipt_number_on_two_days_is_two_baskets():
+    first, second, third = make_book(), make_book(), make_book()
+    sell(first, 1, receipt="7")
+    sell(second, 1, receipt="7")
+    sell(third, 2, receipt="7")
+    activity = take_snapshot().activity
+    basket = dict(zip(activity.book_ids, activity.receipts, strict=True))
+    assert basket[first.pk] == basket[second.pk] != basket[third.pk]
