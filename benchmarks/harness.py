@@ -126,7 +126,9 @@ class Bench:
         ratio: float | None = None,
         target: float | None = None,
     ) -> None:
-        verdict = f"{target:g}× {'met' if ratio <= target else 'MISSED'}" if ratio and target else ""
+        verdict = (
+            f"{target:g}× {'met' if ratio <= target else 'MISSED'}" if ratio and target else ""
+        )
         times = f"{ratio:.1f}×" if ratio else ""
         print(f"| {name} | {figures} | {beside} | {times} | {verdict} |", flush=True)
 

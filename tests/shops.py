@@ -31,7 +31,9 @@ def make_small_shop(*, books_per_genre=16, readers_per_genre=8, model=True):
             )
             for number in range(books_per_genre)
         ]
-        fans = [make_reader(external_id=f"{genre.lower()}-fan-{n}") for n in range(readers_per_genre)]
+        fans = [
+            make_reader(external_id=f"{genre.lower()}-fan-{n}") for n in range(readers_per_genre)
+        ]
         for number, fan in enumerate(fans):
             for step in range(books_per_genre // 2):
                 rate(fan, books[(2 * number + step) % books_per_genre], 4 + step % 2)

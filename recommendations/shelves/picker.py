@@ -39,7 +39,9 @@ class Picker:
         if self.recommender and self._model_knows(key):
             return chosen + _by_engine(self.recommender, key, limit, shown=shown, avoid=avoid)
         avoid = {*avoid, *shown, *self.audience.known_book_ids}
-        return chosen + stopgap_picks(key, self._filter.books(), self.audience.history, limit, avoid)
+        return chosen + stopgap_picks(
+            key, self._filter.books(), self.audience.history, limit, avoid
+        )
 
     def _model_knows(self, key: ShelfKey) -> bool:
         return self.model is not None and (

@@ -39,7 +39,9 @@ def stopgap_picks(
     renown = F("star_sum") - 2.5 * F("rating_count") + F("copies_sold")
     rows = books.annotate(renown=renown).order_by(*order).values_list("pk", "renown")
     return [
-        Pick(pk, score, Reason(reason or (ReasonKind.POPULAR if score > 0 else ReasonKind.CATALOGUE)))
+        Pick(
+            pk, score, Reason(reason or (ReasonKind.POPULAR if score > 0 else ReasonKind.CATALOGUE))
+        )
         for pk, score in rows[: limit + len(avoid)]
         if pk not in avoid
     ][:limit]

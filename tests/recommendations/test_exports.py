@@ -34,7 +34,9 @@ def test_exported_similar_books_are_the_shelves_that_the_api_shows(tmp_path):
     rows = exported("export_similar", tmp_path / "out.csv", "--limit", "3")
     shelf = Shelves(Audience.visitor()).get(ShelfKey(Kind.SIMILAR, book.pk), 3)
     assert len(rows) == 3 * 32
-    assert [r["similar_book_id"] for r in rows if r["book_id"] == book.public_id] == public_ids(shelf)
+    assert [r["similar_book_id"] for r in rows if r["book_id"] == book.public_id] == public_ids(
+        shelf
+    )
 
 
 def test_exporting_before_any_build_says_what_to_do(tmp_path):

@@ -84,7 +84,10 @@ def test_a_new_book_is_recommended_without_a_rebuild(shop, run_queued_jobs):
     new = make_book("Dragon Again", genres=["Fantasy"], keywords=["magic", "dragons"])
     queue_what_is_due()
     run_queued_jobs()
-    assert (jobs_of(add_new_books).get().result, jobs_of(rebuild_model).count()) == ({"added": 1}, 1)
+    assert (jobs_of(add_new_books).get().result, jobs_of(rebuild_model).count()) == (
+        {"added": 1},
+        1,
+    )
     similar = Shelves(Audience.visitor()).get(ShelfKey(Kind.SIMILAR, new.pk), 5)
     assert {item.book.genre_slug for item in similar.items} == {"fantasy"}
     for_you = Shelves(Audience.of_reader(shop.fantasy_fans[0])).get(ShelfKey(Kind.FOR_YOU), 12)

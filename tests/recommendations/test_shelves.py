@@ -56,7 +56,9 @@ def test_no_strategy_offers_a_rated_dismissed_or_hidden_book(shop, strategy):
 
 def test_a_shelf_is_still_full_under_a_filter_against_the_readers_taste(shop):
     romance = Genre.objects.get(name="Romance")
-    shelves = shelves_for(shop.fantasy_fans[0], genre_ids=[romance.pk], exclude=pks(shop.romance[:6]))
+    shelves = shelves_for(
+        shop.fantasy_fans[0], genre_ids=[romance.pk], exclude=pks(shop.romance[:6])
+    )
     assert set(ids(shelves.get(FOR_YOU, 10))) == pks(shop.romance[6:])
 
 
@@ -117,7 +119,9 @@ def test_a_staff_shelf_shows_only_between_its_dates(shop):
         )
         StaffPick.objects.create(shelf=shelf, book=book, note="Read it twice.")
     Revision.bump(Revision.Topic.DISPLAY)
-    [shelf] = [shelf for shelf in Shelves(Audience.visitor()).home() if shelf.key.kind == Kind.STAFF]
+    [shelf] = [
+        shelf for shelf in Shelves(Audience.visitor()).home() if shelf.key.kind == Kind.STAFF
+    ]
     assert (shelf.title, shelf.items[0].reason.text) == ("Now", "Read it twice.")
 
 
