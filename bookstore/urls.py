@@ -3,6 +3,7 @@ from django.urls import include, path
 
 urlpatterns = [
     path("admin/", admin.site.urls),
+    path("media/", include("bookstore.staff.media_urls")),
     path("accounts/", include("allauth.urls")),
     path("account/tokens/", include("bookstore.api.tokens.urls")),
     path("api/v1/", include("bookstore.api.urls")),

@@ -14,7 +14,7 @@ INSTALLED_APPS = [
     "bookstore.readers",
     "bookstore.catalog",
     "bookstore.core",
-    "django.contrib.admin",
+    "bookstore.staff.apps.StaffAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

@@ -1,0 +1,93 @@
+"""A book and its editions, cleaned as an import would clean them."""
+
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+
+from bookstore.catalog.descriptions import safe_html
+from bookstore.catalog.isbn import to_isbn13
+from bookstore.catalog.lookup import books_by_identifier
+from bookstore.catalog.models import Book
+from bookstore.core.errors import Refusal
+from bookstore.core.tables.lists import split_words
+from bookstore.staff import covers
+
+
+class KeywordsField(forms.CharField):
+    def prepare_value(self, value: Any) -> Any:
+        return "; ".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        return split_words(super().clean(value))
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(self.prepare_value(initial), data)
+
+
+class BookForm(forms.ModelForm):
+    description = forms.CharField(
+        required=False,
+        widget=forms.Textarea({"rows": 7, "class": "vLargeTextField"}),
+        help_text="Plain text or HTML. Paragraphs, lists and emphasis are kept, and nothing else.",
+    )
+    keywords = KeywordsField(
+        required=False,
+        widget=forms.Textarea({"rows": 2, "class": "vLargeTextField"}),
+        help_text="Subjects and themes, with semicolons between them. They help to match books.",
+    )
+    cover = forms.FileField(
+        label="Upload a cover",
+        required=False,
+        widget=forms.ClearableFileInput({"accept": "image/*"}),
+        help_text=f"JPEG, PNG, WebP or GIF, up to {covers.MAX_MEGABYTES} MB.",
+    )
+    cover_url = forms.URLField(
+        label="Or its address",
+        required=False,
+        max_length=500,
+        assume_scheme="https",
+        widget=forms.URLInput({"class": "vURLField"}),
+    )
+    public_id = forms.CharField(
+        label="Book id",
+        required=False,
+        max_length=100,
+        help_text="Your own id for it, or leave it empty. An id that it has had still finds it.",
+    )
+
+    def clean_description(self) -> str:
+        return safe_html(self.cleaned_data["description"])
+
+    def clean_keywords(self) -> list[str]:
+        changed = "keywords" in self.changed_data
+        return self.cleaned_data["keywords"] if changed else self.instance.keywords
+
+    def clean_cover(self) -> Any:
+        upload = self.cleaned_data["cover"]
+        if not isinstance(upload, UploadedFile):
+            return upload
+        try:
+            return covers.encode_cover(upload, size=upload.size or 0)
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+
+    def clean_public_id(self) -> str:
+        public_id = self.cleaned_data["public_id"] or self.instance.public_id
+        owner = books_by_identifier([public_id]).get(public_id, self.instance.pk)
+        if owner != self.instance.pk:
+            raise forms.ValidationError(
+                f"This id belongs to “{Book.objects.get(pk=owner)}”, or once did. "
+                "If they are the same book, merge them."
+            )
+        return public_id
+
+
+class EditionForm(forms.ModelForm):
+    isbn = forms.CharField(label="ISBN", required=False, max_length=40)
+
+    def clean_isbn(self) -> str | None:
+        try:
+            return to_isbn13(self.cleaned_data["isbn"]) if self.cleaned_data["isbn"] else None
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal

@@ -1,0 +1,45 @@
+"""Lists whose cost does not grow with the table."""
+
+from functools import cached_property
+from typing import Any
+
+from django.contrib import admin
+from django.core.paginator import Paginator
+from django.db.models import Model, QuerySet
+from django.urls import reverse
+from django.utils.html import format_html
+
+COUNT_UP_TO = 10_000
+
+
+class CappedPaginator(Paginator):
+    """Stops counting, and so offers no pages, past COUNT_UP_TO rows. Search reaches the rest."""
+
+    object_list: QuerySet[Any]
+
+    @cached_property
+    def _counted(self) -> int:
+        return self.object_list.order_by().values("pk")[: COUNT_UP_TO + 1].count()
+
+    @cached_property
+    def count(self) -> int:  # type: ignore[override]
+        return min(self._counted, COUNT_UP_TO)
+
+    @property
+    def has_more(self) -> bool:
+        return self._counted > COUNT_UP_TO
+
+
+class FastList(admin.ModelAdmin):
+    paginator = CappedPaginator
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    list_per_page = 40
+    sortable_by: Any = ()  # Sorting by a column without an index reads the whole table.
+    ordering: Any = ["-pk"]
+
+
+def list_link(model: type[Model], text: str, **filters: Any) -> str:
+    """A link to the model's list, narrowed by the filters."""
+    name = f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist"
+    return format_html('<a href="{}">{}</a>', reverse(name, query=filters), text)

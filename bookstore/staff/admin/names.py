@@ -1,0 +1,83 @@
+"""Authors, series and genres. Their names are part of their books' bylines and search text."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+
+from bookstore.catalog.models import Author, Book, BookGenre, Credit, Genre, Series
+from bookstore.catalog.refresh import refresh_books
+from bookstore.core.text import name_key, slug_for
+from bookstore.staff.admin.deleting import CountedDeletion
+from bookstore.staff.admin.lists import FastList, list_link
+from bookstore.staff.relations import count_of
+from bookstore.staff.admin.merge_action import MergeAction
+
+MOST_WORDS_SEARCHED = 10
+
+
+class NamedAdmin(CountedDeletion, FastList):
+    list_display = ["name", "books"]
+    ordering = ["key"]
+    search_fields = ["key"]
+    link_to_books: Any  # The foreign key, as its model's attribute.
+    books_filter: tuple[str, str]  # The parameter of the list of books, and the field it takes.
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).annotate(book_count=count_of(type(self).link_to_books.field))
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        words = search_term.split()[:MOST_WORDS_SEARCHED]
+        return queryset.filter(*(Q(key__contains=name_key(word)) for word in words)), False
+
+    def books(self, named: Any) -> str:
+        parameter, field = self.books_filter
+        return list_link(Book, f"{named.book_count:,}", **{parameter: getattr(named, field)})
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        obj.save()
+        refresh_books(obj.books.values_list("pk", flat=True))
+
+    @transaction.atomic
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        book_ids = list(queryset.filter(books__isnull=False).values_list("books", flat=True))
+        queryset.delete()
+        refresh_books(book_ids)
+
+
+@admin.register(Author)
+class AuthorAdmin(MergeAction, NamedAdmin):
+    link_to_books = Credit.author
+    books_filter = ("authors", "pk")
+    actions = ["merge"]
+    deletion_advice = "Take the author off their books first, or merge them into another."
+
+
+@admin.register(Series)
+class SeriesAdmin(NamedAdmin):
+    list_display = ["name", "books", "any_order"]
+    link_to_books = Book.series
+    books_filter = ("series", "pk")
+
+
+class GenreForm(forms.ModelForm):
+    def clean_name(self) -> str:
+        name, genre = self.cleaned_data["name"], self.instance
+        key, slug = name_key(name), genre.slug or slug_for(name)
+        same = Q(key=key) | Q(slug=slug) | Q(aliases__key=key) | Q(aliases__slug=slug)
+        if other := Genre.objects.exclude(pk=genre.pk).filter(same).first():
+            raise forms.ValidationError(f"This name already leads to the genre “{other}”.")
+        return name
+
+
+@admin.register(Genre)
+class GenreAdmin(MergeAction, NamedAdmin):
+    link_to_books = BookGenre.genre
+    books_filter = ("genre", "slug")
+    actions = ["merge"]
+    form = GenreForm

@@ -1,0 +1,69 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html_join
+
+from bookstore.core.models import Revision
+from bookstore.readers.accounts import delete_reader
+from bookstore.readers.models import Rating, Reader, ReadingStatus, Sale
+from bookstore.staff.admin.deleting import CountedDeletion
+from bookstore.staff.admin.lists import FastList, list_link
+from bookstore.staff.relations import count_of
+from bookstore.staff.admin.people import NamelessHistory, may_delete
+from bookstore.staff.finding import find_reader_ids
+
+
+@admin.register(Reader)
+class ReaderAdmin(NamelessHistory, CountedDeletion, FastList):
+    list_display = ["external_id", "user", "ratings", "created_at"]
+    list_select_related = ["user"]
+    search_fields = ["external_id", "user__username", "user__email"]
+    search_help_text = "By id, username or e-mail address."
+    autocomplete_fields = ["user", "favourite_genres", "muted_genres", "muted_authors"]
+    readonly_fields = ["history"]
+    fieldsets = [
+        (None, {"fields": ["external_id", "user", "history"]}),
+        ("Profile", {"fields": ["birth_year", "region"]}),
+        ("Taste", {"fields": ["favourite_genres", "muted_genres", "muted_authors"]}),
+    ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Reader]:
+        return super().get_queryset(request).annotate(rating_count=count_of(Rating.reader.field))
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Reader], search_term: str
+    ) -> tuple[QuerySet[Reader], bool]:
+        if search_term and (ids := find_reader_ids(search_term)):
+            return queryset.filter(pk__in=ids), False
+        return super().get_search_results(request, queryset, search_term)
+
+    def ratings(self, reader: Any) -> str:
+        return f"{reader.rating_count:,}"
+
+    def history(self, reader: Reader) -> str:
+        if reader.pk is None:
+            return "None yet."
+        links = (
+            [list_link(model, str(model._meta.verbose_name_plural).capitalize(), reader=reader.pk)]
+            for model in (Rating, ReadingStatus, Sale)
+        )
+        return format_html_join(" · ", "{}", links)
+
+    def save_model(self, request: HttpRequest, obj: Reader, form: Any, change: bool) -> None:
+        # The reader's place in their order moves on while the form is open.
+        obj.save(update_fields=["external_id", "user", "birth_year", "region"] if change else None)
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        Revision.bump(Revision.Topic.ACTIVITY)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Reader | None = None) -> bool:
+        if obj and obj.user:
+            return may_delete(request, obj.user)
+        return super().has_delete_permission(request, obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Reader]) -> None:
+        for reader in queryset:
+            delete_reader(reader=reader)

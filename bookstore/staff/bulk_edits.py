@@ -1,0 +1,27 @@
+"""Changes to many books at once, in short transactions so that readers never wait for long."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.db.models import F
+
+from bookstore.catalog.models import Book, BookGenre, Genre
+from bookstore.catalog.refresh import refresh_books
+from bookstore.core.batches import batched
+
+
+def set_hidden(*, book_ids: Iterable[int], hidden: bool) -> None:
+    for batch in batched(sorted(book_ids)):
+        with transaction.atomic():
+            Book.objects.filter(pk__in=batch).update(hidden=hidden)
+            refresh_books(batch)
+
+
+def set_main_genre(*, book_ids: Iterable[int], genre: Genre, keep_others: bool) -> None:
+    for batch in batched(sorted(book_ids)):
+        with transaction.atomic():
+            links = BookGenre.objects.filter(book__in=batch)
+            (links.filter(genre=genre) if keep_others else links).delete()
+            links.update(position=F("position") + 1)
+            BookGenre.objects.bulk_create(BookGenre(book_id=pk, genre=genre) for pk in batch)
+            refresh_books(batch)

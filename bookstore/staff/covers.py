@@ -1,0 +1,45 @@
+"""Uploaded covers. Only pixels are kept, so nothing else in a file is ever served."""
+
+from io import BytesIO
+from typing import IO, Any
+from uuid import uuid4
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import transaction
+from PIL import Image, ImageOps
+
+from bookstore.catalog.models import Book
+from bookstore.core.errors import Refusal
+
+MAX_MEGABYTES = 15
+MAX_MEGAPIXELS = 50
+STORED_SIZE = (800, 1200)
+_FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
+_TOO_MANY_PIXELS = f"A cover can have {MAX_MEGAPIXELS} million pixels at most."
+
+
+def encode_cover(upload: IO[Any], *, size: int) -> "ContentFile[bytes]":
+    """The picture upright, scaled down and as WebP, under a name that no other cover has."""
+    if size > MAX_MEGABYTES * 2**20:
+        raise Refusal(f"A cover can be {MAX_MEGABYTES} MB at most.")
+    encoded = BytesIO()
+    try:
+        with Image.open(upload, formats=_FORMATS) as original:
+            if original.width * original.height > MAX_MEGAPIXELS * 10**6:
+                raise Refusal(_TOO_MANY_PIXELS)
+            original.draft("RGB", STORED_SIZE)
+            picture = ImageOps.exif_transpose(original).convert("RGBA")
+        picture.thumbnail(STORED_SIZE)
+        picture.save(encoded, "WEBP", quality=85)
+    except Image.DecompressionBombError as error:
+        raise Refusal(_TOO_MANY_PIXELS) from error
+    except (OSError, ValueError, SyntaxError) as error:
+        raise Refusal("This is not a whole JPEG, PNG, WebP or GIF picture.") from error
+    return ContentFile(encoded.getvalue(), name=f"{uuid4().hex}.webp")
+
+
+def discard_cover(name: str | None) -> None:
+    """Deletes the file once the transaction commits, unless a book still shows it."""
+    if name and not Book.objects.filter(cover=name).exists():
+        transaction.on_commit(lambda: default_storage.delete(name), robust=True)

@@ -1,0 +1,68 @@
+"""The common jobs, for the home page and the header."""
+
+from typing import NamedTuple
+
+from django.http import HttpRequest
+from django.urls import reverse
+
+from bookstore.staff import permissions
+
+
+class Task(NamedTuple):
+    name: str
+    purpose: str
+    permissions: tuple[str, ...]
+    route: str  # The URL's name, then its arguments.
+    short_name: str = ""  # Those that have one are in the header too.
+
+    @property
+    def url(self) -> str:
+        name, *arguments = self.route.split()
+        return reverse(f"admin:{name}", args=arguments)
+
+
+TASKS = [
+    Task(
+        "Find and edit books",
+        "Correct details, add covers, hide books and set genres.",
+        ("catalog.view_book",),
+        "catalog_book_changelist",
+        "Books",
+    ),
+    Task(
+        "Add a book",
+        "One book, with its authors, editions and cover.",
+        ("catalog.add_book",),
+        "catalog_book_add",
+    ),
+    Task(
+        "Merge duplicates",
+        "Books, authors and genres that look like the same one.",
+        permissions.to_merge("book"),
+        "duplicates book",
+        "Duplicates",
+    ),
+    Task(
+        "Arrange staff shelves",
+        "Your own picks on the home page, between dates that you choose.",
+        ("recommendations.view_staffshelf",),
+        "recommendations_staffshelf_changelist",
+        "Shelves",
+    ),
+    Task(
+        "Help someone sign in",
+        "Issue a password reset link, or give a colleague an account.",
+        ("auth.change_user",),
+        "auth_user_changelist",
+    ),
+    Task(
+        "Shop settings",
+        "Its name, currency and Buy link, and whether to recommend only what is in stock.",
+        ("core.change_shop",),
+        "core_shop_changelist",
+    ),
+]
+
+
+def tasks_for(request: HttpRequest) -> list[Task]:
+    return [task for task in TASKS if request.user.has_perms(task.permissions)]

@@ -1,0 +1,88 @@
+"""The three merges. Each keeps all that pointed at the loser, and its address and ids."""
+
+from typing import TypeVar
+
+from django.db import transaction
+
+from bookstore.catalog.models import Author, AuthorAlias, Book, BookIdentifier, Genre, GenreAlias
+from bookstore.catalog.refresh import refresh_books
+from bookstore.core.errors import Refusal
+from bookstore.core.models import Revision
+from bookstore.readers.models import Reader
+from bookstore.readers.totals import recount_totals
+from bookstore.staff.covers import discard_cover
+from bookstore.staff.merging.moves import move_everything
+from recommendations.models import SimilarOverride
+
+Mergeable = TypeVar("Mergeable", Book, Author, Genre)
+
+
+@transaction.atomic
+def merge_books(*, loser: Book, survivor: Book) -> None:
+    """A reader who rated both keeps their newer rating. The loser fills the survivor's blanks."""
+    # Readers before books, which is the order in which saving a rating takes its locks.
+    raters = Reader.objects.filter(pk__in=loser.ratings.values("reader"))
+    list(raters.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    loser, survivor = _locked(loser, survivor)
+
+    pair = [loser, survivor]
+    SimilarOverride.objects.filter(book__in=pair, other__in=pair).delete()
+    move_everything(loser=loser, survivor=survivor)
+    survivor.identifiers.create(scheme=BookIdentifier.Scheme.PAGE, value=str(loser.pk))
+    _fill_blanks(survivor, source=loser)
+    loser.delete()
+    discard_cover(loser.cover.name)
+
+    recount_totals([survivor.pk])
+    refresh_books([survivor.pk])
+    Revision.bump(Revision.Topic.ACTIVITY)
+    Revision.bump(Revision.Topic.DISPLAY)
+
+
+@transaction.atomic
+def merge_authors(*, loser: Author, survivor: Author) -> None:
+    loser, survivor = _locked(loser, survivor)
+    AuthorAlias.objects.create(author=survivor, key=loser.key, former_id=loser.pk)
+    _absorb(loser, survivor)
+
+
+@transaction.atomic
+def merge_genres(*, loser: Genre, survivor: Genre) -> None:
+    loser, survivor = _locked(loser, survivor)
+    GenreAlias.objects.update_or_create(
+        slug=loser.slug, defaults={"genre": survivor, "key": loser.key}
+    )
+    _absorb(loser, survivor)
+
+
+def _absorb(loser: Author | Genre, survivor: Author | Genre) -> None:
+    book_ids = list(loser.books.values_list("pk", flat=True))
+    move_everything(loser=loser, survivor=survivor)
+    loser.delete()
+    refresh_books(book_ids)
+
+
+def _locked(loser: Mergeable, survivor: Mergeable) -> tuple[Mergeable, Mergeable]:
+    """Both as they are now, which nobody else can change or point at until the merge ends."""
+    if loser.pk == survivor.pk:
+        raise Refusal(f"“{loser}” cannot be merged with itself.")
+    rows = type(loser).objects.filter(pk__in=[loser.pk, survivor.pk])
+    found = {row.pk: row for row in rows.select_for_update().order_by("pk")}
+    if len(found) < 2:
+        raise Refusal("One of them has just been merged or deleted by someone else.")
+    return found[loser.pk], found[survivor.pk]
+
+
+def _fill_blanks(book: Book, *, source: Book) -> None:
+    book.description = book.description or source.description
+    book.language = book.language or source.language
+    book.keywords = list(dict.fromkeys([*book.keywords, *source.keywords]))
+    if book.year is None:
+        book.year = source.year
+    if not (book.cover or book.cover_url):
+        book.cover, book.cover_url = source.cover, source.cover_url
+    # A volume means something only in its own series.
+    if book.series_id in (None, source.series_id) and book.volume is None:
+        book.series_id = source.series_id
+        book.volume, book.last_volume = source.volume, source.last_volume
+    book.save()

@@ -1,0 +1,3 @@
+from bookstore.staff.models.distinct import DistinctPair
+
+__all__ = ["DistinctPair"]

@@ -1,0 +1,35 @@
+"""What the screens outside Django's own lists and forms share."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import pluralize
+from django.template.response import TemplateResponse
+from django_htmx.http import HttpResponseClientRefresh
+
+from bookstore.core.models import Job
+from bookstore.staff.health import worker_is_alive
+
+
+def render_screen(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
+    return TemplateResponse(request, template, admin.site.each_context(request) | context)
+
+
+def is_poll(request: HttpRequest) -> bool:
+    """Whether this is a progress bar asking its page how far the job has got."""
+    return request.headers.get("HX-Target") == "progress"
+
+
+def answer_poll(request: HttpRequest, job: Job | None) -> HttpResponse:
+    if job is None or job.is_finished:
+        return HttpResponseClientRefresh()
+    return TemplateResponse(request, "staff/progress.html", progress_context(job))
+
+
+def progress_context(job: Job) -> dict[str, Any]:
+    return {"job": job, "stalled": job.state == Job.State.QUEUED and not worker_is_alive()}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{pluralize(count)}"

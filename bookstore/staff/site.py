@@ -1,0 +1,38 @@
+"""Django's admin site, with the shop's sign-in and the screens that belong to no model."""
+
+from typing import Any
+
+from allauth.account.decorators import secure_admin_login
+from django.contrib.admin import AdminSite
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect
+from django.urls import URLPattern, URLResolver
+
+
+class StaffSite(AdminSite):
+    site_title = "Back office"
+    index_title = "What would you like to do?"
+    index_template = "staff/home.html"
+    enable_nav_sidebar = False
+    empty_value_display = "–"
+
+    def get_urls(self) -> list[URLResolver | URLPattern]:
+        from bookstore.staff.urls import screens
+
+        return [*screens(self), *super().get_urls()]
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        from bookstore.staff.menu import tasks_for
+
+        return super().each_context(request) | {"tasks": tasks_for(request)}
+
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        """Hands over to the shop's own sign-in, which limits guesses. It takes no password."""
+        return secure_admin_login(_home)(request)
+
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return redirect("account_change_password")
+
+
+def _home(request: HttpRequest) -> HttpResponseRedirect:
+    return redirect("admin:index")

@@ -1,0 +1,73 @@
+import pytest
+
+from bookstore.catalog.models import Author, Genre
+from bookstore.staff.merging.likely_books import book_pairs
+from bookstore.staff.merging.likely_names import author_pairs, genre_pairs
+from bookstore.staff.merging.merges import merge_books
+from tests.factories import make_book
+
+pytestmark = pytest.mark.django_db
+
+PAGE = "/admin/duplicates/book/"
+
+
+@pytest.mark.parametrize(
+    ("title", "author", "suspected"),
+    [
+        ("Colour of Magic (Corgi)", "T. Pratchett", True),
+        ("The Color of Magic", "Terry Pratchett", True),
+        ("The Colour of Magic: A Novel", "Terry Pratchett", True),
+        ("The Colour of Magic", None, True),
+        ("The Colour of Magic", "Rhianna Pratchett", False),
+        ("The Colour of Magic 2", "Terry Pratchett", False),
+        ("The Colour of Magic: Volume 2", "Terry Pratchett", False),
+        ("The Light Fantastic", "Terry Pratchett", False),
+    ],
+)
+def test_which_books_look_like_one(title, author, suspected):
+    make_book("The Colour of Magic", authors=["Terry Pratchett"])
+    make_book(title, authors=[author] if author else [])
+    assert bool(list(book_pairs())) is suspected
+
+
+def test_volumes_with_one_title_are_not_duplicates():
+    for volume in (1, 2):
+        make_book("Saga", authors=["Brian K. Vaughan"], series="Saga", volume=volume)
+    assert not list(book_pairs())
+
+
+@pytest.mark.parametrize(
+    ("model", "one", "other", "suspected"),
+    [
+        (Author, "Iain Banks", "Iain M. Banks", True),
+        (Author, "J. K. Rowling", "Joanne Kathleen Rowling", True),
+        (Author, "Fyodor Dostoevsky", "Fyodor Dostoyevsky", True),
+        (Author, "Haruki Murakami", "Murakami Haruki", True),
+        (Author, "Mary Stewart", "Mark Stewart", False),
+        (Author, "J. Smith", "Jane Smith", False),
+        (Genre, "Mysteries", "Mystery", True),
+        (Genre, "Humor", "Humour", True),
+        (Genre, "Food & Drink", "Food and drink", True),
+        (Genre, "Science", "Science Fiction", False),
+        (Genre, "Fiction", "Nonfiction", False),
+    ],
+)
+def test_which_names_look_like_one(model, one, other, suspected):
+    for name in (one, other):
+        model.objects.create(name=name)
+    assert bool([*author_pairs(), *genre_pairs()]) is suspected
+
+
+def test_a_pair_leaves_the_page_once_merged_or_told_apart(editor, run_queued_jobs):
+    emmas, dunes = ([make_book(title, authors=["A B"]) for _ in "12"] for title in ["Emma", "Dune"])
+    assert "No worker is running" in editor.get(PAGE).text
+    run_queued_jobs()
+    assert len(editor.get(PAGE).context["pairs"]) == 2
+
+    merge_books(loser=emmas[0], survivor=emmas[1])
+    editor.post(PAGE, {"id": [book.pk for book in dunes]})
+    assert editor.get(PAGE).context["pairs"] == []
+
+    editor.post(PAGE, {"search": ""})
+    run_queued_jobs()
+    assert "No books look like duplicates" in editor.get(PAGE).text
