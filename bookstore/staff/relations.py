@@ -19,5 +19,3 @@ def count_of(pointer: "ForeignKey[Any, Any]") -> Coalesce:
     """How many rows point at each one. Unlike a join, it counts only for the rows on the page."""
     rows = pointer.model._default_manager.filter(**{pointer.name: OuterRef("pk")}).order_by()
     return Coalesce(Subquery(rows.values(pointer.name).annotate(n=Count("*")).values("n")), 0)
-
-

@@ -36,7 +36,11 @@ def test_one_form_adds_a_book_with_all_its_parts(editor):
     )
 
     book = Book.objects.get()
-    assert (book.byline, book.main_genre.name, book.in_stock) == ("Terry Pratchett", "Fantasy", False)
+    assert (book.byline, book.main_genre.name, book.in_stock) == (
+        "Terry Pratchett",
+        "Fantasy",
+        False,
+    )
     assert (book.description, book.keywords) == ("Death <b>hires</b>.", ["death", "apprentices"])
     assert book.editions.get().isbn == "9780552131063"
     assert search_books("discworld").ids == [book.pk]
@@ -60,6 +64,14 @@ def test_a_new_author_goes_last_unless_ordered_otherwise(editor):
     assert Book.objects.get().byline == "Cy, Ann"
 
 
+def test_two_authors_can_swap_rows_but_not_stand_twice(editor):
+    book = make_book(authors=["Ann", "Bo"])
+    ann, bo = book.credits.values_list("author", flat=True)
+    assert "duplicate" in submit(editor, form_of(book), {"credits-0-author": bo}).text
+    saved(editor, form_of(book), {"credits-0-author": bo, "credits-1-author": ann})
+    assert Book.objects.get().byline == "Bo, Ann"
+
+
 def test_a_rating_given_while_the_form_is_open_still_counts(editor):
     book = make_book()
     values = filled(editor.get(form_of(book)))
@@ -70,7 +82,11 @@ def test_a_rating_given_while_the_form_is_open_still_counts(editor):
 
 @pytest.mark.parametrize(
     ("isbn", "cause"),
-    [("9780552131064", "check digit"), ("9.78055E+12", "rounded"), ("0552131067", "already exists")],
+    [
+        ("9780552131064", "check digit"),
+        ("9.78055E+12", "rounded"),
+        ("0552131067", "already exists"),
+    ],
 )
 def test_a_bad_or_taken_isbn_is_refused_with_its_cause(editor, isbn, cause):
     make_book(editions=[{"isbn": "9780552131063"}])
@@ -97,7 +113,9 @@ def test_search_finds_hidden_books_by_typo_sku_or_id_best_first(editor):
 def test_filters(editor):
     book = make_book("Dune", genres=["Fiction", "Space"], authors=["Frank Herbert"])
     make_book("Emma")
-    assert listed(editor, genre="space") == listed(editor, authors=book.authors.get().pk) == ["Dune"]
+    assert (
+        listed(editor, genre="space") == listed(editor, authors=book.authors.get().pk) == ["Dune"]
+    )
     assert listed(editor, missing="genre") == ["Emma"]
     assert listed(editor, genre="unheard-of") == []
 
@@ -119,7 +137,16 @@ def test_setting_the_genre_of_all_that_a_filter_finds(editor, keep, expected):
     url, space = f"{BOOKS}?genre=fiction", Genre.objects.get(name="Space")
     assert "2 books" in act(editor, url, "set_genre", books[:1], select_across=1, index=0).text
 
-    act(editor, url, "set_genre", books[:1], select_across=1, apply="", genre=space.pk, keep_others=keep)
+    act(
+        editor,
+        url,
+        "set_genre",
+        books[:1],
+        select_across=1,
+        apply="",
+        genre=space.pk,
+        keep_others=keep,
+    )
 
     assert [[str(link) for link in book.genre_links.all()] for book in books] == [expected] * 2
     assert list(Book.objects.exclude(main_genre=space)) == [untouched]

@@ -45,7 +45,14 @@ def test_every_foreign_key_to_a_book_author_or_genre_has_a_move():
 
 @pytest.mark.parametrize(
     ("on_survivor", "on_loser", "stars"),
-    [(MAY, JUNE, 2), (JUNE, MAY, 5), (None, MAY, 2), (MAY, None, 5), (None, None, 2), (MAY, MAY, 2)],
+    [
+        (MAY, JUNE, 2),
+        (JUNE, MAY, 5),
+        (None, MAY, 2),
+        (MAY, None, 5),
+        (None, None, 2),
+        (MAY, MAY, 2),
+    ],
 )
 def test_a_reader_who_rated_both_keeps_the_newer_rating(
     survivor, loser, on_survivor, on_loser, stars

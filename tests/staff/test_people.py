@@ -89,7 +89,9 @@ def test_a_new_editor_chooses_a_password_by_link_and_signs_in(owner, client):
 
 def test_a_helper_issues_links_for_readers_but_cannot_take_over_a_colleague(helper, owner):
     reader = make_reader("ada")
-    assert "/accounts/password/reset/key/" in helper.post(f"{USERS}{reader.user.pk}/reset-link/").text
+    assert (
+        "/accounts/password/reset/key/" in helper.post(f"{USERS}{reader.user.pk}/reset-link/").text
+    )
     assert helper.get(f"{USERS}{reader.user.pk}/reset-link/").status_code == 405
     for page in ["reset-link", "change", "delete"]:
         assert helper.post(f"{USERS}{owner.user.pk}/{page}/", {"post": "yes"}).status_code == 403

@@ -43,7 +43,9 @@ def set_genre(_: Any, request: HttpRequest, books: QuerySet[Book]) -> HttpRespon
     form = GenreChoiceForm(request.POST if "apply" in request.POST else None)
     if form.is_valid():
         set_main_genre(book_ids=ids, **form.cleaned_data)
-        messages.success(request, f"{counted(len(ids), 'book')} put in {form.cleaned_data['genre']}.")
+        messages.success(
+            request, f"{counted(len(ids), 'book')} put in {form.cleaned_data['genre']}."
+        )
         return None
     return render_screen(
         request,

@@ -12,7 +12,15 @@ from bookstore.staff.admin.book_forms import EditionForm
 from recommendations.models import SimilarOverride
 
 
-class OrderedFormSet(forms.BaseInlineFormSet):
+class LinkFormSet(forms.BaseInlineFormSet):
+    def save(self, commit: bool = True) -> list[Any]:
+        # Rows that swap their values would collide if updated in turn, so they are made anew.
+        changed = [form.instance.pk for form in self.initial_forms if form.has_changed()]
+        self.model.objects.filter(pk__in=changed).delete()
+        return super().save(commit)
+
+
+class OrderedFormSet(LinkFormSet):
     """Numbers its rows from the Order boxes. A row whose box is empty goes last."""
 
     def add_fields(self, form: Any, index: int | None) -> None:
@@ -66,8 +74,18 @@ class EditionInline(admin.StackedInline):
         return 0 if obj else 1
 
 
+class SimilarForm(forms.ModelForm):
+    def clean_other(self) -> Any:
+        # Django skips the model's constraint here, because the row has no field for its book.
+        if self.cleaned_data["other"] == self.fields["book"].clean(None):
+            raise forms.ValidationError("A book cannot be on its own similar shelf.")
+        return self.cleaned_data["other"]
+
+
 class SimilarInline(admin.TabularInline):
     model = SimilarOverride
+    form = SimilarForm
+    formset = LinkFormSet
     fk_name = "book"
     fields = ["other", "action"]
     autocomplete_fields = ["other"]

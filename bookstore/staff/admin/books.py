@@ -65,11 +65,7 @@ class BookAdmin(CountedDeletion, MergeAction, FastList):
         return found.order_by(Case(*best, default=len(best)), "-pk"), False
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        # Django allows any filter that is one relation deep, and some lead to readers' rows.
-        own = lookup.partition("__")[0] in {"authors", "series", "hidden", "in_stock"}
-        return (own or lookup in {"genre", "missing"}) and super().lookup_allowed(
-            lookup, value, request
-        )
+        return lookup == "authors" or super().lookup_allowed(lookup, value, request)
 
     def view_on_site(self, book: Book) -> str:  # type: ignore[override]
         return "" if book.hidden else book.get_absolute_url()

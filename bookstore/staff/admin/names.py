@@ -13,8 +13,8 @@ from bookstore.catalog.refresh import refresh_books
 from bookstore.core.text import name_key, slug_for
 from bookstore.staff.admin.deleting import CountedDeletion
 from bookstore.staff.admin.lists import FastList, list_link
-from bookstore.staff.relations import count_of
 from bookstore.staff.admin.merge_action import MergeAction
+from bookstore.staff.relations import count_of
 
 MOST_WORDS_SEARCHED = 10
 
@@ -27,7 +27,11 @@ class NamedAdmin(CountedDeletion, FastList):
     books_filter: tuple[str, str]  # The parameter of the list of books, and the field it takes.
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        return super().get_queryset(request).annotate(book_count=count_of(type(self).link_to_books.field))
+        return (
+            super()
+            .get_queryset(request)
+            .annotate(book_count=count_of(type(self).link_to_books.field))
+        )
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str

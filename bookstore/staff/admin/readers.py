@@ -10,9 +10,9 @@ from bookstore.readers.accounts import delete_reader
 from bookstore.readers.models import Rating, Reader, ReadingStatus, Sale
 from bookstore.staff.admin.deleting import CountedDeletion
 from bookstore.staff.admin.lists import FastList, list_link
-from bookstore.staff.relations import count_of
 from bookstore.staff.admin.people import NamelessHistory, may_delete
 from bookstore.staff.finding import find_reader_ids
+from bookstore.staff.relations import count_of
 
 
 @admin.register(Reader)

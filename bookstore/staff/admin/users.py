@@ -1,6 +1,7 @@
 """Sign-in accounts, of readers and of staff."""
 
 from datetime import timedelta
+from importlib import import_module
 from typing import Any
 
 from allauth.account.models import EmailAddress
@@ -24,10 +25,9 @@ from bookstore.staff.admin.people import NamelessHistory, may_delete, may_manage
 from bookstore.staff.admin.user_forms import AccountForm
 from bookstore.staff.screens import render_screen
 
-# Importing these registers their own admins, which this one replaces.
-import allauth.account.admin  # isort: skip
-import django.contrib.auth.admin  # noqa: F401  # isort: skip
-
+# These would register their admins after this module. One form here replaces both.
+import_module("django.contrib.auth.admin")
+import_module("allauth.account.admin")
 admin.site.unregister([User, EmailAddress])
 
 ACCESS = ["is_active", "is_staff", "groups", "is_superuser"]
