@@ -50,6 +50,19 @@ TASKS = [
         "Shelves",
     ),
     Task(
+        "See how the shelves are doing",
+        "What readers click, want and rate, and the state of the model behind it.",
+        permissions.VIEW_DASHBOARD,
+        "dashboard",
+        "Dashboard",
+    ),
+    Task(
+        "View as reader",
+        "Any reader’s shelves, and why each book was picked for them.",
+        permissions.VIEW_AS_READER,
+        "view_as_reader",
+    ),
+    Task(
         "Help someone sign in",
         "Issue a password reset link, or give a colleague an account.",
         ("auth.change_user",),

@@ -9,7 +9,7 @@ from django.template.response import TemplateResponse
 from django_htmx.http import HttpResponseClientRefresh
 
 from bookstore.core.models import Job
-from bookstore.staff.health import worker_is_alive
+from bookstore.staff.dashboard.worker import worker_is_alive
 
 
 def render_screen(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
@@ -27,8 +27,9 @@ def answer_poll(request: HttpRequest, job: Job | None) -> HttpResponse:
     return TemplateResponse(request, "staff/progress.html", progress_context(job))
 
 
-def progress_context(job: Job) -> dict[str, Any]:
-    return {"job": job, "stalled": job.state == Job.State.QUEUED and not worker_is_alive()}
+def progress_context(job: Job | None) -> dict[str, Any]:
+    waiting = job is not None and job.state == Job.State.QUEUED
+    return {"job": job, "stalled": waiting and not worker_is_alive()}
 
 
 def counted(count: int, noun: str) -> str:

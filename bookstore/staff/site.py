@@ -6,10 +6,13 @@ from allauth.account.decorators import secure_admin_login
 from django.contrib.admin import AdminSite
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
+from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver
 
 
 class StaffSite(AdminSite):
+    """It is made before the models are loaded, so its methods import what they need."""
+
     site_title = "Back office"
     index_title = "What would you like to do?"
     index_template = "staff/home.html"
@@ -25,6 +28,11 @@ class StaffSite(AdminSite):
         from bookstore.staff.menu import tasks_for
 
         return super().each_context(request) | {"tasks": tasks_for(request)}
+
+    def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
+        from bookstore.staff.views.home import home_context
+
+        return super().index(request, home_context(request))
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         """Hands over to the shop's own sign-in, which limits guesses. It takes no password."""

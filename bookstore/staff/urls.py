@@ -3,9 +3,11 @@
 from django.contrib.admin import AdminSite
 from django.urls import URLPattern, path
 
-from bookstore.staff.views import merging
+from bookstore.staff.views import as_reader, dashboard, merging
 
 _SCREENS = [
+    ("dashboard/", dashboard.dashboard, "dashboard"),
+    ("view-as-reader/", as_reader.view_as_reader, "view_as_reader"),
     ("merge/<slug:kind>/", merging.merge, "merge"),
     ("duplicates/<slug:kind>/", merging.likely_duplicates, "duplicates"),
 ]

@@ -1,0 +1,21 @@
+"""What is wrong with the shop's recommendations, in words for its staff."""
+
+from bookstore.core.jobs import jobs_of
+from bookstore.core.models import Job
+from bookstore.staff.dashboard.worker import worker_is_alive
+from recommendations.building import rebuild_model
+from recommendations.models import LiveModel
+
+
+def troubles(live: LiveModel) -> list[str]:
+    found = []
+    if live.version and live.version.fault:
+        found.append(f"The live model cannot be used: {live.version.fault}")
+    last_build = jobs_of(rebuild_model).exclude(state__in=Job.UNFINISHED).first()
+    if last_build and last_build.state == Job.State.FAILED:
+        found.append(f"The last build failed: {last_build.error}")
+    if not worker_is_alive():
+        found.append("No worker is running, so imports wait and the model is not rebuilt.")
+    if live.held:
+        found.append("An earlier model is being held, so the shop learns nothing new.")
+    return found

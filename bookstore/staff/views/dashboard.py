@@ -1,0 +1,78 @@
+from collections.abc import Callable
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from bookstore.core.errors import Refusal
+from bookstore.core.jobs import jobs_of
+from bookstore.core.models import Job
+from bookstore.staff import permissions
+from bookstore.staff.dashboard import shelf_use
+from bookstore.staff.dashboard.troubles import troubles
+from bookstore.staff.dashboard.worker import worker_is_alive, worker_last_seen
+from bookstore.staff.screens import answer_poll, is_poll, progress_context, render_screen
+from recommendations.building import HELD, rebuild_model, request_rebuild
+from recommendations.models import LiveModel
+from recommendations.publishing import release_hold, return_to_previous
+
+RECENT_BUILDS = 6
+
+
+def dashboard(request: HttpRequest) -> HttpResponse:
+    permissions.require(request, permissions.VIEW_DASHBOARD)
+    if request.method == "POST":
+        _obey(request)
+        return redirect(request.get_full_path())
+    builds = jobs_of(rebuild_model)
+    under_way = builds.filter(state__in=Job.UNFINISHED).last()
+    if is_poll(request):
+        return answer_poll(request, under_way)
+
+    live = LiveModel.load()
+    days = {str(days): days for days in shelf_use.PERIODS}.get(request.GET.get("days", ""), 30)
+    daily_clicks = shelf_use.clicks_by_day(days)
+    return render_screen(
+        request,
+        "staff/dashboard/page.html",
+        title="Dashboard",
+        live=live,
+        troubles=troubles(live),
+        worker_is_alive=worker_is_alive(),
+        worker_last_seen=worker_last_seen(),
+        builds=[(build, _seconds(build)) for build in builds[:RECENT_BUILDS]],
+        days=days,
+        periods=shelf_use.PERIODS,
+        shelf_uses=shelf_use.use_by_shelf(days),
+        daily_clicks=daily_clicks,
+        most_clicks=max(bar.value for bar in daily_clicks),
+        may_change=request.user.has_perms(permissions.CHANGE_MODEL),
+        may_view_as_reader=request.user.has_perms(permissions.VIEW_AS_READER),
+        **progress_context(under_way),
+    )
+
+
+def _obey(request: HttpRequest) -> None:
+    permissions.require(request, permissions.CHANGE_MODEL)
+    orders: dict[str, Callable[[], object]] = {
+        "rebuild": lambda: _rebuild(owner_id=request.user.pk),
+        "return": return_to_previous,
+        "release": release_hold,
+    }
+    try:
+        if order := orders.get(request.POST.get("order", "")):
+            order()
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+
+
+def _rebuild(*, owner_id: int | None) -> None:
+    if LiveModel.load().held:
+        raise Refusal(HELD)
+    request_rebuild(owner_id=owner_id)
+
+
+def _seconds(job: Job) -> float | None:
+    if job.started_at and job.finished_at:
+        return (job.finished_at - job.started_at).total_seconds()
+    return None

@@ -1,0 +1,106 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from bookstore.core.models import Job
+from bookstore.core.tasks import sweep_jobs
+from recommendations import engagement
+from recommendations.models import LiveModel, ModelVersion, ShelfDay, StaffShelf
+from recommendations.shelves import Kind, ShelfKey
+from tests.factories import make_book, make_reader
+from tests.shops import build_model, make_small_shop
+
+PAGE = "/admin/dashboard/"
+POLL = {"HX-Request": "true", "HX-Target": "progress"}
+
+
+@pytest.fixture
+def shop(db):
+    return make_small_shop(books_per_genre=8, readers_per_genre=4)
+
+
+def order(client, name):
+    return client.post(PAGE, {"order": name}, follow=True).text
+
+
+def test_a_new_shop_is_told_what_to_do(owner):
+    assert "no books yet" in owner.get("/admin/").text
+    page = owner.get(PAGE).text
+    assert "There is none yet" in page
+    assert "No worker is running" in page
+
+
+def test_a_heartbeat_shows_the_worker_alive(owner):
+    sweep_jobs()
+    assert owner.get(PAGE).context["troubles"] == []
+
+
+def test_rebuild_now_shows_progress_and_then_the_new_model(owner, run_queued_jobs):
+    make_book()
+    assert "Waiting for the worker" in order(owner, "rebuild")
+    Job.objects.update(state="running", stage="Comparing books", progress=0.4)
+    assert 'value="40"' in owner.get(PAGE, headers=POLL).text
+    Job.objects.update(state="queued")
+
+    run_queued_jobs()
+
+    assert owner.get(PAGE, headers=POLL)["HX-Refresh"] == "true"
+    assert "Published" in owner.get(PAGE).text
+
+
+def test_the_previous_model_stays_until_released(owner, shop):
+    first = LiveModel.load().version
+    assert "no earlier model" in order(owner, "return")
+    build_model()
+
+    assert "being held" in order(owner, "return")
+    assert "stays until it is released" in order(owner, "rebuild")
+    assert LiveModel.load().version == first
+
+    assert "being held" not in order(owner, "release")
+    assert build_model()["published"]
+
+
+def test_a_fault_and_a_failed_build_are_on_the_home_page_too(
+    owner, shop, run_queued_jobs, settings
+):
+    ModelVersion.objects.update(fault="A file is <missing>.")
+    settings.SIMILARITY = "guesswork"
+    order(owner, "rebuild")
+    run_queued_jobs()
+    for page in [owner.get(PAGE).text, owner.get("/admin/").text]:
+        assert "cannot be used: A file is &lt;missing&gt;." in page
+        assert "The last build failed: GRUNDY_SIMILARITY is wrong" in page
+
+
+def test_shelf_counts_add_up_over_the_period(owner):
+    engagement.flush()
+    ShelfDay.objects.all().delete()
+    picks = ShelfKey(Kind.STAFF, StaffShelf.objects.create(title="Winter", slug="winter").pk)
+    engagement.count_shown([picks] * 4 + [ShelfKey(Kind.FOR_YOU)])
+    engagement.count_outcome(picks, engagement.Outcome.CLICKED)
+    engagement.flush()
+    ShelfDay.objects.create(day=timezone.localdate() - timedelta(days=7), shelf="for-you", shown=9)
+
+    week, month = (owner.get(PAGE, {"days": days}).context["shelf_uses"] for days in (7, 30))
+
+    assert [(*use, bar.value) for use, bar in week] == [
+        ("Staff: Winter", 4, 1, 0, 0, 25),
+        ("For you", 1, 0, 0, 0, 0),
+    ]
+    assert month[0][0][:2] == ("For you", 10)
+
+
+def test_view_as_reader_shows_their_picks_with_signals(owner, shop):
+    page = owner.get("/admin/view-as-reader/", {"reader": shop.fantasy_fans[0].pk})
+    title, picks = page.context["shelves"][0]
+    assert title == "For you"
+    assert picks[0].item.book.title.startswith("Dragon")
+    assert {"Subject", "Genre"} <= {bar.label for bar in picks[0].evidence if bar.value > 0}
+
+
+def test_view_as_reader_works_before_there_is_a_model(owner):
+    make_book()
+    page = owner.get("/admin/view-as-reader/", {"reader": make_reader().pk})
+    assert "no model yet" in page.text
