@@ -23,7 +23,6 @@ from recommendations.snapshot.books import read_books
 HELD = "Staff went back to an earlier model, which stays until it is released on the dashboard."
 # Fitting the ranker is the slow part of a build, and its weights drift slowly.
 REFIT_AFTER = timedelta(days=1)
-REFIT_AT_CHANGE = 0.2
 
 
 def engine_options() -> Options:
@@ -100,19 +99,17 @@ def add_new_books(run: JobRun) -> dict[str, Any]:
 
 
 def _inherit_ranker(version: ModelVersion, live: ModelVersion | None) -> store.Arrays | None:
-    """The live model's arrays, if its ranker will do. Notes on `version` when it was fitted."""
+    """The live model's arrays, if its ranker is recent enough. Notes its age on `version`."""
     if (
         live
         and (live.format, live.options) == (version.format, version.options)
         and version.data_as_of - live.ranker_fitted_at < REFIT_AFTER
-        and abs(version.events - live.ranker_events) <= REFIT_AT_CHANGE * live.ranker_events
     ):
         with suppress(store.DamagedModel):
             arrays = store.open_arrays(live.arrays)
             version.ranker_fitted_at = live.ranker_fitted_at
-            version.ranker_events = live.ranker_events
             return arrays
-    version.ranker_fitted_at, version.ranker_events = version.data_as_of, version.events
+    version.ranker_fitted_at = version.data_as_of
     return None
 
 

@@ -22,10 +22,10 @@ def rate_book(
     position = take_position(reader.pk)
     rating = Rating.objects.filter(reader=reader, book_id=book_id).first()
     if rating is None:
-        adjust_rating_totals(book_id, count=1, stars=stars)
+        adjust_rating_totals(book_id, reader_id=reader.pk, count=1, stars=stars)
         rating = Rating(reader=reader, book_id=book_id)
     else:
-        adjust_rating_totals(book_id, count=0, stars=stars - rating.stars)
+        adjust_rating_totals(book_id, reader_id=reader.pk, count=0, stars=stars - rating.stars)
     rating.stars, rating.source, rating.position = stars, source, position
     rating.rated_at = rated_at or timezone.now()
     rating.save()
@@ -40,7 +40,7 @@ def clear_rating(*, reader: Reader, book_id: int) -> bool:
     rating = Rating.objects.filter(reader=reader, book_id=book_id).first()
     if rating is None:
         return False
-    adjust_rating_totals(book_id, count=-1, stars=-rating.stars)
+    adjust_rating_totals(book_id, reader_id=reader.pk, count=-1, stars=-rating.stars)
     rating.delete()
     Revision.bump(Revision.Topic.ACTIVITY)
     return True

@@ -9,6 +9,7 @@ INSTALLED_APPS = [
     "bookstore.storefront",
     "bookstore.staff",
     "bookstore.api",
+    "bookstore.operations",
     "bookstore.demo",
     "recommendations",
     "bookstore.readers",
@@ -32,7 +33,10 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "bookstore.operations.proxies.trusted_proxy_middleware",
     "django.middleware.security.SecurityMiddleware",
+    "bookstore.operations.content_policy.content_policy_middleware",
+    "bookstore.operations.outages.database_outage_middleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "bookstore.core.revisions.read_once_middleware",

@@ -1,6 +1,6 @@
 """Celery, and how often the model is rebuilt."""
 
-from bookstore.settings.environment import DATA_DIR, REDIS_URL, env
+from bookstore.settings.environment import DATA_DIR, REDIS_TIMEOUTS, REDIS_URL, env
 
 SIMILARITY = env.str("GRUNDY_SIMILARITY", "cosine")
 TICK_SECONDS = env.float("GRUNDY_TICK_SECONDS", 5)
@@ -11,10 +11,8 @@ ENGAGEMENT_FLUSH_SECONDS: float | None = 10
 
 EMBEDDED_BROKER = None if REDIS_URL else DATA_DIR / "broker.sqlite3"
 CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{EMBEDDED_BROKER}"
-# A frozen Redis must not hold up the request that queues a job: the sweep sends it later.
-CELERY_BROKER_TRANSPORT_OPTIONS = (
-    {"max_retries": 0, "socket_timeout": 0.3, "socket_connect_timeout": 0.3} if REDIS_URL else {}
-)
+# A message that cannot be sent at once is dropped: the sweep sends it again.
+CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, **REDIS_TIMEOUTS} if REDIS_URL else {}
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

@@ -17,7 +17,6 @@ class ModelVersion(models.Model):
     readers = models.PositiveIntegerField()
     events = models.PositiveBigIntegerField()
     ranker_fitted_at = models.DateTimeField()
-    ranker_events = models.PositiveBigIntegerField(help_text="How many events there were then.")
     build_seconds = models.FloatField()
     created_at = models.DateTimeField(default=timezone.now)
     fault = models.TextField(blank=True, help_text="Why it could not be opened.")

@@ -16,7 +16,7 @@ def take_snapshot() -> Snapshot:
     taken_at = time.time()
     activity = read_activity()
     books, readers = read_books(Book.objects.all()), read_readers()
-    # A book or a reader may have been deleted in the meantime.
+    # This drops excluded readers, and whatever was deleted in the meantime.
     still_there = np.isin(activity.book_ids, books.ids) & np.isin(
         activity.reader_ids, np.append(readers.ids, 0)
     )

@@ -6,7 +6,11 @@ from recommendations.engine.inputs import Readers
 
 
 def read_readers() -> Readers:
-    rows = list(Reader.objects.order_by("pk").values_list("pk", "birth_year", "region"))
+    rows = list(
+        Reader.objects.filter(excluded=False)
+        .order_by("pk")
+        .values_list("pk", "birth_year", "region")
+    )
     return Readers(
         ids=np.array([pk for pk, _, _ in rows], np.int64),
         birth_years=np.array([birth_year for _, birth_year, _ in rows], np.float32),

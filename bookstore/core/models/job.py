@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -65,3 +67,9 @@ class Heartbeat(models.Model):
 
     def __str__(self) -> str:
         return self.worker
+
+    @classmethod
+    def any_recent(cls) -> bool:
+        """Whether beat, the broker and a worker have all been working in the last six ticks."""
+        since = timezone.now() - timedelta(seconds=6 * settings.TICK_SECONDS)
+        return cls.objects.filter(seen_at__gte=since).exists()

@@ -27,11 +27,17 @@ class Reader(models.Model):
     favourite_genres = models.ManyToManyField(Genre, blank=True, related_name="+")
     muted_genres = models.ManyToManyField(Genre, blank=True, related_name="+")
     muted_authors = models.ManyToManyField(Author, blank=True, related_name="+")
+    excluded = models.BooleanField(
+        default=False, editable=False, help_text="Left out of every model and average."
+    )
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     # The last place given out in this reader's order, which ratings, statuses and sales share.
     last_position = models.BigIntegerField(default=0, editable=False)
 
     class Meta:
+        indexes = [
+            models.Index(fields=["id"], condition=models.Q(excluded=True), name="excluded_readers")
+        ]
         constraints = [
             models.CheckConstraint(condition=~models.Q(external_id=""), name="reader_has_id")
         ]

@@ -1,0 +1,1 @@
+"""Running a shop in production: health, backups, and the middleware at its front door."""

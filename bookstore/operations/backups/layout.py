@@ -1,0 +1,45 @@
+"""What a backup holds, and under which names."""
+
+from typing import Any
+
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Field, Model
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+STORAGES = ("default", "uploads")
+ROWS_PER_LINE = 2000
+
+Migrations = list[tuple[str, str]]
+
+# Models are rebuilt from the data.
+_LEFT_OUT = {"recommendations_livemodel", "recommendations_modelversion"}
+
+
+def tables_at(loader: MigrationLoader, migrations: Migrations) -> list[type[Model]]:
+    """The models as those migrations left them, so that a later release reads an old backup."""
+    models = loader.project_state(migrations).apps.get_models(include_auto_created=True)
+    return [
+        model for model in models if not model._meta.proxy and model._meta.db_table not in _LEFT_OUT
+    ]
+
+
+def columns_of(model: type[Model]) -> dict[str, "Field[Any, Any]"]:
+    return {str(field.column): field for field in model._meta.local_concrete_fields}
+
+
+def table_member(model: type[Model]) -> str:
+    return f"tables/{model._meta.db_table}.jsonl"
+
+
+def files_prefix(storage: str) -> str:
+    return f"files/{storage}/"
+
+
+def summary(manifest: dict[str, Any]) -> str:
+    rows = {name: table["rows"] for name, table in manifest["tables"].items()}
+    return (
+        f"{rows['catalog_book']:,} books, {rows['readers_reader']:,} readers, "
+        f"{rows['readers_rating']:,} ratings and all else: "
+        f"{sum(rows.values()):,} rows and {manifest['files']:,} files"
+    )

@@ -1,0 +1,115 @@
+"""Putting a backup in the place of whatever the database holds."""
+
+import zlib
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+import orjson
+from django.contrib.auth.models import User
+from django.core.files import File
+from django.core.files.storage import storages
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import DataError, IntegrityError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Model
+
+from bookstore.catalog.models import Book
+from bookstore.core.errors import Refusal
+from bookstore.core.jobs import Progress
+from bookstore.core.models import Revision, Shop
+from bookstore.core.sql import insert_rows
+from bookstore.operations.backups import layout
+from bookstore.readers.models import Reader
+
+_NOT_NATIVE_TO_JSON = {"DateField", "DateTimeField", "DecimalField", "JSONField", "UUIDField"}
+
+
+def restore_backup(path: Path, *, overwrite: bool, progress: Progress) -> dict[str, Any]:
+    """Returns the manifest. A refused or damaged file changes nothing."""
+    if not overwrite and any(model.objects.exists() for model in (Book, Reader, User, Shop)):
+        raise Refusal("There is a shop here already. To replace all of it, add --overwrite.")
+    progress("Checking the file", 0)
+    manifest = _checked_manifest(path)
+    migrations = [(app, name) for app, name in manifest["migrations"]]
+    executor = MigrationExecutor(connection)
+    if not set(migrations) <= executor.loader.graph.nodes.keys():
+        raise Refusal("A later release of Grundy made this backup. Upgrade, then restore it.")
+    if set(migrations) != set(executor.loader.graph.leaf_nodes()):
+        _start_again_at(migrations)
+    models = layout.tables_at(executor.loader, migrations)
+    with ZipFile(path) as archive:
+        try:
+            with transaction.atomic():
+                _empty_tables()
+                for number, model in enumerate(models):
+                    progress(f"Restoring {model._meta.db_table}", number / len(models))
+                    _load_table(archive, model, manifest["tables"][model._meta.db_table]["columns"])
+                connection.ops.execute_sql_flush(
+                    connection.ops.sequence_reset_sql(no_style(), models)
+                )
+        except (DataError, IntegrityError) as error:
+            raise Refusal(f"This database does not take the backup's rows: {error}") from error
+        for storage in layout.STORAGES:
+            _load_files(archive, storage)
+    call_command("migrate", verbosity=0, interactive=False)
+    for topic in Revision.Topic:
+        Revision.bump(topic)
+    return manifest
+
+
+def _checked_manifest(path: Path) -> dict[str, Any]:
+    try:
+        with ZipFile(path) as archive:
+            if damaged := archive.testzip():
+                raise BadZipFile(f"{damaged} fails its checksum")
+            manifest = orjson.loads(archive.read(layout.MANIFEST))
+            written_as = manifest["format"]
+    except (BadZipFile, zlib.error, KeyError, TypeError, orjson.JSONDecodeError) as error:
+        raise Refusal(f"{path} is not a whole Grundy backup: {error}") from error
+    if written_as != layout.FORMAT:
+        raise Refusal("A later release of Grundy made this backup. Upgrade, then restore it.")
+    return manifest
+
+
+def _start_again_at(migrations: layout.Migrations) -> None:
+    """Gives the database the tables of the release that made the backup."""
+    with connection.schema_editor() as editor:
+        for table in [*_tables(), "django_migrations"]:
+            editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
+    MigrationExecutor(connection).migrate(migrations)
+
+
+def _tables() -> list[str]:
+    return connection.introspection.django_table_names(only_existing=True)
+
+
+def _empty_tables() -> None:
+    connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), _tables()))
+
+
+def _load_table(archive: ZipFile, model: type[Model], columns: list[str]) -> None:
+    fields = layout.columns_of(model)
+    to_convert = [
+        (index, fields[column])
+        for index, column in enumerate(columns)
+        if fields[column].get_internal_type() in _NOT_NATIVE_TO_JSON
+    ]
+    with archive.open(layout.table_member(model)) as member:
+        for line in member:
+            rows = orjson.loads(line)
+            for index, field in to_convert:
+                for row in rows:
+                    if row[index] is not None:
+                        row[index] = field.get_db_prep_save(field.to_python(row[index]), connection)
+            insert_rows(model, columns, rows)
+
+
+def _load_files(archive: ZipFile, storage_name: str) -> None:
+    storage, prefix = storages[storage_name], layout.files_prefix(storage_name)
+    for member in archive.namelist():
+        if member.startswith(prefix):
+            with archive.open(member) as content:
+                storage.delete(member.removeprefix(prefix))
+                storage.save(member.removeprefix(prefix), File(content))

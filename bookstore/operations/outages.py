@@ -1,0 +1,33 @@
+"""Answers 503 while the database is away, wherever in the request that was noticed."""
+
+import sys
+from typing import Any
+
+from django.core.signals import got_request_exception
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+
+from bookstore.core.revisions import View
+
+_NOTICED = "grundy.database_away"
+
+
+def database_outage_middleware(get_response: View) -> View:
+    # `process_exception` would miss the errors of other middleware, such as saving a session.
+    got_request_exception.connect(_notice)
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if response.status_code == 500 and _NOTICED in request.META:
+            page = render_to_string("503.html")
+            headers = {"Retry-After": "5", "Cache-Control": "no-store"}
+            return HttpResponse(page, status=503, headers=headers)
+        return response
+
+    return middleware
+
+
+def _notice(request: HttpRequest | None = None, **_: Any) -> None:
+    if request is not None and isinstance(sys.exception(), OperationalError | InterfaceError):
+        request.META[_NOTICED] = True
