@@ -1,0 +1,103 @@
+"""Throwaway PostgreSQL and Redis servers on free loopback ports.
+
+`python -m tests.servers COMMAND...` runs a command with the tests pointed at such a PostgreSQL.
+"""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from pathlib import Path
+
+import psycopg
+import pytest
+
+from bookstore.core.serving.services import is_listening
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_until(condition, what, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Gave up waiting for {what}"
+        time.sleep(0.05)
+    return result
+
+
+def program(name, *folders):
+    path = os.pathsep.join([os.environ["PATH"], *map(str, folders)])
+    return shutil.which(name, path=path) or pytest.skip(f"{name} is not installed")
+
+
+class Redis:
+    def __init__(self):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+
+    def start(self):
+        command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port)]
+        self.process = subprocess.Popen([*command, "--save", ""], stdout=subprocess.DEVNULL)
+        wait_until(lambda: is_listening("127.0.0.1", self.port), "Redis")
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+
+class Postgres:
+    def __init__(self):
+        debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+        self._pg_ctl = program("pg_ctl", *debian)
+        self._user = "nobody" if os.geteuid() == 0 else None  # It refuses to run as root.
+        self.port = free_port()
+        self.url = f"postgres://grundy@127.0.0.1:{self.port}"
+
+    def __enter__(self):
+        self._folder = Path(tempfile.mkdtemp(prefix="grundy-postgres-"))
+        if self._user:
+            shutil.chown(self._folder, self._user)
+        self._control("init", "-o", "-A trust -E UTF8 --no-locale --no-sync -U grundy")
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+        shutil.rmtree(self._folder)
+
+    def start(self):
+        options = f"-h 127.0.0.1 -p {self.port} -k {self._folder} -c fsync=off"
+        self._control("start", "-l", self._folder / "log", "-o", options)
+
+    def stop(self):
+        self._control("stop", "-m", "fast")
+
+    def new_database(self):
+        name = f"shop_{uuid.uuid4().hex}"
+        with psycopg.connect(f"{self.url}/postgres", autocommit=True) as server:
+            server.execute(f"CREATE DATABASE {name}")
+        return f"{self.url}/{name}"
+
+    def _control(self, *arguments):
+        command = [self._pg_ctl, "--silent", "-D", self._folder / "data", *arguments]
+        subprocess.run(command, check=True, user=self._user, cwd=self._folder)
+
+
+if __name__ == "__main__":
+    with Postgres() as postgres:
+        os.environ["GRUNDY_TEST_DATABASE_URL"] = postgres.new_database()
+        sys.exit(subprocess.call(sys.argv[1:]))
