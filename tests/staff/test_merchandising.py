@@ -1,8 +1,11 @@
 import pytest
 
 from bookstore.core.context import current_shop
+from recommendations.models import SimilarOverride, StaffShelf
+from recommendations.shelves import Audience, Kind, ShelfKey, Shelves
 from tests.factories import make_book
-from tests.staff.forms import saved, submit
+from tests.shops import make_small_shop
+from tests.staff.forms import act, saved, submit
 
 SHELF = "/admin/recommendations/staffshelf/add/"
 
@@ -30,3 +33,33 @@ def test_a_book_cannot_be_pinned_to_itself(editor, inline):
         url = "/admin/recommendations/similaroverride/add/"
         page = submit(editor, url, book=book.pk, other=book.pk)
     assert "cannot be on its own similar shelf" in page.text
+
+
+def staff_picks():
+    shelves = [shelf for shelf in Shelves(Audience.visitor()).home() if shelf.title == "Winter"]
+    return [item.book.title for shelf in shelves for item in shelf.items]
+
+
+def test_a_staff_shelf_reaches_the_home_page_in_order_and_leaves_it(editor):
+    picks = {"picks-0-book": make_book("Emma").pk, "picks-1-book": make_book("Dune").pk}
+    assert staff_picks() == []
+    saved(editor, SHELF, picks | {"picks-1-ORDER": 1}, title="Winter", slug="winter")
+    assert staff_picks() == ["Dune", "Emma"]
+    act(editor, SHELF.removesuffix("add/"), "delete_selected", StaffShelf.objects.all(), post="yes")
+    assert staff_picks() == []
+
+
+def test_a_pin_and_then_a_block_apply_at_once(editor):
+    shop = make_small_shop(books_per_genre=6, readers_per_genre=2)
+    book, other = shop.fantasy[0], shop.romance[0]
+
+    def similar():
+        shelf = Shelves(Audience.visitor()).get(ShelfKey(Kind.SIMILAR, book.pk), 12)
+        return [item.book.id for item in shelf.items]
+
+    url = "/admin/recommendations/similaroverride/"
+    assert similar()[0] != other.pk
+    saved(editor, f"{url}add/", book=book.pk, other=other.pk)
+    assert similar()[0] == other.pk
+    saved(editor, f"{url}{SimilarOverride.objects.get().pk}/change/", action="block")
+    assert other.pk not in similar()
