@@ -6,8 +6,10 @@ from typing import Any
 from django.contrib import admin
 from django.core.paginator import Paginator
 from django.db.models import Model, QuerySet
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.text import capfirst
 
 COUNT_UP_TO = 10_000
 
@@ -37,6 +39,11 @@ class FastList(admin.ModelAdmin):
     list_per_page = 40
     sortable_by: Any = ()  # Sorting by a column without an index reads the whole table.
     ordering: Any = ["-pk"]
+
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        changelist = super().get_changelist_instance(request)
+        changelist.title = capfirst(self.opts.verbose_name_plural)  # Not "Select book to change".
+        return changelist
 
 
 def list_link(model: type[Model], text: str, **filters: Any) -> str:
