@@ -4,7 +4,7 @@ from django.urls import include, path
 urlpatterns = [
     path("admin/", admin.site.urls),
     path("media/", include("bookstore.staff.media_urls")),
-    path("accounts/", include("allauth.urls")),
+    path("accounts/", include("bookstore.storefront.sign_in_urls")),
     path("account/tokens/", include("bookstore.api.tokens.urls")),
     path("health/", include("bookstore.operations.health")),
     path("api/v1/", include("bookstore.api.urls")),

@@ -34,6 +34,13 @@ class Sort(models.TextChoices):
     TITLE = "title", "Title"
 
 
+class Scores(NamedTuple):
+    """An order of the caller's own, highest first. Books that it leaves out come last."""
+
+    book_ids: NDArray[np.int64]
+    values: NDArray[np.floating]
+
+
 class Found(NamedTuple):
     ids: list[int]  # Of the page asked for.
     total: int
@@ -43,7 +50,11 @@ UNFILTERED = Filters()
 
 
 def browse_books(
-    filters: Filters = UNFILTERED, *, sort: Sort = Sort.POPULAR, offset: int = 0, limit: int = 20
+    filters: Filters = UNFILTERED,
+    *,
+    sort: Sort | Scores = Sort.POPULAR,
+    offset: int = 0,
+    limit: int = 20,
 ) -> Found:
     listing = current_index().listing
     return sorted_page(listing, passing(listing, filters), sort, offset, limit)
@@ -77,13 +88,29 @@ def passing(listing: Listing, filters: Filters) -> NDArray[np.bool_]:
 
 
 def sorted_page(
-    listing: Listing, chosen: NDArray[np.bool_], sort: Sort, offset: int, limit: int
+    listing: Listing, chosen: NDArray[np.bool_], sort: Sort | Scores, offset: int, limit: int
 ) -> Found:
+    if isinstance(sort, Scores):
+        scores = np.full(len(listing) + 1, -np.inf)  # The spare place takes deleted books.
+        scores[listing.rows_of(sort.book_ids)] = sort.values
+        rows = np.flatnonzero(chosen)
+        return best_page(listing, rows, scores[rows], offset, limit)
     if sort not in listing.orders:
         listing.orders[sort] = np.lexsort((-listing.fame, _sort_key(listing, Sort(sort))))
     order = listing.orders[sort]
     rows = order[chosen[order]]
     return Found(listing.ids[rows[offset : offset + limit]].tolist(), len(rows))
+
+
+def best_page(
+    listing: Listing, rows: NDArray[np.intp], scores: NDArray[Any], offset: int, limit: int
+) -> Found:
+    """Ties go to the older book, so that pages neither repeat nor skip one."""
+    total, end = len(rows), offset + limit
+    if end < total:
+        in_reach = scores >= np.partition(scores, total - end - 1)[total - end - 1]
+        rows, scores = rows[in_reach], scores[in_reach]
+    return Found(listing.ids[rows[np.lexsort((rows, -scores))[offset:end]]].tolist(), total)
 
 
 def _sort_key(listing: Listing, sort: Sort) -> NDArray[Any]:

@@ -4,13 +4,22 @@ from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
-from stdnum import isbn
 
-from bookstore.catalog.browse import UNFILTERED, Filters, Found, Sort, passing, sorted_page
+from bookstore.catalog.browse import (
+    UNFILTERED,
+    Filters,
+    Found,
+    Scores,
+    Sort,
+    best_page,
+    passing,
+    sorted_page,
+)
 from bookstore.catalog.index import Index, current_index
 from bookstore.catalog.index.segment import ARTICLES, Wanted
 from bookstore.catalog.index.terms import query_terms
 from bookstore.catalog.index.words import Words
+from bookstore.catalog.isbn import isbn13_or_none
 from bookstore.catalog.models import Edition
 from bookstore.core.text import fold
 
@@ -27,26 +36,22 @@ def search_books(
     query: str,
     filters: Filters = UNFILTERED,
     *,
-    sort: Sort | None = None,
+    sort: Sort | Scores | None = None,
     offset: int = 0,
     limit: int = 20,
 ) -> Found:
     """The best match first, unless another order is asked for."""
     index = current_index()
     listing = index.listing
-    rows, fit = matching_rows(index, query, filters)
+    rows, fit = _matching_rows(index, query, filters)
     if sort:
         chosen = np.zeros(len(listing), bool)
         chosen[rows] = True
         return sorted_page(listing, chosen, sort, offset, limit)
-    # Ties go to the older book, so that pages neither repeat nor skip one.
-    keys = rows - ((fit + FAME_WEIGHT * listing.fame[rows]) * 1e6).astype(np.int64) * len(listing)
-    if offset + limit < len(keys):
-        keys = np.partition(keys, offset + limit)[: offset + limit]
-    return Found(listing.ids[np.sort(keys)[offset:] % len(listing)].tolist(), len(rows))
+    return best_page(listing, rows, fit + FAME_WEIGHT * listing.fame[rows], offset, limit)
 
 
-def matching_rows(index: Index, query: str, filters: Filters) -> Matches:
+def _matching_rows(index: Index, query: str, filters: Filters) -> Matches:
     """Rows of the listing, and how well each fits."""
     listing = index.listing
     rows, fit = np.empty(0, np.intp), np.empty(0, np.float32)
@@ -63,8 +68,8 @@ def matching_rows(index: Index, query: str, filters: Filters) -> Matches:
 
 def _attempts(words: Words, query: str) -> Iterator[tuple[NDArray[np.int64], NDArray[np.float32]]]:
     """Ever looser readings of the query."""
-    if isbn.is_valid(query):
-        editions = Edition.objects.filter(isbn=isbn.compact(query, convert=True))
+    if isbn := isbn13_or_none(query):
+        editions = Edition.objects.filter(isbn=isbn)
         ids = np.fromiter(editions.values_list("book_id", flat=True), np.int64)
         yield ids, np.ones(len(ids), np.float32)
     terms = query_terms(fold(query))[:MOST_TERMS]

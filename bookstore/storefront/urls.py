@@ -1,4 +1,4 @@
-from django.urls import URLPattern
+from bookstore.storefront import library_urls
 
 app_name = "storefront"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [*library_urls.urlpatterns]

@@ -1,0 +1,57 @@
+"""What a reader may tell the shop about themselves."""
+
+from allauth.account.models import EmailAddress
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from bookstore.core.errors import Refusal
+from bookstore.core.models import Revision
+from bookstore.readers.models import Reader
+
+LONGEST_LIFE = 120
+
+
+def birth_years() -> range:
+    this_year = timezone.localdate().year
+    return range(this_year - LONGEST_LIFE, this_year + 1)
+
+
+@transaction.atomic
+def update_profile(*, reader: Reader, birth_year: int | None, region: str) -> None:
+    years = birth_years()
+    if birth_year is not None and birth_year not in years:
+        raise Refusal(f"A year of birth is from {years[0]} to {years[-1]}.")
+    reader.birth_year, reader.region = birth_year, " ".join(region.split())
+    reader.save(update_fields=["birth_year", "region"])
+    Revision.bump(Revision.Topic.ACTIVITY)
+
+
+@transaction.atomic
+def change_email(*, user: User, email: str) -> None:
+    """The old address stops working, for signing in and for reset links already sent."""
+    user.email = email.lower()
+    user.save(update_fields=["email"])
+    EmailAddress.objects.filter(user=user).delete()
+    EmailAddress.objects.create(user=user, email=user.email, primary=True)
+
+
+def personal_details(reader: Reader) -> dict[str, object]:
+    """What the shop holds about a reader beside their books, for them to take away."""
+    user = reader.user
+    sales = reader.sales.order_by("position").values(
+        "kind", "quantity", "occurred_at", "receipt", title=F("book__title")
+    )
+    return {
+        "username": user.username if user else None,
+        "email": user.email if user else None,
+        "reader_id": reader.external_id,
+        "joined_at": reader.created_at,
+        "birth_year": reader.birth_year,
+        "region": reader.region,
+        "favourite_genres": [genre.name for genre in reader.favourite_genres.all()],
+        "muted_genres": [genre.name for genre in reader.muted_genres.all()],
+        "muted_authors": [author.name for author in reader.muted_authors.all()],
+        "purchases_and_loans": list(sales),
+    }

@@ -1,0 +1,34 @@
+"""The forms on the account pages."""
+
+from typing import Any
+
+from allauth.account.forms import ReauthenticateForm
+from django import forms
+
+from bookstore.readers.profiles import birth_years
+
+
+class ProfileForm(forms.Form):
+    birth_year = forms.IntegerField(required=False)
+    region = forms.CharField(
+        label="Region", required=False, max_length=100, help_text="A country, county or town."
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+        years = birth_years()
+        self.fields["birth_year"] = forms.IntegerField(
+            label="Year of birth", required=False, min_value=years[0], max_value=years[-1]
+        )
+
+
+class PasswordCheckForm(ReauthenticateForm):
+    """Wrong answers count towards the same limit as wrong sign-ins."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+
+
+class EmailForm(PasswordCheckForm):
+    email = forms.EmailField(label="New e-mail address", max_length=254)
+    field_order = ["email", "password"]

@@ -1,0 +1,81 @@
+"""The filters beside search results and on the browse page."""
+
+from typing import Any, NamedTuple
+
+from django import forms
+from django.conf.locale import LANG_INFO
+from django.http import QueryDict
+
+from bookstore.catalog.browse import Filters, languages
+from bookstore.catalog.models import Genre
+from bookstore.core.models import Revision
+from bookstore.core.revisions import kept_until_changed
+
+LENGTHS = {
+    "short": ("Under 250 pages", None, 249),
+    "medium": ("250 to 499 pages", 250, 499),
+    "long": ("500 pages or more", 500, None),
+}
+FURTHEST_YEAR = 9999
+
+
+class Menu(NamedTuple):
+    name: str
+    label: str
+    options: dict[str, str]
+    chosen: str
+
+
+@kept_until_changed(Revision.Topic.CATALOGUE)
+def _genres() -> dict[str, Genre]:
+    return {genre.slug: genre for genre in Genre.objects.all()}
+
+
+class FilterForm(forms.Form):
+    """A filter that makes no sense is reported and left out, and the others still apply."""
+
+    genre = forms.CharField(required=False)
+    length = forms.ChoiceField(required=False, choices=[(name, name) for name in LENGTHS])
+    language = forms.CharField(required=False, max_length=35)
+    year_from = forms.IntegerField(
+        required=False, min_value=-FURTHEST_YEAR, max_value=FURTHEST_YEAR
+    )
+    year_to = forms.IntegerField(required=False, min_value=-FURTHEST_YEAR, max_value=FURTHEST_YEAR)
+    in_stock = forms.BooleanField(required=False)
+
+    def __init__(self, data: QueryDict) -> None:
+        super().__init__(data)
+        self.full_clean()
+
+    def clean_genre(self) -> Genre | None:
+        slug = self.cleaned_data["genre"]
+        if slug and slug not in _genres():
+            raise forms.ValidationError("This shop has no such genre.")
+        return _genres().get(slug)
+
+    def filters(self) -> Filters:
+        chosen: dict[str, Any] = self.cleaned_data
+        _, pages_from, pages_to = LENGTHS.get(chosen.get("length", ""), ("", None, None))
+        return Filters(
+            genre_id=chosen["genre"].pk if chosen.get("genre") else None,
+            year_from=chosen.get("year_from"),
+            year_to=chosen.get("year_to"),
+            pages_from=pages_from,
+            pages_to=pages_to,
+            language=chosen.get("language", ""),
+            in_stock=chosen["in_stock"],
+        )
+
+    def menus(self) -> list[Menu]:
+        """Only those with something to choose between. Django's widgets are slow to draw them."""
+        names = {code: str(LANG_INFO.get(code, {}).get("name", code)) for code in languages()}
+        options = {
+            "genre": {slug: genre.name for slug, genre in _genres().items()},
+            "length": {name: label for name, (label, *_) in LENGTHS.items()},
+            "language": dict(sorted(names.items(), key=lambda pair: pair[1])),
+        }
+        return [
+            Menu(name, name.title(), choices, self.data.get(name, ""))
+            for name, choices in options.items()
+            if len(choices) > 1
+        ]

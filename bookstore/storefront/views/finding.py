@@ -1,0 +1,79 @@
+"""Search and browse."""
+
+from collections.abc import Callable
+from functools import partial
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_safe
+
+from bookstore.catalog.browse import UNFILTERED, Found, Scores, Sort, browse_books
+from bookstore.catalog.cards import cards_by_id
+from bookstore.catalog.search import LONGEST_QUERY, search_books
+from bookstore.storefront.filter_form import FilterForm
+from bookstore.storefront.visitors import current_reader
+from recommendations.shelves import Audience, Shelves
+
+PAGE_SIZE = 42
+SUGGESTIONS = 6
+FOR_ME = "for-me"
+SORTS = {str(value): str(label) for value, label in Sort.choices}
+
+
+@require_safe
+def suggestions(request: HttpRequest) -> HttpResponse:
+    """What appears under the search box. It is the same for everyone, so it needs no session."""
+    query = _query(request)
+    if not query:
+        return HttpResponse()
+    found = search_books(query, limit=SUGGESTIONS)
+    context = {"query": query, "books": cards_by_id(found.ids).values(), "total": found.total}
+    return HttpResponse(render_to_string("storefront/finding/suggestions.html", context))
+
+
+@require_safe
+def search(request: HttpRequest) -> HttpResponse:
+    query = _query(request)
+    if not query:
+        return browse(request)
+    sorts = {"": "Best match"} | _sorts(request)
+    return _results(request, partial(search_books, query), sorts, search_query=query)
+
+
+@require_safe
+def browse(request: HttpRequest) -> HttpResponse:
+    return _results(request, browse_books, _sorts(request))
+
+
+def _query(request: HttpRequest) -> str:
+    return request.GET.get("q", "").strip()[:LONGEST_QUERY]
+
+
+def _sorts(request: HttpRequest) -> dict[str, str]:
+    return SORTS | {FOR_ME: "Best for me"} if request.user.is_authenticated else SORTS
+
+
+def _results(
+    request: HttpRequest, find: Callable[..., Found], sorts: dict[str, str], **context: str
+) -> HttpResponse:
+    """The first of `sorts` is the default."""
+    form = FilterForm(request.GET)
+    filters = form.filters()
+    sort = request.GET["sort"] if request.GET.get("sort") in sorts else next(iter(sorts))
+    find = partial(find, filters, sort=_order(request, sort), limit=PAGE_SIZE)
+    found = find()
+    page = Paginator(range(found.total), PAGE_SIZE).get_page(request.GET.get("page"))
+    if page.number > 1:
+        found = find(offset=page.start_index() - 1)
+    choices = {"form": form, "filtered": filters != UNFILTERED, "sort": sort, "sorts": sorts}
+    results = {"page": page, "books": cards_by_id(found.ids)}
+    return render(request, "storefront/finding/results.html", {**context, **choices, **results})
+
+
+def _order(request: HttpRequest, sort: str) -> Sort | Scores | None:
+    if sort == FOR_ME and (reader := current_reader(request)):
+        scores = Scores(*Shelves(Audience.of_reader(reader)).affinity())
+        return scores if len(scores.book_ids) else Sort.POPULAR
+    return Sort(sort) if sort else None

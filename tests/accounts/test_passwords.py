@@ -1,0 +1,103 @@
+import re
+
+import pytest
+from django.contrib.auth.models import User
+
+from bookstore.readers.passwords import reset_link
+from bookstore.storefront.account_adapter import post_room
+from tests.factories import PASSWORD, make_reader
+
+NEW_PASSWORD = "quite another phrase"
+NEW_PASSWORDS = {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
+
+
+@pytest.fixture
+def ada(db):
+    return make_reader("ada").user
+
+
+@pytest.fixture
+def sent(settings, mailoutbox):
+    settings.EMAIL_URL = "memorymail://"
+    return lambda: post_room.submit(lambda: mailoutbox).result()
+
+
+def signs_in(client, login, password):
+    client.logout()
+    client.post("/accounts/login/", {"login": login, "password": password})
+    return "_auth_user_id" in client.session
+
+
+def ask_for_reset(client, email):
+    return client.post("/accounts/password/reset/", {"email": email}, follow=True)
+
+
+def test_a_link_from_staff_sets_the_password_once(client, ada):
+    link = reset_link(ada)
+    client.post(client.get(link).url, NEW_PASSWORDS)
+    assert "no longer works" in client.get(link, follow=True).text
+    assert signs_in(client, "ada", NEW_PASSWORD)
+    assert not signs_in(client, "ada", PASSWORD)
+
+
+def test_without_mail_the_page_says_to_ask_staff(client, ada, mailoutbox):
+    assert "Ask a member of staff" in client.get("/accounts/password/reset/").text
+    assert "Ask a member of staff" in ask_for_reset(client, ada.email).text
+    assert mailoutbox == []
+
+
+def test_a_mailed_link_leads_to_the_public_address_and_works(client, ada, sent, settings):
+    settings.PUBLIC_URL = "https://books.example"
+    ask_for_reset(client, "ADA@example.org")
+    [message] = sent()
+    assert message.subject == "Grundy: Reset your password"
+    path = re.search(r"https://books\.example(\S+)", message.body)[1]
+    client.post(client.get(path).url, NEW_PASSWORDS)
+    assert signs_in(client, "ada@example.org", NEW_PASSWORD)
+
+
+def test_reset_answers_alike_for_a_stranger(client, ada, sent):
+    known, unknown = (ask_for_reset(client, email) for email in (ada.email, "eve@example.org"))
+    assert (known.text, known.redirect_chain) == (unknown.text, unknown.redirect_chain)
+    assert [message.to for message in sent()] == [[ada.email]]
+
+
+def test_a_broken_mail_server_is_logged_and_not_shown(client, ada, sent, settings, caplog):
+    settings.EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
+    settings.EMAIL_FILE_PATH = __file__  # Not a folder.
+    assert "a link is on its way" in ask_for_reset(client, ada.email).text
+    sent()
+    assert "Mail could not be sent" in caplog.text
+    assert ada.email not in caplog.text
+
+
+def test_nobody_is_flooded_with_reset_mail(client, ada, sent):
+    assert [ask_for_reset(client, ada.email).status_code for _ in range(6)] == [200] * 5 + [429]
+    assert len(sent()) == 5
+
+
+def test_signing_up_does_not_reveal_that_an_address_is_taken(client, ada):
+    form = {"username": "eve", "email": ada.email, "password1": NEW_PASSWORD}
+    assert client.post("/accounts/signup/", form).url == "/welcome/"
+    assert signs_in(client, ada.email, PASSWORD)
+    assert client.session["_auth_user_id"] == str(ada.pk)
+
+
+def test_changing_the_password_needs_the_old_one(client, ada):
+    client.force_login(ada)
+    for old, changed in (("wrong", False), (PASSWORD, True)):
+        client.post("/accounts/password/change/", {"oldpassword": old, **NEW_PASSWORDS})
+        assert User.objects.get().check_password(NEW_PASSWORD) == changed
+
+
+def test_changing_the_address_needs_the_password_and_retires_the_old_one(client, ada, sent):
+    client.force_login(ada)
+    ada.refresh_from_db()
+    link = reset_link(ada)
+    client.post("/accounts/email/", {"email": "new@example.org", "password": "wrong"})
+    assert User.objects.get().email == "ada@example.org"
+    client.post("/accounts/email/", {"email": "New@example.org", "password": PASSWORD})
+    assert [message.to for message in sent()] == [["ada@example.org"]]
+    assert "no longer works" in client.get(link, follow=True).text
+    assert not signs_in(client, "ada@example.org", PASSWORD)
+    assert signs_in(client, "new@example.org", PASSWORD)
