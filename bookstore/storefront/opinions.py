@@ -7,12 +7,19 @@ from django.http import HttpRequest
 
 from bookstore.core.batches import batched
 from bookstore.core.sql import fetch_all
+from bookstore.storefront.changes import Change
+from bookstore.storefront.pending import pending_changes
 from bookstore.storefront.visitors import current_reader
 
 
 class Opinion(NamedTuple):
     stars: float = 0  # Nought is unrated.
     status: str = ""
+
+    def after(self, change: Change) -> "Opinion":
+        if change.stars is None:
+            return Opinion(self.stars, change.status or "")
+        return Opinion(change.stars, self.status)
 
 
 NO_OPINION = Opinion()
@@ -23,12 +30,15 @@ def opinions_of(request: HttpRequest, book_ids: Iterable[int]) -> dict[int, Opin
     known: dict[int, Opinion] = vars(request).setdefault("_opinions", {})
     missing = set(book_ids) - known.keys()
     known.update(dict.fromkeys(missing, NO_OPINION))
-    if missing and (reader := current_reader(request)):
-        known.update(saved_opinions(reader.pk, missing))
+    if reader := current_reader(request):
+        known.update(_saved_opinions(reader.pk, missing))
+    elif missing:
+        for change in pending_changes(request):
+            known[change.book_id] = known.get(change.book_id, NO_OPINION).after(change)
     return known
 
 
-def saved_opinions(reader_id: int, book_ids: Iterable[int]) -> dict[int, Opinion]:
+def _saved_opinions(reader_id: int, book_ids: Iterable[int]) -> dict[int, Opinion]:
     found: dict[int, Opinion] = {}
     for batch in batched(book_ids):
         theirs = f"reader_id = %s AND book_id IN ({','.join(str(int(pk)) for pk in batch)})"

@@ -1,8 +1,10 @@
 """Who is asking, and the little that a browser remembers for them in signed cookies."""
 
 from datetime import timedelta
+from typing import cast
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 
 from bookstore.readers.accounts import reader_of
@@ -11,6 +13,11 @@ from bookstore.readers.models import Reader
 
 def current_reader(request: HttpRequest) -> Reader | None:
     return reader_of(request.user) if request.user.is_authenticated else None
+
+
+def signed_in_reader(request: HttpRequest) -> Reader:
+    """For views behind `login_required`."""
+    return reader_of(cast(User, request.user))
 
 
 class ListCookie:
