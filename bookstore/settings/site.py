@@ -48,6 +48,8 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "bookstore.storefront.caching.private_pages_middleware",
+    "bookstore.storefront.pending.save_pending_middleware",
 ]
 
 ROOT_URLCONF = "bookstore.urls"

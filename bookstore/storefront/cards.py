@@ -3,8 +3,11 @@
 from html import escape
 
 from bookstore.catalog.cards import BookCard
+from bookstore.readers.models import ReadingStatus
 from bookstore.storefront.covers import cover_html
 from bookstore.storefront.opinions import Opinion
+
+_LABELS = dict(ReadingStatus.Status.choices)
 
 
 def card_html(book: BookCard, opinion: Opinion, note: str = "") -> str:
@@ -18,24 +21,27 @@ def card_html(book: BookCard, opinion: Opinion, note: str = "") -> str:
     )
 
 
-def controls_html(book_id: int, escaped_title: str, opinion: Opinion) -> str:
+def controls_html(
+    book_id: int, escaped_title: str, opinion: Opinion, *, roomy: bool = False
+) -> str:
     """The stars are a native slider: one tab stop, half steps, and no need of a script."""
+    statuses = ("want", "read", "dismissed") if roomy else ("want", "dismissed")
+    buttons = "".join(_status_button(book_id, status, opinion) for status in statuses)
     return (
-        f'<div class="opinion" role="group" aria-label="{escaped_title}" data-book="{book_id}" '
+        f'<div class="opinion{" roomy" if roomy else ""}" role="group" '
+        f'aria-label="{escaped_title}" data-book="{book_id}" '
         f'data-stars="{opinion.stars:g}" data-status="{opinion.status}"><span class="stars">'
         f'<input type="range" name="stars-{book_id}" max="5" step=".5" value="{opinion.stars:g}" '
         'aria-label="Your stars"></span>'
         f'<button class="save" name="change" value="{book_id}:stars">Save stars</button>'
-        f"{_status_button(book_id, 'want', 'Want to read', opinion)}"
-        f"{_status_button(book_id, 'dismissed', 'Not interested', opinion)}"
         f'<button class="clear" name="change" value="{book_id}:stars:0" title="Clear rating">'
-        "</button></div>"
+        f"</button>{buttons}</div>"
     )
 
 
-def _status_button(book_id: int, status: str, label: str, opinion: Opinion) -> str:
+def _status_button(book_id: int, status: str, opinion: Opinion) -> str:
     value, pressed = ("", "true") if opinion.status == status else (status, "false")
     return (
         f'<button class="{status}" name="change" value="{book_id}:status:{value}" '
-        f'aria-pressed="{pressed}" title="{label}"></button>'
+        f'aria-pressed="{pressed}" title="{_LABELS[status]}"></button>'
     )

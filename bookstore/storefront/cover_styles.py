@@ -21,6 +21,11 @@ class CoverStyle(NamedTuple):
     palettes: list[str]
     faces: list[str]
 
+    @property
+    def scenes(self) -> list[str]:
+        """The motifs that make a picture by themselves, without a title."""
+        return [motif for motif in self.motifs if LAYOUT_OF_MOTIF[motif] == "sky"]
+
 
 def _style(motifs: str, palettes: str, faces: str) -> CoverStyle:
     return CoverStyle(motifs.split(), palettes.split(), faces.split())

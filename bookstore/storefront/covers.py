@@ -51,6 +51,13 @@ def _drawn(book_id: int, series_id: int | None, genre: str | None, title: str, b
     )
 
 
+def scene_html(motif: str) -> str:
+    return (
+        '<svg class="scene" viewBox="0 145 200 155" preserveAspectRatio="xMidYMax slice" '
+        f'aria-hidden="true"><use href="{_motifs()}#{motif}"/></svg>'
+    )
+
+
 def short_title(title: str) -> str:
     """Without its subtitle, unless the whole is brief."""
     if len(title) > 28:

@@ -26,17 +26,19 @@ class ListCookie:
     def __init__(self, name: str, *, limit: int, lifetime: timedelta) -> None:
         self.name, self.limit, self.lifetime = name, limit, lifetime
 
-    def read(self, request: HttpRequest) -> list[str]:
-        words = request.get_signed_cookie(self.name, default="", max_age=self.lifetime)
+    def read(self, request: HttpRequest, *, owner: str = "") -> list[str]:
+        """Empty if it was written for another owner."""
+        words = request.get_signed_cookie(self.name, "", salt=owner, max_age=self.lifetime)
         return words.split("|") if words else []
 
-    def write(self, response: HttpResponse, words: list[str]) -> None:
+    def write(self, response: HttpResponse, words: list[str], *, owner: str = "") -> None:
         if not words:
             response.delete_cookie(self.name, samesite="Lax")
             return
         response.set_signed_cookie(
             self.name,
             "|".join(words[-self.limit :]),
+            salt=owner,
             max_age=self.lifetime,
             httponly=True,
             samesite="Lax",

@@ -8,8 +8,9 @@ from django.template import RequestContext
 from django.utils.safestring import SafeString, mark_safe
 
 from bookstore.catalog.cards import BookCard
+from bookstore.catalog.descriptions import safe_html
 from bookstore.storefront.cards import card_html, controls_html
-from bookstore.storefront.covers import cover_html
+from bookstore.storefront.covers import cover_html, scene_html
 from bookstore.storefront.opinions import opinions_of
 
 register = template.Library()
@@ -41,9 +42,27 @@ def book_grid(
 
 
 @register.simple_tag(takes_context=True)
-def opinion_controls(context: RequestContext, book: BookCard) -> SafeString:
+def opinion_controls(context: RequestContext, book: BookCard, shelf: str = "") -> SafeString:
+    """For a book that has room: larger stars, and buttons with words."""
     opinion = opinions_of(context.request, [book.id])[book.id]
-    return _form(context, controls_html(book.id, escape(book.title), opinion), "")
+    return _form(context, controls_html(book.id, escape(book.title), opinion, roomy=True), shelf)
+
+
+@register.simple_tag
+def scene(motif: str) -> SafeString:
+    """A cover's artwork alone, in the palette of whatever holds it."""
+    return mark_safe(scene_html(motif))
+
+
+@register.filter
+def year(number: int) -> str:
+    return str(number) if number >= 0 else f"{-number} BC"
+
+
+@register.filter
+def description(stored: str) -> SafeString:
+    """Sanitised again, so that the page is safe however the text reached the database."""
+    return mark_safe(safe_html(stored))
 
 
 def _form(context: RequestContext, body: str, shelf: str) -> SafeString:

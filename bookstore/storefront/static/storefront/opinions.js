@@ -36,7 +36,7 @@ async function post(form, change, shelf) {
   const response = await fetch(form.action, {
     method: "POST",
     headers: { Accept: "application/json", "X-CSRFToken": form.csrfmiddlewaretoken.value },
-    body: new URLSearchParams({ change, shelf, source: form.closest("[data-source]")?.dataset.source ?? "" }),
+    body: new URLSearchParams({ change, shelf }),
     keepalive: true,
     signal: AbortSignal.timeout(TIMEOUT_MS),
   });

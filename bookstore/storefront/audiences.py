@@ -1,0 +1,31 @@
+"""The audience for a request's shelves, and the books that they lately looked at."""
+
+from datetime import timedelta
+
+from django.http import HttpRequest, HttpResponse
+
+from bookstore.storefront.visitors import ListCookie, current_reader
+from recommendations.shelves import Audience
+
+_VIEWED = ListCookie("viewed", limit=8, lifetime=timedelta(days=1))
+
+
+def audience_of(request: HttpRequest, *, with_views: bool = True) -> Audience:
+    viewed = [int(word) for word in _viewed(request)] if with_views else []
+    if reader := current_reader(request):
+        return Audience.of_reader(reader, viewed=viewed)
+    return Audience.visitor(viewed=viewed)
+
+
+def remember_view(request: HttpRequest, response: HttpResponse, book_id: int) -> None:
+    others = [word for word in _viewed(request) if word != str(book_id)]
+    _VIEWED.write(response, [*others, str(book_id)], owner=_owner(request))
+
+
+def _viewed(request: HttpRequest) -> list[str]:
+    return _VIEWED.read(request, owner=_owner(request))
+
+
+def _owner(request: HttpRequest) -> str:
+    """What one reader looked at must not shape the shelves of the next at the same computer."""
+    return str(request.user.pk)

@@ -1,0 +1,28 @@
+"""Which requests count towards a shelf's figures."""
+
+import re
+from contextlib import suppress
+
+from django.http import HttpRequest
+
+from recommendations.shelves import Kind, ShelfKey
+from recommendations.shelves.merchandising import running_staff_shelves
+
+MOST_SHELVES_AT_ONCE = 30
+# Most crawlers run no script, and so report nothing. This is for those that do.
+_CRAWLER = re.compile(r"(?<!cu)bot\b|crawl|spider|slurp|lighthouse|preview", re.IGNORECASE)
+
+
+def shelves_to_count(request: HttpRequest) -> list[ShelfKey]:
+    """The real shelves that a POST names."""
+    if _CRAWLER.search(request.headers.get("User-Agent", "")):
+        return []
+    keys = []
+    for name in dict.fromkeys(request.POST.getlist("shelf")[:MOST_SHELVES_AT_ONCE]):
+        with suppress(ValueError):
+            keys.append(ShelfKey.parse(name))
+    return [key for key in keys if not is_closed_staff_shelf(key)]
+
+
+def is_closed_staff_shelf(key: ShelfKey) -> bool:
+    return key.kind == Kind.STAFF and key.subject_id not in running_staff_shelves()

@@ -1,0 +1,101 @@
+"""Saving stars or a status from a card: JSON for the script, a redirect for a plain form."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.views.decorators.http import require_POST
+
+from bookstore.catalog.cards import cards_by_id
+from bookstore.core.errors import Refusal
+from bookstore.readers.models import ReadingStatus, Source
+from bookstore.storefront.addresses import previous_page
+from bookstore.storefront.changes import Change, save_change
+from bookstore.storefront.counting import shelves_to_count
+from bookstore.storefront.covers import short_title
+from bookstore.storefront.opinions import Opinion, opinions_of
+from bookstore.storefront.pending import hold_change
+from bookstore.storefront.visitors import current_reader
+from recommendations.engagement import Outcome, count_outcome
+from recommendations.shelves import Kind
+
+
+@require_POST
+def save_opinion(request: HttpRequest) -> HttpResponse:
+    try:
+        return _save(request, _change_asked_for(request))
+    except Refusal as refusal:
+        if _from_script(request):
+            return JsonResponse({"error": str(refusal)}, status=400)
+        messages.error(request, f"That was not saved. {refusal}")
+        return redirect(previous_page(request))
+
+
+def _change_asked_for(request: HttpRequest) -> Change:
+    text = request.POST.get("change", "")
+    # A plain form's Save button names a slider, which holds the number.
+    if text.endswith(":stars"):
+        text += ":" + request.POST.get(f"stars-{text.partition(':')[0]}", "")
+    return Change.parse(text)
+
+
+def _save(request: HttpRequest, change: Change) -> HttpResponse:
+    book = cards_by_id([change.book_id]).get(change.book_id)
+    if book is None:
+        raise Refusal("This book is no longer in the catalogue.")
+    before = opinions_of(request, [book.id])[book.id]
+    undo = _undoing(request, change, before)
+    message = change.describe(f"“{short_title(book.title)}”")
+    if reader := current_reader(request):
+        onboarding = request.POST.get("shelf") == Kind.ONBOARDING
+        source = Source.ONBOARDING if onboarding else Source.SITE
+        save_change(reader=reader, change=change, source=source)
+        response = _answer(request, message, before.after(change), undo, [])
+    else:
+        message += "" if change.clears else " Join or sign in to keep that."
+        response = _answer(request, message, before.after(change), undo, _ways_in(request))
+        hold_change(request, response, change)
+    _count(request, change, before)
+    return response
+
+
+def _undoing(request: HttpRequest, change: Change, before: Opinion) -> Change:
+    if change.stars is None:
+        return Change(change.book_id, status=before.status)
+    rated_at = None
+    if before.stars and (reader := current_reader(request)):
+        rating = reader.ratings.filter(book_id=change.book_id)
+        rated_at = rating.values_list("rated_at", flat=True).first()
+    return Change(change.book_id, stars=before.stars, rated_at=rated_at)
+
+
+def _answer(
+    request: HttpRequest, message: str, opinion: Opinion, undo: Change, links: list[dict[str, str]]
+) -> HttpResponse:
+    if _from_script(request):
+        answer = {"message": message, "opinion": opinion._asdict(), "undo": str(undo)}
+        return JsonResponse({**answer, "links": links})
+    messages.success(request, message, extra_tags=f"undo:{undo}")
+    return redirect(previous_page(request))
+
+
+def _ways_in(request: HttpRequest) -> list[dict[str, str]]:
+    back = urlencode({"next": previous_page(request)})
+    return [
+        {"label": "Join", "href": reverse("account_signup")},
+        {"label": "Sign in", "href": f"{reverse('account_login')}?{back}"},
+    ]
+
+
+def _count(request: HttpRequest, change: Change, before: Opinion) -> None:
+    """A change of mind is not a second success for the shelf."""
+    for key in shelves_to_count(request)[:1]:
+        if change.stars and not before.stars:
+            count_outcome(key, Outcome.RATED)
+        elif change.status == ReadingStatus.Status.WANT != before.status:
+            count_outcome(key, Outcome.WANTED)
+
+
+def _from_script(request: HttpRequest) -> bool:
+    return request.headers.get("Accept") == "application/json"
