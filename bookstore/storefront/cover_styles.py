@@ -39,7 +39,7 @@ _BRIGHT = "mustard mist coral sage cobalt cream lilac"
 _CLOTH = "pine cream oxblood midnight sage rust mist plum mustard petrol blush"
 
 # Shops name their own genres, so the first row with a word that is in the genre's slug wins.
-_STYLES = {
+STYLES = {
     "science-fiction sci-fi space": _style(
         "orbit horizon phases rings sunrise stars", f"{_DEEP} soot mustard", "caps caps roman"
     ),
@@ -81,7 +81,7 @@ _ANY = _style(
 
 @lru_cache(maxsize=1024)
 def style_for(genre_slug: str | None) -> CoverStyle:
-    for words, style in _STYLES.items():
+    for words, style in STYLES.items():
         if any(word in (genre_slug or "") for word in words.split()):
             return style
     return _ANY

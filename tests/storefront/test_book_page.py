@@ -1,0 +1,121 @@
+import json
+import re
+
+import pytest
+
+from bookstore.catalog.models import AuthorAlias, BookIdentifier, GenreAlias
+from bookstore.core.models import Shop
+from tests.factories import make_book, make_reader, rate
+from tests.storefront.pages import books_on
+
+pytestmark = pytest.mark.django_db
+
+EDITIONS = [
+    {"isbn": "9780441013593", "format": "Hardback", "price": "25", "quantity": 2},
+    {"isbn": "9780441172719", "format": "Paperback", "price": "9.99", "quantity": 1},
+    {"sku": "OLD-1", "format": "Used", "price": "2", "quantity": 0},
+]
+
+
+def schema_of(response):
+    return json.loads(re.search(r'ld\+json">(.*?)</script>', response.text)[1])
+
+
+def test_the_cheapest_edition_in_stock_is_offered(client):
+    Shop(buy_url="https://shop.example/buy/{isbn}").save()
+    page = client.get(make_book(editions=EDITIONS).get_absolute_url()).text
+    assert re.findall(r'shop.example/buy/(\d+)"', page) == [
+        "9780441172719",
+        "9780441013593",
+        "9780441172719",
+    ]
+    assert "£25.00" in page
+    assert "Out of stock" in page
+
+
+def test_search_engines_get_the_book_and_its_offers(client, settings):
+    settings.PUBLIC_URL = "https://books.example"
+    book = make_book("Dune", authors=["Frank Herbert"], year=1965, editions=EDITIONS)
+    rate(make_reader(), book, 4.5)
+    response = client.get(book.get_absolute_url())
+    schema = schema_of(response)
+    assert schema["url"] == f"https://books.example/books/{book.pk}/dune/"
+    assert schema["author"] == [{"@type": "Person", "name": "Frank Herbert"}]
+    assert schema["aggregateRating"]["ratingValue"] == 4.5
+    assert schema["workExample"][2]["offers"]["availability"].endswith("/OutOfStock")
+    assert '<meta property="og:title" content="Dune">' in response.text
+
+
+def test_markup_in_a_books_details_stays_text(client, ann):
+    text = '"></script><u>x'
+    book = make_book(
+        text, authors=[text], genres=[text], series=text, description="<u onclick=x>Sand</u>"
+    )
+    make_book(series=text, cover_url=f"https://covers.example/{text}")
+    rate(ann, book)
+    response = client.get(book.get_absolute_url())
+    assert schema_of(response)["name"] == text
+    links = re.findall(r'href="(/(?:authors|series|genres)/[^"]*)"', response.text)
+    for path in [book.get_absolute_url(), *links, "/", "/my/books/", "/welcome/", "/genres/"]:
+        page = client.get(path)
+        assert page.status_code == 200
+        assert not re.search("<u[ >]", page.text)
+
+
+def test_the_histogram_shows_each_half_star(client):
+    book = make_book()
+    for stars in (5, 5, 5, 2.5):
+        rate(make_reader(), book, stars)
+    assert "Ratings by stars. 2.5: 25%. 5: 75%." in client.get(book.get_absolute_url()).text
+
+
+def test_a_reader_is_told_what_they_may_make_of_it_and_why(client, ann, small_shop):
+    for book in small_shop.fantasy[:4]:
+        rate(ann, book)
+    forecast = client.get(small_shop.fantasy[4].get_absolute_url()).context["forecast"]
+    assert forecast.predicted_stars > 4
+    assert forecast.reason.text.startswith("Because you loved Dragon")
+
+
+def test_a_series_runs_in_order_with_box_sets_last(client):
+    box = make_book(series="Earthsea", volume=1, last_volume=3)
+    tenth, novella, first = (make_book(series="Earthsea", volume=n) for n in (10, 1.5, 1))
+    make_book(series="Earthsea", volume=2, hidden=True)
+    in_order = [first.pk, novella.pk, tenth.pk, box.pk]
+    assert books_on(client.get(novella.get_absolute_url())) == in_order
+    series = client.get(f"/series/{box.series_id}/", follow=True)
+    assert books_on(series) == in_order
+    assert "Books 1–3" in series.text
+
+
+@pytest.mark.parametrize("title", ["Dune", "ألف ليلة وليلة", "ノルウェイの森", "गोदान", "?!"])
+def test_a_stale_address_leads_to_the_present_one(client, title):
+    book = make_book(title)
+    for path in (f"/books/{book.pk}/old-title/", f"/books/{book.pk}/"):
+        response = client.get(path, follow=True)
+        assert [status for _, status in response.redirect_chain] == [301]
+        assert response.context["book"].title == title
+
+
+def test_merged_books_authors_and_genres_lead_to_their_survivors(client):
+    book = make_book("Dune", authors=["Frank Herbert"], genres=["Science Fiction"])
+    author = book.authors.get()
+    BookIdentifier.objects.create(book=book, scheme="page", value="987654")
+    AuthorAlias.objects.create(author=author, key="fherbert", former_id=987654)
+    GenreAlias.objects.create(genre=book.genres.get(), key="scifi", slug="sci-fi")
+    assert client.get("/books/987654/dune-2/").url == book.get_absolute_url()
+    assert client.get("/authors/987654/f-herbert/").url == f"/authors/{author.pk}/frank-herbert/"
+    assert client.get("/genres/sci-fi/").url == "/genres/science-fiction/"
+
+
+def test_a_hidden_book_gives_nothing_away(client):
+    book = make_book("Secret", authors=["Secret"], genres=["Secret"], series="Secret", hidden=True)
+    for path in (
+        f"/books/{book.pk}/",
+        f"/authors/{book.authors.get().pk}/",
+        f"/series/{book.series_id}/",
+        "/genres/secret/",
+    ):
+        assert client.get(path).status_code == 404
+    for section in ("books", "authors", "series", "genres"):
+        assert "secret" not in client.get(f"/sitemap-{section}.xml").text

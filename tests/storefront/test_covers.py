@@ -1,0 +1,38 @@
+import re
+from pathlib import Path
+
+import pytest
+from django.contrib.staticfiles import finders
+
+from bookstore.catalog.cards import cards_by_id
+from bookstore.storefront import cover_styles
+from bookstore.storefront.covers import cover_html, short_title
+from tests.factories import make_book
+
+
+def test_every_style_has_its_artwork_and_colours():
+    artwork = Path(finders.find("storefront/motifs.svg")).read_text()
+    stylesheet = Path(finders.find("storefront/site.css")).read_text()
+    for style in [*cover_styles.STYLES.values(), cover_styles.style_for(None)]:
+        assert style.scenes
+        assert all(f'id="{motif}"' in artwork for motif in style.motifs)
+        assert all(f".{palette} {{ --ground" in stylesheet for palette in style.palettes)
+
+
+def test_a_series_shares_a_design_in_different_colours(db):
+    books = [make_book(series="Earthsea", genres=["Fantasy"]) for _ in range(3)]
+    covers = [cover_html(card) for card in cards_by_id(book.pk for book in books).values()]
+    assert len({re.search(r"svg#(\w+)", cover)[1] for cover in covers}) == 1
+    assert len({re.search(r'"cover \w+ (\w+)', cover)[1] for cover in covers}) == 3
+
+
+@pytest.mark.parametrize(
+    ("title", "short"),
+    [
+        ("2001: A Space Odyssey", "2001: A Space Odyssey"),
+        ("Sapiens: A Brief History of Humankind", "Sapiens"),
+        ("x" * 500, "x" * 69 + "…"),
+    ],
+)
+def test_a_long_title_loses_its_subtitle(title, short):
+    assert short_title(title) == short

@@ -1,0 +1,210 @@
+"""The storefront in Chromium. A console error fails any of these."""
+
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from bookstore.core.models import Shop
+from bookstore.readers.models import Rating
+from tests.factories import PASSWORD, make_book, make_reader, rate
+from tests.shops import make_small_shop
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture
+def open_page(browser, live_server, client):
+    contexts, errors = [], []
+
+    def open_page(path, *, reader=None, expected_errors=(), **options):
+        context = browser.new_context(base_url=live_server.url, **options)
+        contexts.append(context)
+        context.route(lambda url: not url.startswith(live_server.url), lambda route: route.abort())
+        if reader:
+            client.force_login(reader.user)
+            session = client.cookies["sessionid"].value
+            context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+
+        def note(message):
+            if message.type == "error" and not any(e in message.text for e in expected_errors):
+                errors.append(message.text)
+
+        page = context.new_page()
+        page.on("console", note)
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.goto(path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
+def point_at(scope, stars):
+    """Where that many stars end, less a little."""
+    widget = scope.locator(".stars").first
+    box = widget.bounding_box()
+    return widget, {"x": box["width"] * (stars - 0.2) / 5, "y": box["height"] / 2}
+
+
+def give(scope, stars):
+    widget, position = point_at(scope, stars)
+    widget.click(position=position)
+
+
+def toast(page):
+    return page.locator(".toast")
+
+
+def test_from_a_visitors_first_star_to_a_personal_shelf(open_page):
+    make_small_shop(readers_per_genre=4)
+    page = open_page("/")
+    give(page.locator(".card", has_text="Dragon").first, 4.5)
+    toast(page).get_by_role("link", name="Join").click()
+    page.fill("[name=username]", "ann")
+    page.fill("[name=email]", "ann@example.org")
+    page.fill("[name=password1]", PASSWORD)
+    page.get_by_role("button", name="Create account").click()
+
+    expect(page.get_by_text("We kept what you said about 1 book")).to_be_visible()
+    page.locator(".tile", has_text="Fantasy").click()
+    page.get_by_role("button", name="Continue").click()
+    page.wait_for_url("**/welcome/books/")
+    give(page.locator(".card", has_text="Dragon").first, 5)
+    expect(page.get_by_text("2 of 5 rated")).to_be_visible()
+    page.locator(".pager").scroll_into_view_if_needed()
+    expect(page.locator(".batch").nth(1)).to_be_visible()
+    titles = page.locator(".card-title").all_inner_texts()
+    assert len(titles) == len(set(titles))
+
+    page.get_by_role("link", name="Show my shelves").click()
+    expect(page.locator(".spotlight h2")).to_contain_text("Dragon")
+    expect(page.get_by_role("heading", name="For you")).to_be_visible()
+    stars = Rating.objects.filter(reader__user__username="ann").values_list("stars", flat=True)
+    assert sorted(stars) == [4.5, 5]
+
+
+def test_rating_clearing_wanting_and_undoing_need_no_reload(open_page):
+    ann, _ = make_reader("ann"), make_book("Dune")
+    page = open_page("/", reader=ann)
+    page.evaluate("window.sameDocument = true")
+    card = page.locator(".card")
+    give(card, 3.5)
+    expect(toast(page)).to_contain_text("You gave “Dune” 3.5 stars")
+    card.get_by_role("button", name="Clear rating").click()
+    expect(toast(page)).to_contain_text("no longer rated")
+    assert not ann.ratings.exists()
+    toast(page).get_by_role("button", name="Undo").click()
+    expect(toast(page)).to_have_text("Undone.")
+    expect(card.get_by_role("slider")).to_have_value("3.5")
+    card.get_by_role("button", name="Want to read").click()
+    expect(toast(page)).to_contain_text("Want to read")
+    expect(card.get_by_role("button", name="Want to read", pressed=True)).to_be_visible()
+    assert (ann.ratings.get().stars, ann.statuses.get().status) == (3.5, "want")
+    assert page.evaluate("window.sameDocument")
+
+
+def test_a_failed_save_says_so_and_can_be_tried_again(open_page):
+    ann, book = make_reader("ann"), make_book()
+    page = open_page(book.get_absolute_url(), reader=ann, expected_errors=["ERR_FAILED"])
+    page.route("**/opinions/", lambda route: route.abort(), times=1)
+    give(page, 4)
+    expect(toast(page)).to_contain_text("That was not saved")
+    expect(page.get_by_role("slider")).to_have_value("0")
+    toast(page).get_by_role("button", name="Try again").click()
+    expect(toast(page)).to_contain_text("4 stars")
+    assert ann.ratings.get().stars == 4
+
+
+def test_the_keyboard_rates_and_undoes(open_page):
+    ann, book = make_reader("ann"), make_book()
+    page = open_page(book.get_absolute_url(), reader=ann)
+    page.get_by_role("slider").focus()
+    for key in ("End", "ArrowLeft", "Enter"):
+        page.keyboard.press(key)
+    expect(toast(page)).to_contain_text("4.5 stars")
+    page.keyboard.press("Control+z")
+    expect(toast(page)).to_have_text("Undone.")
+    assert not ann.ratings.exists()
+
+
+def test_a_second_tap_on_a_star_halves_it(open_page):
+    ann, book = make_reader("ann"), make_book()
+    page = open_page(book.get_absolute_url(), reader=ann, has_touch=True)
+    widget, position = point_at(page, 3.5)
+    for expected in (" 4 stars", " 3.5 stars"):
+        widget.tap(position=position)
+        expect(toast(page)).to_contain_text(expected)
+
+
+def test_every_action_works_without_javascript(open_page):
+    ann, _, second = make_reader("ann"), make_book("Dune"), make_book("Emma")
+    page = open_page("/shelves/popular/", reader=ann, java_script_enabled=False)
+    card = page.locator(".card", has_text="Emma")
+    card.get_by_role("button", name="Not interested").click()
+    page.get_by_role("button", name="Undo").click()
+    give(card, 3.7)
+    card.get_by_role("button", name="Save stars").click()
+    expect(page.get_by_text("You gave “Emma” 3.5 stars")).to_be_visible()
+    assert ann.ratings.get().book == second
+    assert not ann.statuses.exists()
+
+
+def test_a_shelf_is_credited_with_what_follows_a_click(open_page, shelf_counts):
+    ann, book = make_reader("ann"), make_book("Dune")
+    with (page := open_page("/shelves/popular/", reader=ann)).expect_response("**/engagement/"):
+        pass
+    page.locator(".card > a").click()
+    expect(page).to_have_url(re.compile(f"{book.get_absolute_url()}$"))
+    give(page, 5)
+    expect(toast(page)).to_contain_text("5 stars")
+    assert shelf_counts() == {"popular": (1, 1, 0, 1)}
+
+
+def test_a_cover_that_fails_to_load_leaves_no_mark(open_page):
+    book = make_book("Dune", cover_url="https://covers.example/dune.jpg")
+    page = open_page(book.get_absolute_url(), expected_errors=["ERR_FAILED"])
+    page.wait_for_function("() => document.querySelector('.cover img').complete")
+    failed = page.locator(".cover").screenshot()
+    page.locator(".cover img").evaluate("image => image.remove()")
+    assert page.locator(".cover").screenshot() == failed
+
+
+def test_pages_are_accessible_in_light_and_dark_and_fit_a_phone(open_page):
+    Shop(notice="Open late on Friday.", buy_url="https://shop.example/{sku}").save()
+    edition = {"sku": "A1", "format": "Paperback", "price": 9, "quantity": 3}
+    long_title = "Donaudampfschifffahrtselektrizitätenhauptbetriebswerk " * 3
+    book, _ = (
+        make_book(title, authors=["نجيب محفوظ"], series="Cairo", volume=n, editions=editions)
+        for n, title, editions in [(1, long_title, [edition]), (2, "قصر الشوق", [])]
+    )
+    shop, ann = make_small_shop(books_per_genre=4, readers_per_genre=3), make_reader("ann")
+    rate(shop.fantasy_fans[0], book)
+    rate(ann, shop.fantasy[0], 5)
+    rate(ann, shop.romance[0], 1)
+    signed_in = [
+        *("/", book.get_absolute_url(), "/shelves/for-you/", "/genres/", "/genres/fantasy/"),
+        *(f"/authors/{book.authors.get().pk}/", f"/series/{book.series_id}/", "/welcome/"),
+        *("/welcome/books/", "/my/books/", "/my/books/want/", "/my/taste/", "/accounts/logout/"),
+    ]
+    visiting = ["/", "/accounts/login/", "/accounts/signup/", "/nothing/"]
+    axe, faults = Axe(), []
+    for reader, paths in ((ann, signed_in), (None, visiting)):
+        phone = {"width": 360, "height": 700}
+        page = open_page("/robots.txt", reader=reader, viewport=phone, expected_errors=["404"])
+        for path in paths:
+            page.goto(path)
+            if page.evaluate("document.documentElement.scrollWidth") > 360:
+                faults.append((path, "wider than the phone"))
+            # Only colours differ in the dark.
+            for scheme, rules in (("light", {}), ("dark", {"runOnly": ["cat.color"]})):
+                page.emulate_media(color_scheme=scheme)
+                found = axe.run(page, options={"resultTypes": ["violations"], **rules})
+                faults += [
+                    (path, scheme, violation["id"], violation["nodes"][0]["html"])
+                    for violation in found.response["violations"]
+                ]
+    assert not faults
