@@ -146,6 +146,8 @@ def test_every_action_works_without_javascript(open_page):
     card = page.locator(".card", has_text="Emma")
     card.get_by_role("button", name="Not interested").click()
     page.get_by_role("button", name="Undo").click()
+    card.get_by_role("slider").press("Enter")
+    expect(page.get_by_text("That was not saved")).to_be_visible()
     give(card, 3.7)
     card.get_by_role("button", name="Save stars").click()
     expect(page.get_by_text("You gave “Emma” 3.5 stars")).to_be_visible()
@@ -200,7 +202,7 @@ def test_pages_are_accessible_in_light_and_dark_and_fit_a_phone(open_page):
             if page.evaluate("document.documentElement.scrollWidth") > 360:
                 faults.append((path, "wider than the phone"))
             # Only colours differ in the dark.
-            for scheme, rules in (("light", {}), ("dark", {"runOnly": ["cat.color"]})):
+            for scheme, rules in (("light", {}), ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]})):
                 page.emulate_media(color_scheme=scheme)
                 found = axe.run(page, options={"resultTypes": ["violations"], **rules})
                 faults += [

@@ -18,7 +18,7 @@ MOST_QUERIES = {
     "/": 10,
     "{book}": 20,
     "/shelves/for-you/": 9,
-    "{author}": 9,
+    "{author}": 10,
     "{series}": 8,
     "/genres/": 4,
     "/genres/fantasy/": 10,

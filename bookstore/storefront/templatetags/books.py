@@ -66,10 +66,10 @@ def description(stored: str) -> SafeString:
 
 
 def _form(context: RequestContext, body: str, shelf: str) -> SafeString:
-    # The disabled button stops Enter, on any slider, from pressing the first card's button.
+    # Enter, on any slider, presses the form's first button, which must not be some book's.
     return mark_safe(
         '<form class="opinions" method="post" action="/opinions/" autocomplete="off">'
-        "<button disabled hidden></button>"
+        '<button name="enter" hidden></button>'
         f'<input type="hidden" name="csrfmiddlewaretoken" value="{context["csrf_token"]}">'
         f'<input type="hidden" name="shelf" value="{escape(shelf)}">{body}</form>'
     )

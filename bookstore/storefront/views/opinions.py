@@ -33,6 +33,8 @@ def save_opinion(request: HttpRequest) -> HttpResponse:
 
 
 def _change_asked_for(request: HttpRequest) -> Change:
+    if "enter" in request.POST:
+        raise Refusal("Set the stars, then press “Save stars” beside them.")
     text = request.POST.get("change", "")
     # A plain form's Save button names a slider, which holds the number.
     if text.endswith(":stars"):

@@ -57,5 +57,7 @@ onStars("focusout", (event, stars, slider) => {
 });
 
 onStars("keydown", (event, stars, slider) => {
-  if (event.key === "Enter") rate(slider, slider.value);
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  rate(slider, slider.value);
 });
