@@ -25,8 +25,15 @@ def controls_html(
     book_id: int, escaped_title: str, opinion: Opinion, *, roomy: bool = False
 ) -> str:
     """The stars are a native slider: one tab stop, half steps, and no need of a script."""
-    statuses = ("want", "read", "dismissed") if roomy else ("want", "dismissed")
-    buttons = "".join(_status_button(book_id, status, opinion) for status in statuses)
+    want, dismiss = (_status_button(book_id, status, opinion) for status in ("want", "dismissed"))
+    clear = (
+        f'<button class="clear" name="change" value="{book_id}:stars:0" title="Clear rating">'
+        "</button>"
+    )
+    if roomy:
+        buttons = clear + want + _status_button(book_id, "read", opinion) + dismiss
+    else:
+        buttons = want + dismiss + clear
     return (
         f'<div class="opinion{" roomy" if roomy else ""}" role="group" '
         f'aria-label="{escaped_title}" data-book="{book_id}" '
@@ -34,8 +41,7 @@ def controls_html(
         f'<input type="range" name="stars-{book_id}" max="5" step=".5" value="{opinion.stars:g}" '
         'aria-label="Your stars"></span>'
         f'<button class="save" name="change" value="{book_id}:stars">Save stars</button>'
-        f'<button class="clear" name="change" value="{book_id}:stars:0" title="Clear rating">'
-        f"</button>{buttons}</div>"
+        f"{buttons}</div>"
     )
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 # Where a motif leaves room for the title: above it, below it, on a label, or inside it.
 _MOTIFS_BY_LAYOUT = {
     "sky": "peaks sea forest city hills castle horizon sunrise stems branches stairs arches "
-    "balloons bowls",
-    "foot": "orbit rings keyhole eye venn tiles phases curtain hearts",
+    "balloons bowls dunes lighthouse houses stack sword dragon lamp columns record",
+    "foot": "orbit rings keyhole eye venn tiles phases curtain hearts crown compass",
     "plate": "scallops diamonds leaves stars chevrons",
     "frame": "deco laurel bands",
 }
@@ -36,44 +36,53 @@ _DARK = "soot oxblood midnight bone petrol signal mustard"
 _SOFT = "blush sage cream coral mist plum lilac"
 _BOLD = "mustard cobalt cream signal petrol bone mist"
 _BRIGHT = "mustard mist coral sage cobalt cream lilac"
-_CLOTH = "pine cream oxblood midnight sage rust mist plum mustard petrol blush"
+_CLOTH = "pine cream oxblood midnight sage rust mist plum mustard petrol blush slate moss sand"
 
 # Shops name their own genres, so the first row with a word that is in the genre's slug wins.
 STYLES = {
     "science-fiction sci-fi space": _style(
-        "orbit horizon phases rings sunrise stars", f"{_DEEP} soot mustard", "caps caps roman"
+        "orbit horizon dunes phases rings sunrise stars", f"{_DEEP} soot mustard", "caps caps roman"
     ),
     "dystop": _style("city eye sunrise stairs chevrons", _DARK, "caps"),
     "horror paranormal gothic": _style(
         "branches phases forest eye castle", "soot oxblood plum midnight bone", "roman italic"
     ),
     "fantasy myth": _style(
-        "peaks castle forest stars phases laurel sea", f"{_DEEP} cream mist", "roman roman italic"
+        "peaks castle forest stars phases laurel sea sword dragon crown compass",
+        f"{_DEEP} cream mist soot slate moss sand",
+        "roman roman italic",
     ),
-    "thriller crime suspense": _style("city rings eye stairs chevrons keyhole", _DARK, "caps"),
-    "myster detective": _style("keyhole deco stairs branches diamonds bands", _DARK, "roman caps"),
-    "romance love chick": _style("stems hearts scallops leaves laurel hills", _SOFT, "italic"),
+    "thriller crime suspense": _style("city lamp rings eye stairs chevrons keyhole", _DARK, "caps"),
+    "myster detective": _style(
+        "keyhole deco lamp lighthouse branches diamonds bands", _DARK, "roman caps"
+    ),
+    "romance love chick": _style(
+        "stems hearts scallops leaves laurel hills houses stack", _SOFT, "italic"
+    ),
     "child picture humo comic graphic young manga": _style(
-        "balloons hills sea stars tiles forest sunrise", _BRIGHT, "roman caps"
+        "balloons hills sea stars tiles forest houses dragon lighthouse", _BRIGHT, "roman caps"
     ),
-    "adventure travel nature": _style("sea peaks hills forest balloons", _BRIGHT, "roman caps"),
+    "adventure travel nature": _style(
+        "sea peaks hills forest balloons compass dunes", _BRIGHT, "roman caps"
+    ),
     "food cook": _style("bowls leaves scallops", _BRIGHT, "roman italic"),
     "drama plays theat": _style("curtain arches bands", _DEEP, "roman italic"),
     "poe": _style("stems phases laurel leaves sea", _SOFT, "italic"),
-    "classic histor": _style("laurel leaves arches diamonds deco scallops bands", _CLOTH, "roman"),
+    "classic": _style("laurel leaves diamonds deco scallops bands stack", _CLOTH, "roman"),
+    "histor": _style("laurel arches diamonds deco compass crown sea", _CLOTH, "roman"),
     "philos relig spirit": _style("sunrise arches phases laurel rings", _CLOTH, "roman italic"),
-    "scien psych self business econom politic art music": _style(
-        "venn tiles rings stairs sunrise bands", _BOLD, "caps roman"
-    ),
+    "music art-": _style("record tiles rings venn", _BOLD, "caps roman"),
+    "business econom politic": _style("columns venn tiles bands", _BOLD, "caps roman"),
+    "scien psych self": _style("venn tiles rings stairs sunrise bands", _BOLD, "caps roman"),
     "fiction stories biograph memoir": _style(
-        "hills sea stems tiles venn bands leaves arches scallops sunrise deco",
+        "hills sea stems tiles venn bands leaves houses scallops sunrise deco stack lighthouse",
         _CLOTH,
         "roman italic",
     ),
 }
 _ANY = _style(
     "hills sea stems tiles venn bands leaves arches scallops sunrise deco peaks laurel diamonds "
-    "phases rings chevrons",
+    "phases rings chevrons houses stack lighthouse dunes compass",
     f"{_CLOTH} cobalt coral",
     "roman italic caps",
 )

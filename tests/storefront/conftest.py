@@ -22,6 +22,7 @@ def small_shop(db):
 @pytest.fixture
 def shelf_counts(db):
     """Gives (shown, clicked, wanted, rated) by shelf, counted from now."""
+
     def counts():
         engagement.flush()
         rows = ShelfDay.objects.values_list("shelf", "shown", "clicked", "wanted", "rated")

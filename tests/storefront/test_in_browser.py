@@ -202,7 +202,10 @@ def test_pages_are_accessible_in_light_and_dark_and_fit_a_phone(open_page):
             if page.evaluate("document.documentElement.scrollWidth") > 360:
                 faults.append((path, "wider than the phone"))
             # Only colours differ in the dark.
-            for scheme, rules in (("light", {}), ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]})):
+            for scheme, rules in (
+                ("light", {}),
+                ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]}),
+            ):
                 page.emulate_media(color_scheme=scheme)
                 found = axe.run(page, options={"resultTypes": ["violations"], **rules})
                 faults += [
