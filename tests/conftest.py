@@ -43,6 +43,36 @@ def browser():
         chromium.close()
 
 
+@pytest.fixture
+def open_page(browser, live_server, client):
+    """Opens a path in a new browser profile. A console error fails the test."""
+    contexts, errors = [], []
+
+    def open_page(path, *, reader=None, expected_errors=(), **options):
+        context = browser.new_context(base_url=live_server.url, **options)
+        contexts.append(context)
+        context.route(lambda url: not url.startswith(live_server.url), lambda route: route.abort())
+        if reader:
+            client.force_login(reader.user)
+            session = client.cookies["sessionid"].value
+            context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+
+        def note(message):
+            if message.type == "error" and not any(e in message.text for e in expected_errors):
+                errors.append(message.text)
+
+        page = context.new_page()
+        page.on("console", note)
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.goto(path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

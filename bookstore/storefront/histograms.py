@@ -3,9 +3,11 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from django.db.models import Count, QuerySet
+
 from bookstore.catalog.cards import BookCard
-from bookstore.core.sql import fetch_all
-from bookstore.readers.models import HALF_STARS
+from bookstore.readers.models import HALF_STARS, Rating
+from bookstore.readers.totals import counted_ratings
 
 # Counting is slow for a much-rated book, and a few more ratings do not change its shape.
 RECOUNTED_EVERY = 200
@@ -21,23 +23,22 @@ class Bar(NamedTuple):
 
 def book_histogram(book: BookCard) -> list[Bar]:
     if book.rating_count < ALWAYS_RECOUNTED_BELOW:
-        return _histogram("book_id", book.id) if book.rating_count else []
+        return _histogram(counted_ratings().filter(book_id=book.id)) if book.rating_count else []
     return _kept_histogram(book.id, book.rating_count // RECOUNTED_EVERY)
 
 
 def reader_histogram(reader_id: int) -> list[Bar]:
-    return _histogram("reader_id", reader_id)
+    return _histogram(Rating.objects.filter(reader_id=reader_id))
 
 
 @lru_cache(maxsize=4096)
 def _kept_histogram(book_id: int, generation: int) -> list[Bar]:
-    return _histogram("book_id", book_id)
+    return _histogram(counted_ratings().filter(book_id=book_id))
 
 
-def _histogram(column: str, value: int) -> list[Bar]:
+def _histogram(ratings: QuerySet[Rating]) -> list[Bar]:
     """Empty if there are no ratings."""
-    sql = f"SELECT stars, COUNT(*) FROM readers_rating WHERE {column} = %s GROUP BY stars"
-    counts: dict[float, int] = dict(fetch_all(sql, [value]))
+    counts: dict[float, int] = dict(ratings.values_list("stars").annotate(count=Count("*")))
     if not counts:
         return []
     total, tallest = sum(counts.values()), max(counts.values())

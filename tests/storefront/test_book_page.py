@@ -66,6 +66,7 @@ def test_the_histogram_shows_each_half_star(client):
     book = make_book()
     for stars in (5, 5, 5, 2.5):
         rate(make_reader(), book, stars)
+    rate(make_reader(excluded=True), book, 1)
     assert "Ratings by stars. 2.5: 25%. 5: 75%." in client.get(book.get_absolute_url()).text
 
 

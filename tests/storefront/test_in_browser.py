@@ -1,4 +1,4 @@
-"""The storefront in Chromium. A console error fails any of these."""
+"""The storefront in Chromium."""
 
 import re
 
@@ -12,35 +12,6 @@ from tests.factories import PASSWORD, make_book, make_reader, rate
 from tests.shops import make_small_shop
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-
-@pytest.fixture
-def open_page(browser, live_server, client):
-    contexts, errors = [], []
-
-    def open_page(path, *, reader=None, expected_errors=(), **options):
-        context = browser.new_context(base_url=live_server.url, **options)
-        contexts.append(context)
-        context.route(lambda url: not url.startswith(live_server.url), lambda route: route.abort())
-        if reader:
-            client.force_login(reader.user)
-            session = client.cookies["sessionid"].value
-            context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
-
-        def note(message):
-            if message.type == "error" and not any(e in message.text for e in expected_errors):
-                errors.append(message.text)
-
-        page = context.new_page()
-        page.on("console", note)
-        page.on("pageerror", lambda error: errors.append(str(error)))
-        page.goto(path)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert not errors
 
 
 def point_at(scope, stars):

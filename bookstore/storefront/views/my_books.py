@@ -19,7 +19,7 @@ MOST_SEARCH_WORDS = 12
 LISTS = {"rated": "Rated", **dict(ReadingStatus.Status.choices)}
 # Only imports and apps fill these, so an empty one is not worth a tab.
 OCCASIONAL = {ReadingStatus.Status.READING, ReadingStatus.Status.ABANDONED}
-SORTS = {
+SORTS: dict[str, tuple[str, list[Any]]] = {
     "recent": ("Latest first", [F("at").desc(nulls_last=True)]),
     "title": ("Title", ["book__slug"]),
     "author": ("Author", ["book__byline", "book__slug"]),
