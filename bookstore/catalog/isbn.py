@@ -1,6 +1,7 @@
 """ISBNs as people and spreadsheets write them."""
 
 import re
+from functools import lru_cache
 
 from stdnum import isbn
 from stdnum.exceptions import InvalidChecksum, ValidationError
@@ -20,9 +21,10 @@ class BadIsbn(Refusal):
     """The message names the cause."""
 
 
+@lru_cache(maxsize=4096)
 def to_isbn13(text: str) -> str:
     """The 13 digits of an ISBN in any spelling, or a BadIsbn that says what is wrong with it."""
-    bare = _LABEL.sub("", _BINDING.sub("", text).strip(_WRAPPING)).strip()
+    bare = _LABEL.sub("", _BINDING.sub("", text[:100]).strip(_WRAPPING)).strip()
     if scientific := _SCIENTIFIC.fullmatch(bare):
         bare = scientific[1] + scientific[2]
         if len(bare) != int(scientific[3]) + 1:
@@ -52,7 +54,7 @@ def isbn13_or_none(text: str) -> str | None:
 
 def split_isbns(cell: str) -> list[str]:
     """The ISBNs in a cell, still as written. Commas and spaces may be inside one or between two."""
-    cell = _BINDING.sub("", cell).strip(_WRAPPING)
+    cell = _BINDING.sub("", cell[:2000]).strip(_WRAPPING)
     if _SCIENTIFIC.fullmatch(cell) or _POINT_ZERO.search(cell):
         return [cell]
     found = []

@@ -1,6 +1,7 @@
 """What a title says about its series, and when two titles are the same."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from bookstore.core.text import fold
@@ -35,6 +36,7 @@ class Title(NamedTuple):
     last_volume: float | None = None  # Only a box set has one.
 
 
+@lru_cache(maxsize=4096)
 def split_title(text: str) -> Title:
     """ "Mort (Discworld, #4; Death, #1)" is Mort, fourth of Discworld. Other brackets stay."""
     title = _TRAILING_ARTICLE.sub(r"\2 \1", " ".join(text.split()))
@@ -49,6 +51,7 @@ def split_title(text: str) -> Title:
     return Title(before, series["name"], first, last if last > first else None)
 
 
+@lru_cache(maxsize=4096)
 def title_key(text: str) -> str:
     """What editions' titles share. It ignores an imprint or series in brackets, but no subtitle.
 

@@ -1,9 +1,9 @@
 """Each book's count of ratings, sum of stars and copies sold."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Aggregate, Count, OuterRef, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
@@ -27,6 +27,16 @@ def adjust_rating_totals(book_id: int, *, reader_id: int, count: int, stars: flo
         [count, reader_id, stars, reader_id, book_id],
     ):
         raise Refusal("This book is no longer in the catalogue.")
+
+
+def add_to_totals(additions: Mapping[int, tuple[int, float, int]]) -> None:
+    """Adds ratings, stars and copies sold to each book, locking the books in order."""
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            "UPDATE catalog_book SET rating_count = rating_count + %s, star_sum = star_sum + %s, "
+            "copies_sold = copies_sold + %s WHERE id = %s",
+            [(*additions[book_id], book_id) for book_id in sorted(additions)],
+        )
 
 
 @transaction.atomic

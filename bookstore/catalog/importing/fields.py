@@ -1,0 +1,98 @@
+"""The columns of a catalogue or stock file, and the other headings that they go by."""
+
+from bookstore.core.tables.columns import field
+
+BOOK_ID = field("book_id", "Book id", "work id, title id, bib id, biblionumber")
+GOODREADS_ID = field("goodreads_id", "Goodreads id", "goodreads book id")
+ISBN = field(
+    "isbn",
+    "ISBN",
+    "isbn13, ean, ean13, isbn10, isbns, isbn ean, ean isbn, isbn number, isbn no, book isbn, gtin, "
+    "barcode, variant barcode",
+    repeats=True,
+)
+SKU = field(
+    "sku",
+    "SKU",
+    "stock code, product code, item code, item number, item no, stock number, stock no, "
+    "article number, variant sku, custom sku, plu, code",
+)
+
+BOOK_FIELDS = [
+    BOOK_ID._replace(aliases=[*BOOK_ID.aliases, "id"]),
+    ISBN,
+    SKU,
+    field(
+        "title",
+        "Title",
+        "book title, full title, book name, titel, titre, titulo, titolo, product name, "
+        "product title, item name, name, book",
+    ),
+    field("subtitle", "Subtitle", "untertitel"),
+    field(
+        "authors",
+        "Authors",
+        "author, book author, book authors, author name, author names, primary author, writer, "
+        "writers, creator, by, autor, auteur, autore, contributor, secondary author, "
+        "additional authors, co author",
+        repeats=True,
+    ),
+    field("author_first_name", "Author's first name", "author first, author forename, first name"),
+    field(
+        "author_surname", "Author's surname", "author last name, author last, last name, surname"
+    ),
+    field(
+        "genres",
+        "Genres",
+        "genre, section, sections, category, categories, bisac, bisac code, bisac codes, "
+        "bisac subject, bisac subjects, bisac heading, bisac category, subject",
+        repeats=True,
+    ),
+    field("keywords", "Keywords", "keyword, tags, subjects, themes, topics", repeats=True),
+    field(
+        "description",
+        "Description",
+        "book description, blurb, synopsis, summary, annotation, long description, body",
+    ),
+    field("series", "Series", "series name, series title"),
+    field(
+        "volume",
+        "Volume",
+        "volume number, vol, series number, series no, series index, number in series, "
+        "series position, book number",
+    ),
+    field("last_volume", "Last volume of a box set"),
+    field(
+        "year",
+        "Year",
+        "original publication year, first published, year of publication, publication year, "
+        "year published, published year, pub year, jahr",
+    ),
+    field("language", "Language", "language code, languages, lang"),
+    field("format", "Format", "binding, book format, product form, media"),
+    field("publisher", "Publisher", "book publisher, publisher name, imprint, verlag"),
+    field("pages", "Pages", "page count, number of pages, num pages, no of pages, extent"),
+    field(
+        "price",
+        "Price",
+        "selling price, retail price, unit price, variant price, sale price, list price, rrp, "
+        "retail, preis, prix, precio",
+    ),
+    field(
+        "quantity",
+        "Copies in stock",
+        "qty, quantity on hand, qty on hand, on hand, stock, in stock, stock level, "
+        "stock quantity, stock qty, quantity in stock, qty in stock, qoh, soh, inventory, "
+        "variant inventory qty, copies, available, availability, bestand",
+    ),
+    field(
+        "published_on",
+        "Publication date",
+        "publication date, pub date, date published, published date, publish date, published, "
+        "release date",
+    ),
+    field("received_on", "Date received", "date received, received, received date, acquired"),
+    field("cover_url", "Cover address", "cover, cover image, image url, image url l, image src"),
+    field("hidden", "Hidden"),
+    GOODREADS_ID,
+]

@@ -1,0 +1,33 @@
+"""A file that lists the whole stock."""
+
+from collections.abc import Collection
+
+from bookstore.catalog.importing.drafts import BLANK_EDITION, BookDraft, EditionDraft, load_drafts
+from bookstore.catalog.models import Book
+
+
+def mark_absent(
+    named: list[BookDraft], *, spared: Collection[int], has_quantities: bool
+) -> tuple[list[BookDraft], int]:
+    """Sets the editions that no row names to no copies, apart from those of the spared books.
+
+    Returns the books beyond `named` that this changes, and the number of editions that sold out.
+    """
+    in_stock = set(Book.objects.filter(in_stock=True).values_list("pk", flat=True))
+    absent = list(load_drafts(in_stock.difference(spared, (book.pk for book in named))).values())
+    for book in absent:
+        if not book.editions:  # A book with no edition at all counts as available.
+            book.editions.append(EditionDraft(BLANK_EDITION))
+    sold_out = [edition for book in absent for edition in book.editions]
+    for book in named:
+        # A row that gives only a title or an id speaks for all of the book's editions.
+        listed = [e for e in book.editions if e.given is not None] or book.editions
+        if book.pk not in spared:
+            sold_out += [edition for edition in book.editions if edition not in listed]
+        for edition in listed:
+            if not has_quantities and edition["quantity"] == 0:
+                edition["quantity"] = None
+    sold_out = [edition for edition in sold_out if edition["quantity"] != 0]
+    for edition in sold_out:
+        edition["quantity"] = 0
+    return absent, len(sold_out)

@@ -1,0 +1,38 @@
+"""The circumstances of one run of an import."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db import connection
+
+from bookstore.core.bulk import writing
+from bookstore.core.jobs import Progress
+
+LONGEST_TURN_SECONDS = 1.5
+# SQLite keeps no queue: a waiting writer looks for a gap every tenth of a second.
+GAP_SECONDS = 0.11
+
+
+@dataclass(kw_only=True)
+class ImportRun:
+    dry_run: bool = False
+    progress: Progress = lambda stage, done: None
+    # What an earlier run that was killed had saved. Without it, a run repeats its work harmlessly.
+    checkpoint: dict[str, Any] = field(default_factory=dict)
+    save_checkpoint: Callable[[dict[str, Any]], None] = lambda checkpoint: None
+    _turn_began: float | None = None
+
+    @contextmanager
+    def batch(self) -> Iterator[None]:
+        """One short transaction. Between batches, readers get their own writes in."""
+        if self._turn_began is None:
+            self._turn_began = time.monotonic()
+        elif time.monotonic() - self._turn_began > LONGEST_TURN_SECONDS:
+            if connection.vendor == "sqlite" and not self.dry_run:
+                time.sleep(GAP_SECONDS)
+            self._turn_began = time.monotonic()
+        with writing(unless=self.dry_run):
+            yield

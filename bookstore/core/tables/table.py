@@ -1,0 +1,163 @@
+"""The one table reader."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import IO
+
+from ftfy import fix_encoding
+
+from bookstore.core.errors import Refusal
+from bookstore.core.tables import limits
+from bookstore.core.tables.columns import Field, Vocabulary, distinct_headings
+from bookstore.core.tables.grid import Cells, Grid
+from bookstore.core.tables.options import TableOptions
+from bookstore.core.tables.text_files import text_grids
+from bookstore.core.tables.workbooks import is_workbook, workbook_grids
+from bookstore.core.tables.writing import unescape
+
+ROWS_SEARCHED_FOR_HEADER = 30
+MAX_COLUMNS = 1000
+_INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
+_NO_VALUE = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "NULL", "\\N", "N/A", "n/a", "NaN"}
+
+
+def clean(cell: str) -> str:
+    """A cell's text, without padding, escapes or a spreadsheet's ways of saying "nothing"."""
+    text = unescape(_INVISIBLE.sub("", cell).strip()).strip()
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text)
+    return "" if text in _NO_VALUE else text
+
+
+class Record(dict[str, str]):
+    """A row's text by field. A field that is blank or absent reads as ""."""
+
+    def __init__(self) -> None:
+        self.further: dict[str, list[str]] = {}
+
+    def __missing__(self, field: str) -> str:
+        return ""
+
+    def all(self, field: str) -> list[str]:
+        """The text of every column of a field that repeats."""
+        return [self[field], *self.further.get(field, ())] if field in self else []
+
+
+class Table:
+    """A file's header and rows. The rows can be read any number of times."""
+
+    def __init__(self, grids: list[Grid], fields: Sequence[Field], options: TableOptions) -> None:
+        self.options = options
+        self.sheets = [grid.sheet for grid in grids if grid.sheet]
+        if options.sheet and self.sheets:
+            grids = [grid for grid in grids if grid.sheet == options.sheet]
+            if not grids:
+                raise Refusal(f"There is no sheet “{options.sheet}”: {', '.join(self.sheets)}.")
+        vocabulary = Vocabulary(fields)
+        self.grid, self.header_line, self._header = _find_header(grids, vocabulary)
+        self.headings = distinct_headings([clean(cell) for cell in self._header])
+        self.columns = vocabulary.columns(self.headings, options.mapping)
+        # Rows that do not fit the header, with the cause. Reading the rows fills it.
+        self.malformed: dict[int, str] = {}
+
+    def rows(self) -> Iterator[tuple[int, Cells]]:
+        """Each row's line and raw cells, one for each heading. `text` reads a cell."""
+        header, header_line, width = self._header, self.header_line, len(self._header)
+        for line, cells in self.grid.read():
+            if line <= header_line or cells == header:  # Reports repeat it on every page.
+                continue
+            if isinstance(cells, str):
+                self.malformed[line] = cells
+            elif not "".join(cells).strip():
+                continue
+            elif len(cells) == width:
+                yield line, cells
+            elif any(map(clean, cells[width:])):
+                self.malformed[line] = (
+                    f"The row has {len(cells)} cells and the header has {width}. "
+                    f"Text with “{self.grid.delimiter}” in it needs quotation marks around it."
+                )
+            else:
+                yield line, (cells + [""] * width)[:width]
+
+    def records(self) -> Iterator[tuple[int, Record]]:
+        columns = [(field, index) for field, indexes in self.columns.items() for index in indexes]
+        for line, cells in self.rows():
+            record = Record()
+            for field, index in columns:
+                if not cells[index] or not (text := self.text(cells[index])):
+                    continue
+                if field in record:
+                    record.further.setdefault(field, []).append(text)
+                else:
+                    record[field] = text
+            yield line, record
+
+    def text(self, cell: str) -> str:
+        # A few stray bytes make a UTF-8 file look like a Windows one, and garble its accents.
+        garbled = self.grid.encoding[:3].lower() not in ("", "utf") and not cell.isascii()
+        return clean(fix_encoding(cell) if garbled else cell)
+
+    def values(self, *fields: str) -> Iterator[str]:
+        """The text in these fields' columns."""
+        indexes = [index for field in fields for index in self.columns.get(field, ())]
+        return (self.text(cells[index]) for _, cells in self.rows() for index in indexes)
+
+
+def open_table(
+    source: Path | str | IO[bytes],
+    fields: Sequence[Field],
+    options: TableOptions | None = None,
+    *,
+    max_rows: int = limits.MAX_ROWS,
+) -> Table:
+    """Reads CSV, TSV or XLSX, by its content and whatever its name, or raises a Refusal."""
+    options = options or TableOptions()
+    data = _read(source)
+    if not data.strip():
+        raise Refusal("The file is empty.")
+    grids = workbook_grids(data) if is_workbook(data) else text_grids(data, options.encoding)
+    table = Table(grids, fields, options)
+    if table.grid.most_rows > max_rows and next(islice(table.rows(), max_rows, None), None):
+        raise Refusal(f"The file has more than {max_rows:,} rows. Split it into smaller ones.")
+    return table
+
+
+def _read(source: Path | str | IO[bytes]) -> bytes:
+    if isinstance(source, Path | str):
+        with Path(source).open("rb") as file:
+            return _read(file)
+    size = limits.MAX_FILE_BYTES
+    if source.seekable():
+        size = source.seek(0, 2)
+        source.seek(0)
+    if size > limits.MAX_FILE_BYTES or len(data := source.read(size + 1)) > size:
+        raise Refusal(
+            f"The file is over {limits.MAX_FILE_BYTES // limits.MEGABYTE} MB. "
+            "Split it into smaller ones."
+        )
+    return data
+
+
+def _find_header(grids: list[Grid], vocabulary: Vocabulary) -> tuple[Grid, int, Cells]:
+    """The row that names the most fields. If none names any, the first of the widest."""
+    candidates = []
+    problem = Refusal("The file is empty.")
+    for grid in grids:
+        filled = (row for row in grid.read() if isinstance(row[1], list) and any(row[1]))
+        try:
+            for line, cells in islice(filled, ROWS_SEARCHED_FOR_HEADER):
+                headings = [heading for cell in cells[:MAX_COLUMNS] if (heading := clean(cell))]
+                named = {found[1].name for found in map(vocabulary.recognise, headings) if found}
+                candidates.append(((len(named), len(headings)), grid, line, list(cells)))
+        except Refusal as refusal:  # Splitting at the wrong delimiter breaks quotes.
+            problem = refusal
+    if not candidates:
+        raise problem
+    _, grid, line, cells = max(candidates, key=lambda candidate: candidate[0])
+    if len(cells) > MAX_COLUMNS:
+        raise Refusal(f"The file has more than {MAX_COLUMNS:,} columns.")
+    return grid, line, cells

@@ -1,0 +1,55 @@
+"""The readers and books that a bulk write touches."""
+
+from collections.abc import Collection, Iterable
+
+from bookstore.catalog.models import Book
+from bookstore.core.batches import batched
+from bookstore.core.bulk import insert_values, rows_among
+from bookstore.core.sql import update_rows
+from bookstore.readers.models import Reader
+
+MAX_ID_LENGTH = 100
+BOOK_GONE = "This book is no longer in the catalogue."
+
+
+def id_problem(text: str, what: str) -> str:
+    if len(text) > MAX_ID_LENGTH:
+        return f"The {what} is longer than {MAX_ID_LENGTH} characters."
+    return "" if text.isprintable() else f"The {what} has a character that cannot be printed."
+
+
+def existing_books(book_ids: Iterable[int]) -> set[int]:
+    return {pk for (pk,) in rows_among(Book, ["id"], "id", set(book_ids))}
+
+
+class Readers:
+    """Readers by external id, locked for this transaction, and the places given out to them."""
+
+    def __init__(self, external_ids: Collection[str], *, create: bool, dry_run: bool) -> None:
+        self.pks = dict(rows_among(Reader, ["external_id", "id"], "external_id", external_ids))
+        missing = sorted(set(external_ids) - self.pks.keys()) if create else []
+        self.created = len(missing)
+        if dry_run:
+            self.pks |= {name: -number for number, name in enumerate(missing, start=1)}
+            self.last_positions = dict.fromkeys(self.pks.values(), 0)
+            return
+        # In order of name, so that two calls with the same new readers cannot deadlock.
+        insert_values(Reader, [{"external_id": name} for name in missing], ignore_conflicts=True)
+        self.pks.update(rows_among(Reader, ["external_id", "id"], "external_id", missing))
+        self.last_positions = {}
+        self.excluded: set[int] = set()  # Their ratings count in no total.
+        for batch in batched(sorted(self.pks.values())):
+            locked = Reader.objects.filter(pk__in=batch).select_for_update(no_key=True)
+            rows = locked.order_by("pk").values_list("pk", "last_position", "excluded")
+            self.last_positions.update((pk, last) for pk, last, _ in rows)
+            self.excluded.update(pk for pk, _, excluded in rows if excluded)
+        self.pks = {name: pk for name, pk in self.pks.items() if pk in self.last_positions}
+        self._before = dict(self.last_positions)
+
+    def take_position(self, pk: int) -> int:
+        position = self.last_positions[pk] = self.last_positions[pk] + 1
+        return position
+
+    def save_positions(self) -> None:
+        moved = [(last, pk) for pk, last in self.last_positions.items() if last != self._before[pk]]
+        update_rows(Reader, ["last_position"], moved)

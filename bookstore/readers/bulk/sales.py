@@ -1,0 +1,120 @@
+"""Many purchases, refunds and loans at once."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db import connection
+
+from bookstore.core.bulk import insert_rows, rows_among, take_turn, writing
+from bookstore.core.models import Revision
+from bookstore.core.text import fold
+from bookstore.readers.bulk.participants import BOOK_GONE, Readers, existing_books, id_problem
+from bookstore.readers.bulk.tally import Tally
+from bookstore.readers.models import Sale
+from bookstore.readers.totals import add_to_totals
+
+MAX_QUANTITY = 100_000
+# What tills call the account that stands for everyone who has none.
+CATCH_ALL_NAMES = {
+    *("cash", "cashsale", "cashsales", "cashcustomer", "cashaccount", "counter", "countersale"),
+    *("walkin", "walkins", "walkincustomer", "guest", "guestcustomer", "anonymous", "anon"),
+    *("till", "pos", "retail", "retailcustomer", "default", "defaultcustomer", "misc", "sundry"),
+    *("none", "null", "na", "unknown", "nocustomer", "noaccount", "nonmember", ""),
+}
+_KINDS = set(Sale.Kind.values)
+
+
+class SaleRow(NamedTuple):
+    book_id: int  # The primary key.
+    reader: str = ""  # The external id.
+    receipt: str = ""
+    quantity: int = 1  # Negative for a refund.
+    occurred_at: datetime | None = None
+    kind: str = Sale.Kind.PURCHASE.value
+    # What the line called the book (`BookRef.spelling`), which outlives a merge of books.
+    item: str = ""
+    event_id: str = ""  # If the sender has one, it alone tells this sale from every other.
+
+
+def is_catch_all(external_id: str) -> bool:
+    return fold(external_id).replace(" ", "") in CATCH_ALL_NAMES
+
+
+def record_sales(
+    *, rows: Sequence[SaleRow], catch_all: Collection[str] = (), dry_run: bool = False
+) -> Tally:
+    """Two identical rows are two sales, and giving those two again adds nothing.
+
+    Sales to catch-all accounts, the usual ones and those named, are stored with no reader.
+    """
+    tally = Tally()
+    with writing(unless=dry_run):
+        lines = _fingerprinted(rows, tally)
+        if not dry_run:
+            take_turn("sales")  # A retry may arrive while the first call is still writing.
+        for (fingerprint,) in rows_among(Sale, ["fingerprint"], "fingerprint", list(lines)):
+            del lines[fingerprint]
+        tally.added = len(lines)
+        tally.unchanged = len(rows) - len(lines) - len(tally.errors)
+        names = {row.reader for row in lines.values()}.difference(catch_all)
+        readers = Readers(
+            {name for name in names if not is_catch_all(name)}, create=True, dry_run=dry_run
+        )
+        tally.new_readers = readers.created
+        if lines and not dry_run:
+            _write(lines, readers)
+    return tally
+
+
+def _fingerprinted(rows: Sequence[SaleRow], tally: Tally) -> dict[str, SaleRow]:
+    books = existing_books(row.book_id for row in rows)
+    seen: Counter[str] = Counter()
+    lines: dict[str, SaleRow] = {}
+    for index, row in enumerate(rows):
+        if problem := _problem(row) or (row.book_id not in books and BOOK_GONE):
+            tally.errors[index] = problem
+            continue
+        moment = row.occurred_at.timestamp() if row.occurred_at else ""
+        item = row.item or f"#{row.book_id}"
+        line = f"{row.kind}\0{row.reader}\0{row.receipt}\0{item}\0{row.quantity}\0{moment}"
+        seen[line] += 1
+        identity = f"event\0{row.event_id}" if row.event_id else f"{line}\0{seen[line]}"
+        lines.setdefault(hashlib.blake2b(identity.encode(), digest_size=16).hexdigest(), row)
+    return lines
+
+
+def quantity_problem(quantity: int) -> str:
+    if 0 < abs(quantity) <= MAX_QUANTITY:
+        return ""
+    return f"A quantity is from 1 to {MAX_QUANTITY:,}, or negative for a refund."
+
+
+def _problem(row: SaleRow) -> str:
+    if row.kind not in _KINDS:
+        return f"The kind is one of: {', '.join(Sale.Kind.values)}."
+    return (
+        quantity_problem(row.quantity)
+        or id_problem(row.reader, "reader's id")
+        or id_problem(row.receipt, "receipt")
+    )
+
+
+def _write(lines: dict[str, SaleRow], readers: Readers) -> None:
+    adapt = connection.ops.adapt_datetimefield_value
+    copies: Counter[int] = Counter()
+    sales = []
+    for fingerprint, (book, name, receipt, quantity, moment, kind, _, _) in lines.items():
+        reader = readers.pks.get(name)
+        position = readers.take_position(reader) if reader else 0
+        sales.append(
+            (str(kind), book, reader, receipt, quantity, adapt(moment), position, fingerprint)
+        )
+        copies[book] += quantity
+    readers.save_positions()
+    add_to_totals({book: (0, 0.0, count) for book, count in copies.items()})
+    columns = ["kind", "book_id", "reader_id", "receipt", "quantity", "occurred_at", "position"]
+    insert_rows(Sale, [*columns, "fingerprint"], sales)
+    Revision.bump(Revision.Topic.ACTIVITY)

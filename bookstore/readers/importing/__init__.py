@@ -1,0 +1,1 @@
+"""Importing files of ratings, purchases and loans, and the goodbooks-10k data set."""

@@ -1,0 +1,87 @@
+"""The values in a file of ratings, sales or loans."""
+
+import math
+import re
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from bookstore.core.errors import Refusal
+from bookstore.core.importing.options import ImportOptions
+from bookstore.core.tables.codes import read_code
+from bookstore.core.tables.dates import Dates
+from bookstore.core.tables.errors import Ambiguous
+from bookstore.core.tables.numbers import Numbers
+from bookstore.core.tables.table import Table
+from bookstore.core.text import fold
+from bookstore.readers.bulk.participants import id_problem
+from bookstore.readers.bulk.sales import quantity_problem
+from bookstore.readers.models import Sale
+
+_OUT_OF = re.compile(r"(.+?) ?(?:/|out of) ?([1-9]\d{0,2})(?: stars)?")
+_DRAWN = re.compile("([★⭐*]*)(½?)☆*")
+_LOANS = {"loan", "loans", "checkout", "check out", "issue", "borrow", "borrowed"}
+_REFUNDS = {"refund", "refunded", "return", "returned", "credit", "credit note"}
+_NOT_EVENTS = {"void", "voided", "cancelled", "canceled", "renew", "renewal", "checkin", "check in"}
+
+
+class CellReader:
+    """Each method takes a raw cell, and raises a Refusal if it makes the row unusable."""
+
+    def __init__(self, table: Table, options: ImportOptions) -> None:
+        self._text = table.text
+        self._options = options
+        self._dates = Dates(table, "date", "time")
+        self._numbers = Numbers(table, "rating", "quantity")
+        self._latest = timezone.now() + timedelta(days=2)
+
+    def code(self, cell: str, what: str) -> str:
+        text = read_code(self._text(cell), what)
+        if problem := id_problem(text, what):
+            raise Refusal(problem)
+        return text
+
+    def stars(self, cell: str) -> float | None:
+        """None if the cell is blank, and 0 for a zero, by which many systems mean "not rated"."""
+        text = self._text(cell).replace("\ufe0f", "")
+        if not text.strip("-–—"):
+            return None
+        scale = self._options.scale or 5
+        if drawn := _DRAWN.fullmatch(text):
+            rating = len(drawn[1]) + len(drawn[2]) / 2
+        elif out_of := _OUT_OF.fullmatch(text):
+            rating, scale = float(self._numbers.read(out_of[1], "rating")), int(out_of[2])
+        else:
+            rating = float(self._numbers.read(text, "rating"))
+            if rating > scale and not self._options.scale:
+                raise Ambiguous(
+                    f"The rating {text} is above the scale of 5. "
+                    "Say what the ratings are out of (--scale 10, for example)."
+                )
+        if not 0 <= rating <= scale:
+            raise Refusal(f"The rating {text[:40]} is not on the scale from 0 to {scale:g}.")
+        return max(math.floor(rating * 10 / scale + 0.5), 1) / 2 if rating else 0
+
+    def moment(self, cells: tuple[str, str]) -> datetime | None:
+        day, time = map(self._text, cells)
+        if not day and re.fullmatch(r"(?:\d\d?:[\d:. APMapm]+)?", time):
+            return None
+        if day and re.fullmatch(r"\d\d?:[\d:. APMapm]+", time):
+            text = f"{day.removesuffix(' 00:00:00')} {time}"
+        else:
+            text = day or time
+        if (moment := self._dates.read(text)) > self._latest:
+            raise Refusal(f"The date “{text}” is in the future.")
+        return moment
+
+    def sale(self, cells: tuple[str, str]) -> tuple[int, str]:
+        """The quantity and the kind."""
+        text, word = self._text(cells[0]), fold(cells[1])
+        quantity = self._numbers.whole(text, "quantity") if text else 1
+        if problem := quantity_problem(quantity):
+            raise Refusal(problem)
+        is_loan = word in _LOANS or self._options.loans
+        if word in _NOT_EVENTS or (is_loan and word in _REFUNDS):
+            raise Refusal(f"A line marked “{word}” is neither a sale nor a new loan.")
+        kind = Sale.Kind.LOAN if is_loan else Sale.Kind.PURCHASE
+        return -abs(quantity) if word in _REFUNDS else quantity, kind.value

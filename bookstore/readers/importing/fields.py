@@ -1,0 +1,45 @@
+"""The columns of a file of ratings, sales or loans, and the other headings that they go by."""
+
+from bookstore.catalog.importing.fields import BOOK_ID, GOODREADS_ID, ISBN, SKU
+from bookstore.core.tables.columns import field
+
+ACTIVITY_FIELDS = [
+    field(
+        "user_id",
+        "Reader or customer",
+        "reader id, customer id, customer number, customer no, customer code, customer ref, "
+        "cust id, cust no, member id, member number, member no, patron id, patron barcode, "
+        "borrower id, borrower number, account id, account number, account no, client id, "
+        "loyalty number, library card, user, username, reader, customer, member, patron, borrower, "
+        "account, client",
+    ),
+    field(
+        "receipt",
+        "Receipt",
+        "receipt id, receipt number, receipt no, transaction id, transaction number, "
+        "transaction no, order id, order number, order no, invoice id, invoice number, invoice no, "
+        "sale id, sale number, sale no, basket id, ticket number, txn id, transaction, order, "
+        "invoice, basket, ticket, txn",
+    ),
+    BOOK_ID._replace(aliases=[*BOOK_ID.aliases, "item id", "product id", "book"]),
+    ISBN,
+    SKU,
+    GOODREADS_ID,
+    field(
+        "rating",
+        "Rating",
+        "book rating, user rating, my rating, star rating, stars, score, ratings",
+    ),
+    field(
+        "date",
+        "Date",
+        "date time, timestamp, rated at, rated on, date rated, rating date, sale date, "
+        "date sold, sold at, sold on, transaction date, order date, purchase date, "
+        "date of sale, invoice date, "
+        "receipt date, loan date, issue date, date issued, checkout date, checked out, borrowed, "
+        "occurred at, created at, date read, datum, day, when",
+    ),
+    field("time", "Time of day", "sale time, transaction time"),
+    field("quantity", "Quantity", "qty, quantity sold, qty sold, units, units sold, copies, menge"),
+    field("kind", "Sale, refund or loan", "transaction type, event type, event, type"),
+]

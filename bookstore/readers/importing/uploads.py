@@ -1,0 +1,97 @@
+"""Importing a file from the "uploads" storage: inspect it, preview it, apply it."""
+
+import tempfile
+from itertools import islice
+from typing import Any, NamedTuple
+
+from django.core.files import File
+from django.core.files.storage import storages
+
+from bookstore.catalog.importing.files import BOOKS
+from bookstore.core.errors import Refusal
+from bookstore.core.importing.options import ImportOptions
+from bookstore.core.importing.report import Report
+from bookstore.core.importing.run import ImportRun
+from bookstore.core.jobs import JobRun
+from bookstore.core.tables.writing import csv_chunks
+from bookstore.readers.importing.files import ACTIVITY
+
+IMPORTERS = {"books": BOOKS, "ratings": ACTIVITY}
+ROWS_SAMPLED = 50
+SAMPLES_SHOWN = 3
+
+
+class Column(NamedTuple):
+    heading: str
+    field: str  # Blank if the column is not used.
+    samples: list[str]
+
+
+class Inspection(NamedTuple):
+    columns: list[Column]
+    fields: list[tuple[str, str]]  # Names and labels: what a column can be set to.
+    sheets: list[str]
+    sheet: str
+    header_line: int
+    problem: str  # What must be mapped before the file can be imported.
+
+
+def inspect_upload(*, kind: str, name: str, options: dict[str, Any] | None = None) -> Inspection:
+    """How the columns are understood. It reads only the first rows, so a request can call it."""
+    importer = IMPORTERS[kind]
+    with _open(name) as file:
+        table = importer.open(file, ImportOptions(**options or {}))
+    rows = [cells for _, cells in islice(table.rows(), ROWS_SAMPLED)]
+    field_of = {index: field for field, indexes in table.columns.items() for index in indexes}
+    columns = []
+    for index, heading in enumerate(table.headings):
+        samples = dict.fromkeys(filter(None, (table.text(cells[index])[:80] for cells in rows)))
+        columns.append(Column(heading, field_of.get(index, ""), list(samples)[:SAMPLES_SHOWN]))
+    return Inspection(
+        columns=columns,
+        fields=[(field.name, field.label) for field in importer.fields],
+        sheets=table.sheets,
+        sheet=table.grid.sheet,
+        header_line=table.header_line,
+        problem=importer.missing_columns(table),
+    )
+
+
+def preview_upload(
+    run: JobRun, *, kind: str, name: str, options: dict[str, Any] | None = None
+) -> dict[str, Any]:
+    """A job whose result is what `apply_upload` would give now."""
+    return _import(kind, name, options, ImportRun(dry_run=True, progress=run.report))
+
+
+def apply_upload(
+    run: JobRun, *, kind: str, name: str, options: dict[str, Any] | None = None
+) -> dict[str, Any]:
+    """A job whose result is `Report.as_json`, and the name of the file of refused rows."""
+    resumable = ImportRun(
+        progress=run.report, checkpoint=run.checkpoint, save_checkpoint=run.save_checkpoint
+    )
+    return _import(kind, name, options, resumable)
+
+
+def _import(kind: str, name: str, options: dict[str, Any] | None, run: ImportRun) -> dict[str, Any]:
+    with _open(name) as file:
+        report = IMPORTERS[kind].import_file(file, ImportOptions(**options or {}), run)
+    return report.as_json() | {"refused_file": _store_problems(report, f"{name}.refused.csv")}
+
+
+def _open(name: str) -> Any:
+    if not storages["uploads"].exists(name):
+        raise Refusal("The uploaded file is no longer there. Upload it again.")
+    return storages["uploads"].open(name, "rb")
+
+
+def _store_problems(report: Report, name: str) -> str:
+    storages["uploads"].delete(name)
+    if not report.refusals and not report.warnings:
+        return ""
+    with tempfile.TemporaryFile() as file:
+        file.writelines(
+            chunk.encode() for chunk in csv_chunks(*report.problem_table(), for_excel=True)
+        )
+        return storages["uploads"].save(name, File(file))
