@@ -31,6 +31,8 @@ CELERY_BEAT_SCHEDULE = {
     for task, seconds in {
         "bookstore.core.tasks.sweep_jobs": TICK_SECONDS,
         "bookstore.core.tasks.prune": 600,
+        "bookstore.readers.tasks.notice_arrivals": 3 * TICK_SECONDS,
+        "bookstore.readers.tasks.prune": 600,
         "recommendations.tasks.notice_changes": TICK_SECONDS,
         "recommendations.tasks.prune": 600,
     }.items()

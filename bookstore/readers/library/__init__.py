@@ -1,0 +1,1 @@
+"""Bringing a library from Goodreads, StoryGraph or LibraryThing, and taking it away again."""

@@ -1,0 +1,75 @@
+"""All that the shop holds of a reader's books, as rows that import back whole."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from django.db.models import QuerySet
+
+from bookstore.catalog.models import Book, BookIdentifier, Credit, Edition
+from bookstore.catalog.people import split_authors
+from bookstore.core.batches import batched
+from bookstore.core.tables.lists import join_list
+from bookstore.core.tables.writing import Code
+from bookstore.readers.library.entries import Entry
+from bookstore.readers.library.review import unmatched_rows
+from bookstore.readers.models import Reader
+
+HEADER = (
+    *("book_id", "rating", "rated_at", "status", "status_at"),
+    *("title", "authors", "year", "isbn", "goodreads_id"),
+)
+_UNDATED = datetime.min.replace(tzinfo=UTC)
+
+
+def library_rows(reader: Reader) -> Iterator[list[Any]]:
+    """In the reader's order, and then the rows that are waiting for their books."""
+    waiting = [
+        Entry.from_json(row) for row in unmatched_rows(reader).values_list("entry", flat=True)
+    ]
+    for entry in [*_own_entries(reader), *waiting]:
+        yield [
+            Code(entry.book_id),
+            f"{entry.stars:g}" if entry.stars else None,
+            entry.rated_at.isoformat() if entry.rated_at else None,
+            entry.status,
+            entry.status_at.isoformat() if entry.status_at else None,
+            entry.title,
+            join_list(entry.authors, split_authors),
+            entry.year,
+            Code("; ".join(entry.isbns)),
+            Code(entry.goodreads_id),
+        ]
+
+
+def _own_entries(reader: Reader) -> list[Entry]:
+    statuses, ratings = list(reader.statuses.all()), list(reader.ratings.all())
+    places = {row.book_id: (row.changed_at or _UNDATED, row.position) for row in statuses}
+    places |= {row.book_id: (row.rated_at or _UNDATED, row.position) for row in ratings}
+    entries: dict[int, Entry] = {}
+    for batch in batched(places):
+        entries |= _described(Book.objects.filter(pk__in=batch))
+    for status in statuses:
+        entries[status.book_id].status = status.status
+        entries[status.book_id].status_at = status.changed_at
+    for rating in ratings:
+        entries[rating.book_id].stars = rating.stars
+        entries[rating.book_id].rated_at = rating.rated_at
+    return [entries[pk] for pk in sorted(places, key=places.__getitem__)]
+
+
+def _described(books: QuerySet[Book]) -> dict[int, Entry]:
+    """With enough for another shop, whose ids are different, to find each one."""
+    entries = {
+        pk: Entry(title, year=year, book_id=public_id)
+        for pk, title, year, public_id in books.values_list("pk", "title", "year", "public_id")
+    }
+    for pk, name in Credit.objects.filter(book__in=books).values_list("book", "author__name"):
+        entries[pk].authors.append(name)
+    for pk, isbn in Edition.objects.filter(book__in=books).values_list("book", "isbn"):
+        if isbn and not entries[pk].isbns:
+            entries[pk].isbns.append(isbn)
+    ids = BookIdentifier.objects.filter(book__in=books, scheme=BookIdentifier.Scheme.GOODREADS)
+    for pk, value in ids.order_by("-pk").values_list("book", "value"):
+        entries[pk].goodreads_id = value
+    return entries

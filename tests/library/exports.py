@@ -1,0 +1,65 @@
+"""Small exports in each site's layout."""
+
+import csv
+import io
+
+from bookstore.readers.library.importing import import_library
+
+GOODREADS = [
+    *("Book Id", "Title", "Author", "Author l-f", "ISBN", "ISBN13", "My Rating", "Average Rating"),
+    *("Year Published", "Original Publication Year", "Date Read", "Date Added", "Bookshelves"),
+    *("Exclusive Shelf", "My Review", "Private Notes"),
+]
+STORYGRAPH = [
+    *("Title", "Authors", "ISBN/UID", "Read Status", "Date Added", "Last Date Read"),
+    *("Dates Read", "Star Rating", "Review"),
+]
+LIBRARYTHING = [
+    *("Book Id", "Title", "Primary Author", "Date", "Rating", "Media", "Date Started"),
+    *("Date Read", "Collections", "ISBN", "ISBNs", "Entry Date"),
+]
+PRIVATE_NOTE = "a note for my eyes only"
+
+
+def table(header, rows, delimiter=","):
+    text = io.StringIO()
+    writer = csv.DictWriter(text, header, delimiter=delimiter)
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue().encode()
+
+
+def row(title, author, stars=4, *, shelf="read", read="", added="2020/01/01", year="", more=()):
+    return {
+        "Title": title,
+        "Author": author,
+        "ISBN": '=""',
+        "My Rating": stars,
+        "Average Rating": 3.9,
+        "Original Publication Year": year,
+        "Date Read": read,
+        "Date Added": added,
+        "Exclusive Shelf": shelf,
+        "My Review": PRIVATE_NOTE,
+        "Private Notes": PRIVATE_NOTE,
+    } | dict(more)
+
+
+def goodreads(*rows):
+    return table(GOODREADS, rows)
+
+
+def bring(reader, data):
+    return import_library(reader=reader, file=io.BytesIO(data), progress=lambda *_: None)
+
+
+def outcomes(report):
+    return [line.outcome for line in report.lines]
+
+
+def stars_of(reader):
+    return dict(reader.ratings.values_list("book__title", "stars"))
+
+
+def statuses_of(reader):
+    return dict(reader.statuses.values_list("book__title", "status"))

@@ -1,0 +1,179 @@
+from datetime import UTC, datetime
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from bookstore.catalog.models import BookIdentifier
+from bookstore.core.errors import Refusal
+from bookstore.readers.library import importing, reading
+from bookstore.readers.models import KeptRow
+from tests.factories import make_book, rate
+from tests.library.exports import (
+    LIBRARYTHING,
+    STORYGRAPH,
+    bring,
+    goodreads,
+    outcomes,
+    row,
+    stars_of,
+    statuses_of,
+    table,
+)
+
+
+def books(*titles):
+    return [make_book(title, authors=["Ann Lee"]) for title in titles]
+
+
+def test_the_report_accounts_for_every_row(reader, emma):
+    data = goodreads(
+        row("Emma", "Jane Austen", 5, read="2021/03/04"),
+        row("Emma (Oxford World's Classics)", "Jane Austen", 0, shelf="to-read"),
+        row("Эмма", "Jane Austen"),
+        row("Solaris", "Stanisław Lem"),
+        row("Solaris", "Stanislaw Lem", 0),
+        row("Ulysses", "James Joyce", 11),
+        row("", ""),
+    )
+    report = bring(reader, data + b"too," * 30 + b"many\r\n")
+    assert [line.number for line in report.lines] == list(range(2, 10))
+    assert outcomes(report) == [
+        *("added", "repeated", "doubtful", "waiting", "repeated"),
+        *["unreadable"] * 3,
+    ]
+    assert "“11” is not between 0 and 5" in report.lines[5].remark
+    assert (stars_of(reader), statuses_of(reader)) == ({"Emma": 5}, {"Emma": "read"})
+    emma.refresh_from_db()
+    assert (emma.rating_count, emma.star_sum) == (1, 5)
+
+
+def test_shelves_keep_their_meaning_and_nought_is_unrated(reader):
+    meanings = {
+        "read": "read",
+        "to-read": "want",
+        "currently-reading": "reading",
+        "stopped-reading": "abandoned",
+        "did-not-finish": "abandoned",
+        "on-the-nightstand": "want",
+        "not-interested": "dismissed",
+    }
+    books(*meanings, "Tagged")
+    rows = [row(shelf, "Ann Lee", 0, shelf=shelf) for shelf in meanings]
+    bring(reader, goodreads(*rows, row("Tagged", "Ann Lee", 0, more={"Bookshelves": "sf, dnf"})))
+    assert statuses_of(reader) == meanings | {"Tagged": "abandoned"}
+    assert stars_of(reader) == {}
+
+
+def test_quarter_stars_are_rounded_and_the_report_says_so(reader):
+    given = {"Ash": "3.75", "Birch": "4.25", "Cedar": "0.25", "Deal": "4.5"}
+    books(*given)
+    rows = [
+        {"Title": title, "Authors": "Ann Lee", "ISBN/UID": "B07MNWKF2M", "Star Rating": stars}
+        for title, stars in given.items()
+    ]
+    report = bring(reader, table(STORYGRAPH, rows))
+    assert stars_of(reader) == {"Ash": 4, "Birch": 4.5, "Cedar": 0.5, "Deal": 4.5}
+    assert report.site == "StoryGraph"
+    assert report.notes[0].endswith(": 3.")
+    assert report.lines[0].remark == "3.75 stars became 4."
+
+
+def test_librarything(reader, emma):
+    BookIdentifier.objects.create(book=emma, scheme="goodreads", value="7")
+    make_book("The Peripheral", authors=["William Gibson"])
+    make_book("Sanditon", authors=["Jane Austen"], editions=[{"isbn": "9780140431025"}])
+    rows = [
+        {"Title": "Peripheral, The", "Primary Author": "Gibson, William", "Rating": "4.5"},
+        {"Title": "Emma", "Primary Author": "Austen, Jane", "Rating": "2", "Media": "DVD"},
+        {"Title": "Lady Susan", "Primary Author": "Austen, Jane", "Book Id": "7", "Rating": "1"},
+        {"Title": "Sanditon", "ISBN": "[0140431020]", "Collections": "Your library, To read"},
+    ]
+    report = bring(reader, table(LIBRARYTHING, rows, "\t"))
+    assert outcomes(report) == ["added", "not-a-book", "waiting", "added"]
+    assert stars_of(reader) == {"The Peripheral": 4.5}
+    assert statuses_of(reader)["Sanditon"] == "want"
+
+
+def test_read_dates_give_the_order_and_undated_books_go_by_when_they_were_added(reader):
+    books("Ash", "Birch", "Cedar")
+    data = goodreads(
+        row("Ash", "Ann Lee", read="2022/05/01"),
+        row("Birch", "Ann Lee", added="2019/01/01"),
+        row("Cedar", "Ann Lee", added="2015/01/01", read="2199/01/01"),
+    )
+    assert "in the future" in bring(reader, data).lines[2].remark
+    assert list(reader.ratings.order_by("position").values_list("book__title", "rated_at")) == [
+        ("Cedar", None),
+        ("Birch", None),
+        ("Ash", datetime(2022, 5, 1, tzinfo=UTC)),
+    ]
+
+
+def test_importing_again_changes_nothing(reader, emma):
+    data = goodreads(row("Emma", "Jane Austen", read="2021/03/04"), row("Solaris", "S. Lem"))
+    bring(reader, data)
+    before = list(reader.ratings.values()), list(reader.statuses.values())
+    assert outcomes(bring(reader, data)) == ["unchanged", "waiting"]
+    assert (list(reader.ratings.values()), list(reader.statuses.values())) == before
+    assert KeptRow.objects.count() == 1
+
+
+def test_what_the_reader_said_since_is_not_overwritten(reader):
+    for book in books("Ash", "Birch", "Cedar"):
+        rate(reader, book, 2)
+    data = goodreads(
+        row("Ash", "Ann Lee", 5, read="2021/03/04"),
+        row("Birch", "Ann Lee", 5),
+        row("Cedar", "Ann Lee", 0, shelf="to-read"),
+    )
+    assert outcomes(bring(reader, data)) == ["newer"] * 3
+    assert set(stars_of(reader).values()) == {2}
+    assert "Cedar" not in statuses_of(reader)
+
+
+def test_a_later_export_updates_an_earlier_one(reader):
+    books("Ash", "Birch")
+    bring(reader, goodreads(row("Ash", "Ann Lee", 0, shelf="to-read"), row("Birch", "Ann Lee", 2)))
+    later = goodreads(row("Ash", "Ann Lee", 0), row("Birch", "Ann Lee", 3))
+    assert outcomes(bring(reader, later)) == ["updated", "updated"]
+    assert (statuses_of(reader)["Ash"], stars_of(reader)) == ("read", {"Birch": 3})
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (b"name,price\nEmma,3\n", "no column for a title"),
+        (b"title,author\nEmma,Jane Austen\n", "no column for a rating or a shelf"),
+        (goodreads(), "no books"),
+        (goodreads(row("Emma", "Jane Austen", read="01/02/2024")), "Line 2: .*day or its month"),
+    ],
+)
+def test_a_file_that_cannot_be_trusted_is_refused_with_the_cause(reader, emma, data, cause):
+    with pytest.raises(Refusal, match=cause):
+        bring(reader, data)
+    assert stars_of(reader) == {}
+
+
+def test_limits(reader, emma, monkeypatch):
+    monkeypatch.setattr(reading, "MAX_ROWS", 2)
+    monkeypatch.setattr(importing, "MAX_ROWS", 2)
+    ash, birch, cedar = (row(title, "Ann Lee") for title in ("Ash", "Birch", "Cedar"))
+    with pytest.raises(Refusal, match="more than 2 rows"):
+        bring(reader, goodreads(ash, birch, cedar))
+    bring(reader, goodreads(ash, birch))
+    with pytest.raises(Refusal, match="can wait"):
+        bring(reader, goodreads(cedar, row("Emma", "Jane Austen")))
+    assert stars_of(reader) == {}
+    with pytest.raises(Refusal, match="over 20 MB"):
+        bring(reader, b" " * (reading.MAX_BYTES + 1))
+
+
+def test_queries_do_not_grow_with_rows(reader):
+    titles = [f"Tale {number}" for number in range(60)]
+    books(*titles[:40])
+    with CaptureQueriesContext(connection) as queries:
+        report = bring(reader, goodreads(*(row(title, "Ann Lee") for title in titles)))
+    assert outcomes(report).count("added") == 40
+    assert len(queries) < 55
