@@ -1,0 +1,88 @@
+import json
+import stat
+from zipfile import ZipFile
+
+import requests
+
+from tests.real_shop import sign_in
+
+PASSWORD = "a password for tests"
+# These record the restore's own work.
+BOOKKEEPING = {"tables/core_job.jsonl", "tables/core_revision.jsonl", "manifest.json"}
+
+
+def contents(backup):
+    with ZipFile(backup) as archive:
+        return {
+            name: sorted(
+                (row for line in archive.read(name).splitlines() for row in json.loads(line)),
+                key=lambda row: json.dumps(row, sort_keys=True),
+            )
+            if name.startswith("tables/")
+            else archive.read(name)
+            for name in set(archive.namelist()) - BOOKKEEPING
+        }
+
+
+def test_a_shop_moves_from_sqlite_to_postgresql_whole(embedded, production, tmp_path):
+    embedded.stock()
+    stock = embedded.folder / "stock.csv"
+    stock.write_text(
+        "title,authors,isbn,price,received,keywords\n"
+        "Мы,Евгений Замятин,9780140185850,8.99,2026-02-03,glass; états\n"
+    )
+    embedded.run("import_books", stock)
+    options = ["--noinput", "--username=owner", "--email=owner@example.org"]
+    embedded.run("createsuperuser", *options, DJANGO_SUPERUSER_PASSWORD=PASSWORD)
+    cover = embedded.folder / "data" / "media" / "covers" / "we.webp"
+    cover.parent.mkdir(parents=True)
+    cover.write_bytes(b"a cover")
+    embedded.serve("web")
+    assert embedded.rate("newcomer", 1, 3.5).ok
+
+    before, after = tmp_path / "before.zip", tmp_path / "after.zip"
+    embedded.run("backup", before)
+    production.run("restore", before)
+    production.run("backup", after)
+
+    assert stat.S_IMODE(before.stat().st_mode) == 0o600
+    assert contents(after) == contents(before)
+    assert contents(after)["files/default/covers/we.webp"] == b"a cover"
+    production.headers = embedded.headers
+    production.serve("web")
+    assert production.rate("another", 2).ok
+    assert production.model_version()
+    with requests.Session() as session:
+        assert sign_in(session, production.url, "owner", PASSWORD).status_code == 302
+
+
+def test_restore_replaces_a_shop_only_when_told_and_only_with_a_whole_file(embedded, tmp_path):
+    books, backup, cut = tmp_path / "books.csv", tmp_path / "shop.zip", tmp_path / "cut.zip"
+    books.write_text("title\nEmma\n")
+    embedded.run("import_books", books)
+    embedded.run("backup", backup)
+    books.write_text("title\nPersuasion\n")
+    embedded.run("import_books", books)
+    cut.write_bytes(backup.read_bytes()[:-200])
+
+    assert "--overwrite" in embedded.run("restore", backup, check=False).stderr
+    assert "not a whole" in embedded.run("restore", cut, "--overwrite", check=False).stderr
+    assert embedded.count("catalog_book") == 2
+    embedded.run("restore", backup, "--overwrite")
+    assert embedded.query("SELECT title FROM catalog_book") == [("Emma",)]
+
+
+def test_a_backup_from_before_a_migration_is_brought_up_to_date(shop, tmp_path):
+    books, backup, old = tmp_path / "books.csv", tmp_path / "shop.zip", tmp_path / "old.zip"
+    books.write_text("title\nEmma\n")
+    shop.run("import_books", books)
+    shop.run("backup", backup)
+    with ZipFile(backup) as source, ZipFile(old, "w") as target:
+        manifest = json.loads(source.read("manifest.json"))
+        manifest["migrations"] = [m for m in manifest["migrations"] if m[0] != "sessions"]
+        target.writestr("manifest.json", json.dumps(manifest))
+        for name in set(source.namelist()) - {"manifest.json", "tables/django_session.jsonl"}:
+            target.writestr(name, source.read(name))
+    shop.run("restore", old, "--overwrite")
+    assert shop.query("SELECT title FROM catalog_book") == [("Emma",)]
+    assert shop.count("django_session") == 0

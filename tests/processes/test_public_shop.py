@@ -1,0 +1,56 @@
+import boto3
+import pytest
+from moto.server import ThreadedMotoServer
+
+from tests.real_shop import RealShop
+from tests.servers import free_port
+
+PUBLIC = {"GRUNDY_PUBLIC_URL": "https://books.example"}
+THROUGH_PROXY = {"Host": "books.example", "X-Forwarded-Proto": "https"}
+
+
+@pytest.fixture
+def bucket():
+    """An S3-compatible server on loopback, and the variables that lead to it."""
+    port = free_port()
+    server = ThreadedMotoServer("127.0.0.1", port, verbose=False)
+    server.start()
+    endpoint = f"http://127.0.0.1:{port}"
+    client = boto3.client(
+        "s3", "us-east-1", endpoint_url=endpoint, aws_access_key_id="a", aws_secret_access_key="b"
+    )
+    client.create_bucket(Bucket="shop")
+    client.put_object(Bucket="shop", Key="media/covers/emma.webp", Body=b"a cover")
+    yield {
+        "GRUNDY_S3_BUCKET": "shop",
+        "GRUNDY_S3_ENDPOINT": endpoint,
+        "AWS_ACCESS_KEY_ID": "a",
+        "AWS_SECRET_ACCESS_KEY": "b",
+        "AWS_EC2_METADATA_DISABLED": "true",
+    }
+    server.stop()
+
+
+def test_hosts_share_models_and_covers_through_a_bucket_and_no_disk(production, bucket, tmp_path):
+    production.environment |= bucket
+    production.stock()
+    servers = {name: production.environment[name] for name in ("DATABASE_URL", "REDIS_URL")}
+    with RealShop(tmp_path / "web host", **servers, **bucket) as web:
+        web.headers = production.headers
+        web.serve("web")
+        assert web.model_version() == 1
+        assert web.get("/media/covers/emma.webp").content == b"a cover"
+        assert "and 1 files" in web.run("backup", "shop.zip").stdout
+    assert not (production.folder / "data" / "models").exists()
+
+
+def test_a_public_shop_passes_the_deployment_checks_and_works_behind_a_proxy(embedded):
+    embedded.environment |= PUBLIC
+    embedded.run("check", "--deploy", "--fail-level=WARNING")
+    embedded.serve("web")
+    page = embedded.get("/accounts/login/", headers=THROUGH_PROXY, allow_redirects=False)
+    assert page.status_code == 200
+    assert "Secure" in page.headers["Set-Cookie"]
+    assert "max-age" in page.headers["Strict-Transport-Security"]
+    assert embedded.get("/", allow_redirects=False).status_code == 301
+    assert embedded.get("/health/ready/", allow_redirects=False).status_code == 200
