@@ -63,7 +63,7 @@ class RealShop:
         self.run("import_books", books)
         self.run("import_ratings", ratings)
         self.run("rebuild")
-        key = self.run("create_api_key", "tests", "--feedback").stdout.split()[-1]
+        key = self.run("create_api_key", "tests", "--scope=feedback").stdout.split()[-1]
         self.headers = {"Authorization": f"Bearer {key}"}
 
     def launch(self, *arguments):

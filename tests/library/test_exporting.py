@@ -1,11 +1,11 @@
 import csv
 
 import pytest
-from bookstore.readers.bulk.opinions import save_ratings
 from django.core.management import CommandError, call_command
 
 from bookstore.catalog.models import Book
 from bookstore.catalog.refresh import refresh_books
+from bookstore.readers.bulk.opinions import save_ratings
 from bookstore.readers.models import Source
 from bookstore.readers.statuses import set_status
 from tests.factories import make_book, make_reader, rate

@@ -16,10 +16,10 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
 from bookstore.catalog.models import Book
+from bookstore.core.bulk import insert_rows
 from bookstore.core.errors import Refusal
 from bookstore.core.jobs import Progress
 from bookstore.core.models import Revision, Shop
-from bookstore.core.sql import insert_rows
 from bookstore.operations.backups import layout
 from bookstore.readers.models import Reader
 
