@@ -18,7 +18,8 @@ def counted(number: int, noun: str) -> str:
 
 
 class Report:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, *, lists_unused_columns: bool = True) -> None:
+        self._lists_unused_columns = lists_unused_columns
         self.table = table
         self.counts: Counter[str] = Counter()  # Of rows by result, and whatever else is summed up.
         self.summary: list[str] = []
@@ -70,4 +71,5 @@ class Report:
     def _notes_on_columns(self) -> list[str]:
         used = {index for indexes in self.table.columns.values() for index in indexes}
         unused = [heading for index, heading in enumerate(self.table.headings) if index not in used]
-        return [f"Columns not used: {', '.join(unused)}."] if unused else []
+        listed = unused and self._lists_unused_columns
+        return [f"Columns not used: {', '.join(unused)}."] if listed else []
