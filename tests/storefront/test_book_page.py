@@ -109,7 +109,7 @@ def test_merged_books_authors_and_genres_lead_to_their_survivors(client):
     assert client.get("/genres/sci-fi/").url == "/genres/science-fiction/"
 
 
-def test_a_hidden_book_gives_nothing_away(client):
+def test_a_hidden_book_gives_nothing_away(client, ann):
     book = make_book("Secret", authors=["Secret"], genres=["Secret"], series="Secret", hidden=True)
     for path in (
         f"/books/{book.pk}/",
@@ -118,5 +118,6 @@ def test_a_hidden_book_gives_nothing_away(client):
         "/genres/secret/",
     ):
         assert client.get(path).status_code == 404
+    assert client.post(f"/my/mutes/authors/{book.authors.get().pk}/").status_code == 404
     for section in ("books", "authors", "series", "genres"):
         assert "secret" not in client.get(f"/sitemap-{section}.xml").text

@@ -126,6 +126,33 @@ def test_every_action_works_without_javascript(open_page):
     assert not ann.statuses.exists()
 
 
+def test_going_back_shows_what_was_rated_since(open_page):
+    ann = make_reader("ann")
+    rate(ann, make_book("Dune"), 1)
+    page = open_page("/my/books/", reader=ann)
+    page.locator(".card > a").click()
+    page.wait_for_url("**/dune/")
+    give(page, 4)
+    expect(toast(page)).to_contain_text("4 stars")
+    page.go_back()
+    expect(page.locator(".card").get_by_role("slider")).to_have_value("4")
+
+
+def test_lists_filter_and_grow_in_place(open_page, monkeypatch):
+    monkeypatch.setattr("bookstore.storefront.views.shelves.PAGE_SIZE", 2)
+    ann = make_reader("ann")
+    books = [make_book(title) for title in ("Ada", "Beloved", "Cal", "Dune", "Emma")]
+    rate(ann, books[0])
+    rate(ann, books[1])
+    page = open_page("/my/books/", reader=ann)
+    page.get_by_label("Search this list").fill("belov")
+    expect(page.locator(".card-title")).to_have_text(["Beloved"])
+    page.goto("/shelves/popular/")
+    page.get_by_role("link", name="More books").click()
+    expect(page.locator(".card-title")).to_have_text(["Cal", "Dune", "Emma"])
+    expect(page.locator(".batch").last).to_be_focused()
+
+
 def test_a_shelf_is_credited_with_what_follows_a_click(open_page, shelf_counts):
     ann, book = make_reader("ann"), make_book("Dune")
     with (page := open_page("/shelves/popular/", reader=ann)).expect_response("**/engagement/"):

@@ -1,10 +1,11 @@
 """The reader's content profile as charts, and muting."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -59,12 +60,11 @@ def my_taste(request: HttpRequest) -> HttpResponse:
 @require_POST
 @login_required
 def mute(request: HttpRequest, kind: str, subject_id: int) -> HttpResponse:
-    subject: Genre | Author = (
-        get_object_or_404(Genre, pk=subject_id)
-        if kind == "genre"
-        else get_object_or_404(Author, pk=subject_id)
-    )
     muted = "unmute" not in request.POST
+    subjects: QuerySet[Any] = (Genre if kind == "genre" else Author).objects.all()
+    if muted:
+        subjects = subjects.filter(books__hidden=False).distinct()
+    subject = get_object_or_404(subjects, pk=subject_id)
     set_muted(reader=signed_in_reader(request), subject=subject, muted=muted)
     messages.success(
         request, f"{subject} {'will stay off' if muted else 'is back on'} your shelves."

@@ -20,6 +20,7 @@ export function save(form, change, { undoing = false } = {}) {
     try {
       const answer = await post(form, change, undoing ? "" : shelfBehind(form, book));
       saved.set(book, answer.opinion);
+      sessionStorage.setItem(`opinion-${book}`, JSON.stringify(answer.opinion));
       announce(form, answer, undoing);
       document.body.dispatchEvent(new CustomEvent("opinion-saved"));
     } catch (error) {
@@ -73,6 +74,16 @@ document.addEventListener("submit", (event) => {
   if (!event.target.matches(".opinions")) return;
   event.preventDefault();
   save(event.target, event.submitter.value);
+});
+
+// Back shows a page as it was, before whatever was rated on the pages after it.
+addEventListener("pageshow", (event) => {
+  const [navigation] = performance.getEntriesByType("navigation");
+  if (!event.persisted && navigation?.type !== "back_forward") return;
+  for (const { dataset } of document.querySelectorAll(".opinion")) {
+    const later = sessionStorage.getItem(`opinion-${dataset.book}`);
+    if (later) show(dataset.book, JSON.parse(later));
+  }
 });
 
 // The Undo button is a long way off by keyboard.
