@@ -25,7 +25,7 @@ def trusted_proxy_middleware(get_response: View) -> View:
         if is_proxy(meta["REMOTE_ADDR"]):
             if meta.get("HTTP_X_FORWARDED_PROTO", "").rpartition(",")[2].strip() == "https":
                 meta["wsgi.url_scheme"] = "https"
-            # Each proxy appends the address that it saw. Anything further left is the client's word.
+            # Each proxy appends the address that it saw; the rest is only the client's word.
             hops = meta.get("HTTP_X_FORWARDED_FOR", "").replace(",", " ").split()
             while hops and is_proxy(meta["REMOTE_ADDR"]):
                 meta["REMOTE_ADDR"] = hops.pop()
