@@ -1,1 +1,1 @@
-"""The goodbooks-10k data set, by Zygmunt Zając, with ratings by Goodreads readers (CC BY-SA 4.0)."""
+"""The goodbooks-10k data set by Zygmunt Zając, with Goodreads readers' ratings (CC BY-SA 4.0)."""

@@ -14,8 +14,19 @@ KEYWORD_SHARE = 0.025
 FEWEST_VOTES = 3
 _FICTION = ("fiction", "novels", "novel")
 _NON_FICTION = ("non-fiction", "nonfiction", "non-fic")
-# "Contemporary" is also what readers call any book by a living author.
-_NOT_CONTEMPORARY = {"Historical Fiction", "Fantasy", "Science Fiction", "Dystopian", "Classics"}
+# Every reader of a comic says that it is one, which would drown what it is about.
+_SHARE_OF_FORM = {
+    "Graphic Novels": 0.25,
+    "Picture Books": 0.3,
+    "Classics": 0.4,
+    "Short Stories": 0.5,
+}
+# Readers call any book by a living author contemporary, and any imagined world fantasy.
+_OUTRANKED_BY = {
+    "Contemporary Fiction": {"Historical Fiction", "Fantasy", "Science Fiction", "Classics"},
+    "Fantasy": {"Dystopian"},
+}
+_LOOSELY_USED = {"chick lit", "historical romance", "new adult", "urban fantasy"}
 
 
 class _Genre(NamedTuple):
@@ -39,19 +50,28 @@ class TagReader:
 
     def read(self, votes: Mapping[str, int]) -> tuple[list[str], list[str]]:
         """A book's genres and keywords, strongest first, from the readers who used each tag."""
-        genres = self._score_genres(votes)
-        leading = max(genres.values(), default=0)
-        ranked = sorted(genres, key=lambda name: -genres[name])
-        chosen = [name for name in ranked if genres[name] >= GENRE_SHARE * leading]
-        if _NOT_CONTEMPORARY & set(chosen[:2]):
-            chosen = [name for name in chosen if name != "Contemporary Fiction"]
-        keywords: Counter[str] = Counter()
+        scores = self._score_genres(votes)
+        leading = max(
+            (score * _SHARE_OF_FORM.get(name, 1) for name, score in scores.items()), default=0
+        )
+        ranked = sorted(scores, key=lambda name: -scores[name])
+        genres = [name for name in ranked if scores[name] >= GENRE_SHARE * leading]
+        for name, rivals in _OUTRANKED_BY.items():
+            if name in genres and rivals & set(genres[: genres.index(name)]):
+                genres.remove(name)
+        return genres[:MOST_GENRES], self._choose_keywords(votes, leading)
+
+    def _choose_keywords(self, votes: Mapping[str, int], leading: float) -> list[str]:
+        counts: Counter[str] = Counter()
         for tag, count in votes.items():
             if tag in self._keywords:
-                keywords[self._keywords[tag]] += count
-        enough = max(FEWEST_VOTES, KEYWORD_SHARE * leading)
-        common = keywords.most_common(MOST_KEYWORDS)
-        return chosen[:MOST_GENRES], [keyword for keyword, count in common if count >= enough]
+                counts[self._keywords[tag]] += count
+        return [
+            keyword
+            for keyword, count in counts.most_common(MOST_KEYWORDS)
+            if count >= FEWEST_VOTES
+            and count >= leading * (GENRE_SHARE if keyword in _LOOSELY_USED else KEYWORD_SHARE)
+        ]
 
     def _score_genres(self, votes: Mapping[str, int]) -> dict[str, float]:
         """A novel about a war is shelved under history, but a shop does not put it there."""
