@@ -3,6 +3,7 @@
 import hashlib
 from typing import TypeVar
 
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import get_random_string
@@ -38,6 +39,11 @@ def live_tokens(reader: Reader) -> QuerySet[Credential]:
 def revoke(*, credentials: QuerySet[Credential]) -> int:
     """How many were still live. Nothing caches a credential, so the next call is refused."""
     return credentials.filter(revoked_at=None).update(revoked_at=timezone.now())
+
+
+def revoke_tokens_of(*, user: User, **_: object) -> None:
+    """A new password must also shut out whoever made a token with the old one."""
+    revoke(credentials=Credential.objects.filter(reader__user=user))
 
 
 def _issue(credential: Issued, prefix: str) -> tuple[Issued, str]:

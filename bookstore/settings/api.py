@@ -30,6 +30,7 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": "Grundy",
     "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
     "DESCRIPTION": (
         "A bookshop's catalogue, shelves and recommendations. The catalogue and the shop's own "
         "shelves are open to anyone. `/me/` is for an app that acts for one reader, and "

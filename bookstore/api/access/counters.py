@@ -6,8 +6,12 @@ Django's cache will not do: its file backend cannot add atomically, and lists it
 import logging
 import sqlite3
 import threading
-import time
+from functools import cache
 from pathlib import Path
+
+from django.conf import settings
+
+from bookstore.core.redis import ask_redis
 
 logger = logging.getLogger(__name__)
 
@@ -46,29 +50,19 @@ class FileCounter:
         return database
 
 
-class RedisCounter:
-    """Shared by every host. While Redis is away, each host counts for itself."""
+def count_call(name: str, minute: int) -> int:
+    """Redis counts for every host. Without it, or while it is away, each counts for itself."""
 
-    TIMEOUT_SECONDS = 0.25
-    RETRY_SECONDS = 30
+    def on_this_host() -> int:
+        return _file_counter(settings.API_CALLS_FILE).add(name, minute)
 
-    def __init__(self, url: str, fallback: FileCounter) -> None:
-        from redis import Redis, RedisError  # Slow to import, and embedded shops do without.
+    if not settings.REDIS_URL:
+        return on_this_host()
+    key = f"grundy:api-calls:{minute}:{name}"
+    return ask_redis(
+        lambda redis: redis.pipeline(transaction=False).incr(key).expire(key, 120).execute()[0],
+        otherwise=on_this_host,
+    )
 
-        self._redis = Redis.from_url(
-            url, socket_timeout=self.TIMEOUT_SECONDS, socket_connect_timeout=self.TIMEOUT_SECONDS
-        )
-        self._failure = RedisError
-        self._fallback = fallback
-        self._skip_until = 0.0
 
-    def add(self, name: str, minute: int) -> int:
-        if time.monotonic() >= self._skip_until:
-            key = f"grundy:api-calls:{minute}:{name}"
-            try:
-                commands = self._redis.pipeline(transaction=False)
-                return commands.incr(key).expire(key, 120).execute()[0]
-            except self._failure as error:
-                self._skip_until = time.monotonic() + self.RETRY_SECONDS
-                logger.warning("Counting API calls on this host, as Redis failed: %s", error)
-        return self._fallback.add(name, minute)
+_file_counter = cache(FileCounter)

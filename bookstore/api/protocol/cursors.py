@@ -1,7 +1,7 @@
 """Paging. A cursor is signed, so it holds only what an earlier page of the same list put there."""
 
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from django.conf import settings
 from django.core import signing
@@ -14,9 +14,12 @@ from bookstore.api.protocol.endpoints import Endpoint
 from bookstore.api.protocol.inputs import Input, Text, Whole
 
 
-class PageQuery(Input):
-    limit = Whole(1, 100, default=20)
+class CursorQuery(Input):
     cursor = Text(4000, required=False, help_text="Comes in the address of the next page.")
+
+
+class PageQuery(CursorQuery):
+    limit = Whole(1, 100, default=20)
 
 
 class Page(serializers.Serializer):
@@ -38,18 +41,18 @@ def position(view: Endpoint, default: Any = None) -> Any:
     if "cursor" not in view.query:
         return default
     try:
-        return _signer(view).unsign_object(view.query["cursor"])
+        return _signer(view, view.request.path).unsign_object(view.query["cursor"])
     except signing.BadSignature:
         message = "This cursor is not from this list. Follow `next` as it is given."
         raise ValidationError({"cursor": message}) from None
 
 
-def next_address(view: Endpoint, reached: Any) -> str:
-    request = view.request
-    query = dict(request.query_params.lists())
-    query["cursor"] = [_signer(view).sign_object(reached, compress=True)]
-    path = request.get_full_path().partition("?")[0]
-    return f"{site_address(request)}{path}?{urlencode(query, doseq=True)}"
+def next_address(view: Endpoint, reached: Any, path: str = "") -> str:
+    """This request again, or its query on another `path`, from the place reached."""
+    path = path or view.request.path
+    query = dict(view.request.query_params.lists())
+    query["cursor"] = [_signer(view, path).sign_object(reached, compress=True)]
+    return f"{site_address(view.request)}{quote(path)}?{urlencode(query, doseq=True)}"
 
 
 def rows_after_cursor(
@@ -74,7 +77,7 @@ def rows_after_cursor(
     return found[:limit], next_address(view, [getattr(found[limit - 1], name) for name in columns])
 
 
-def _signer(view: Endpoint) -> signing.Signer:
+def _signer(view: Endpoint, path: str) -> signing.Signer:
     # A place in one order means nothing in another.
     order = f"{view.query.get('sort')}:{'q' in view.query}"
-    return signing.Signer(salt=f"api.cursor:{order}:{view.request.path}")
+    return signing.Signer(salt=f"api.cursor:{order}:{path}")

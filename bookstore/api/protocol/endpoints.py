@@ -60,7 +60,7 @@ class operation:
 
 class Endpoint(APIView):
     http_method_names = ["get", "head", "post", "put", "patch", "delete"]
-    audience = frozenset(Kind)  # Narrows the rule of each of its operations.
+    callers = frozenset(Kind)  # Narrows the rule of each of its operations.
     largest_body = 256 * 1024
 
     query: JSON
@@ -75,7 +75,7 @@ class Endpoint(APIView):
 
     def rule_for(self, method: str) -> Rule:
         access = self.operation_for(method).access
-        return {kind: scope for kind, scope in access.items() if kind in self.audience}
+        return {kind: scope for kind, scope in access.items() if kind in self.callers}
 
     def check_permissions(self, request: Request) -> None:
         if request.method not in self.allowed_methods:

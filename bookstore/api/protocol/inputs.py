@@ -63,11 +63,11 @@ class Text(serializers.CharField):
     def __init__(self, max_length: int = ID_LENGTH, **options: Any) -> None:
         super().__init__(max_length=max_length, **options)
 
-    def run_validation(self, data: Any = serializers.empty) -> Any:
+    def to_internal_value(self, data: Any) -> str:
         # A float has already lost digits, as an ISBN does in a spreadsheet.
-        if isinstance(data, list | dict | float):
+        if isinstance(data, float):
             self.fail("invalid")
-        return super().run_validation(data)
+        return super().to_internal_value(data)
 
 
 class Whole(serializers.IntegerField):

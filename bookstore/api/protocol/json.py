@@ -1,6 +1,7 @@
-"""JSON in and out. orjson refuses NaN, half a surrogate pair and endless nesting."""
+"""JSON in and out. orjson refuses NaN and half a surrogate pair."""
 
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from typing import IO, Any
 
 import orjson
@@ -11,6 +12,8 @@ from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
 JSON = dict[str, Any]
+
+DEEPEST = 8
 
 
 class TooLarge(APIException):
@@ -32,9 +35,25 @@ class JsonParser(BaseParser):
         if int(parser_context["request"].META["CONTENT_LENGTH"]) > limit:
             raise TooLarge(f"The body of this call can be {limit:,} bytes at most.")
         try:
-            return orjson.loads(stream.read(limit))
+            data = orjson.loads(stream.read(limit))
         except orjson.JSONDecodeError as error:
             raise ParseError(f"The body is not valid JSON: {error}.") from error
+        _refuse_deep_nesting(data)
+        return data
+
+
+def _refuse_deep_nesting(data: Any) -> None:
+    """DRF's fields call `str` on what they are given, which would overflow the stack."""
+    level = [data]
+    for _ in range(DEEPEST):
+        inner = (
+            item.values() if type(item) is dict else item
+            for item in level
+            if type(item) in (dict, list)
+        )
+        level = list(chain.from_iterable(inner))
+    if level:
+        raise ParseError(f"The body is nested more than {DEEPEST} deep.")
 
 
 class JsonRenderer(BaseRenderer):

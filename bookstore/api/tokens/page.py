@@ -15,10 +15,8 @@ from bookstore.readers.accounts import reader_of
 
 
 class TokenForm(forms.Form):
-    name = forms.CharField(label="Which app is it for?", max_length=NAME_LENGTH, label_suffix="")
-    feedback = forms.BooleanField(
-        label="Let it change my ratings and lists", required=False, label_suffix=""
-    )
+    name = forms.CharField(label="Which app is it for?", max_length=NAME_LENGTH)
+    feedback = forms.BooleanField(label="Let it change my ratings and lists", required=False)
 
 
 @login_required

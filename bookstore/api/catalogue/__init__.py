@@ -1,0 +1,1 @@
+"""Books, genres, authors and series."""

@@ -1,0 +1,66 @@
+"""A book in full."""
+
+from rest_framework import serializers
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+
+from bookstore.api.catalogue import summaries
+from bookstore.api.protocol.json import JSON
+from bookstore.catalog import models
+from bookstore.catalog.cards import BookCard
+
+
+class Edition(serializers.Serializer):
+    sku = serializers.CharField(allow_null=True)
+    isbn = serializers.CharField(allow_null=True)
+    format = serializers.CharField(allow_null=True)
+    price = serializers.CharField(allow_null=True)
+    publisher = serializers.CharField(allow_null=True)
+    pages = serializers.IntegerField(allow_null=True)
+    published_on = serializers.DateField(allow_null=True)
+    in_stock = serializers.BooleanField()
+
+
+class Name(serializers.Serializer):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+
+
+class GenreName(serializers.Serializer):
+    slug = serializers.CharField()
+    name = serializers.CharField()
+
+
+class BookInFull(summaries.Book):
+    authors = Name(many=True)
+    genres = GenreName(many=True)
+    description = serializers.CharField(allow_null=True, help_text="Sanitised HTML.")
+    keywords = serializers.ListField(child=serializers.CharField())
+    language = serializers.CharField(allow_null=True)
+    editions = Edition(many=True)
+
+
+def in_full(request: Request, card: BookCard) -> JSON:
+    book = models.Book.objects.filter(pk=card.id).first()
+    if book is None:
+        raise NotFound("This book has just been removed.")
+    authors = book.credits.values_list("author_id", "author__name")
+    genres = book.genre_links.values_list("genre__slug", "genre__name")
+    return summaries.summaries(request, [card])[card.id] | {
+        "authors": [{"id": pk, "name": name} for pk, name in authors],
+        "genres": [{"slug": slug, "name": name} for slug, name in genres],
+        "description": book.description or None,
+        "keywords": book.keywords,
+        "language": book.language or None,
+        # How many copies there are is the shop's own business.
+        "editions": [
+            summaries.codes_and_price(edition)
+            | {
+                "publisher": edition.publisher or None,
+                "pages": edition.pages,
+                "published_on": edition.published_on,
+                "in_stock": edition.in_stock,
+            }
+            for edition in book.editions.all()
+        ],
+    }

@@ -1,0 +1,63 @@
+"""From what a client calls a book or a genre to its primary key."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.fields import empty
+
+from bookstore.api.protocol.inputs import Text, suggestion
+from bookstore.catalog.cards import BookCard, cards_by_id
+from bookstore.catalog.lookup import find_book, find_books_named
+from bookstore.catalog.models import Genre, GenreAlias
+from bookstore.core.models import Revision
+from bookstore.core.revisions import kept_until_changed
+from bookstore.core.text import name_key
+
+
+def unknown_book(name: str) -> str:
+    return f"No book has the id, ISBN or SKU “{name[:100]}”."
+
+
+def any_book(name: str) -> int:
+    """Hidden or not, for a call that shows nothing of the book."""
+    if (book_id := find_book(name)) is None:
+        raise NotFound(unknown_book(name))
+    return book_id
+
+
+def visible_book(name: str) -> BookCard:
+    for card in cards_by_id([any_book(name)]).values():
+        return card
+    raise NotFound(unknown_book(name))
+
+
+def books_named(names: Sequence[str], field: str) -> list[int]:
+    """In the order given. A name that no book has is an error in `field`."""
+    found = find_books_named(names) if names else {}
+    unknown: dict[Any, str] = {
+        index: unknown_book(name) for index, name in enumerate(names) if name not in found
+    }
+    if unknown:
+        raise ValidationError({field: unknown})
+    return [found[name] for name in names]
+
+
+class GenreSlug(Text):
+    """Takes a genre's slug, a slug that it once had, or its name, and gives its primary key."""
+
+    def run_validation(self, data: Any = empty) -> int:
+        given = super().run_validation(data)
+        by_slug, by_name = _genres()
+        if genre_id := by_slug.get(given) or by_name.get(name_key(given)):
+            return genre_id
+        raise ValidationError(f"There is no genre “{given}”.{suggestion(given, by_slug)}")
+
+
+@kept_until_changed(Revision.Topic.CATALOGUE)
+def _genres() -> tuple[dict[str, int], dict[str, int]]:
+    rows = [
+        *GenreAlias.objects.values_list("genre_id", "slug", "key"),
+        *Genre.objects.values_list("pk", "slug", "key"),
+    ]
+    return {slug: pk for pk, slug, _ in rows}, {key: pk for pk, _, key in rows}

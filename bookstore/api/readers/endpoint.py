@@ -1,0 +1,35 @@
+from rest_framework.exceptions import ValidationError
+
+from bookstore.api.protocol.endpoints import Endpoint
+from bookstore.api.protocol.inputs import Text
+from bookstore.readers.models import Reader, Source
+from recommendations.shelves import Audience
+
+_EXTERNAL_ID = Text()
+
+
+class ReaderEndpoint(Endpoint):
+    """Acts for the calling reader under /me/, and for the reader in the address under /readers/."""
+
+    @property
+    def source(self) -> Source:
+        return Source.APP if self.caller.reader else Source.BACK_END
+
+    @property
+    def external_id(self) -> str:
+        """Read as an id in a body or a file is, so that all of them name the same reader."""
+        try:
+            return _EXTERNAL_ID.run_validation(self.kwargs["external_id"])
+        except ValidationError as error:
+            raise ValidationError({"external_id": error.detail}) from None
+
+    def reader_if_known(self) -> Reader | None:
+        """A customer who has done nothing yet is no error: they get a newcomer's answers."""
+        return self.caller.reader or Reader.objects.filter(external_id=self.external_id).first()
+
+    def audience(self) -> Audience:
+        reader = self.reader_if_known()
+        return Audience.of_reader(reader) if reader else Audience.visitor()
+
+    def reader_to_write(self) -> Reader:
+        return self.caller.reader or Reader.objects.get_or_create(external_id=self.external_id)[0]

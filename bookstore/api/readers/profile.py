@@ -1,0 +1,61 @@
+from django.db import transaction
+from rest_framework import serializers
+from rest_framework.exceptions import NotFound, ValidationError
+
+from bookstore.api.access.callers import GIVE_FEEDBACK, MANAGE_READERS, SEE_HISTORY
+from bookstore.api.protocol.endpoints import operation
+from bookstore.api.protocol.inputs import Input, Text, Whole
+from bookstore.api.protocol.json import JSON
+from bookstore.api.readers.endpoint import ReaderEndpoint
+from bookstore.core.errors import Refusal
+from bookstore.readers.accounts import delete_reader
+from bookstore.readers.models import Reader
+from bookstore.readers.profiles import update_profile
+
+
+class ProfileChange(Input):
+    birth_year = Whole(1, 9999, required=False, allow_null=True)
+    region = Text(required=False, allow_blank=True)
+
+
+class Profile(serializers.Serializer):
+    external_id = serializers.CharField()
+    birth_year = serializers.IntegerField(allow_null=True)
+    region = serializers.CharField(allow_blank=True)
+
+
+class OwnProfile(ReaderEndpoint):
+    def existing_reader(self) -> Reader:
+        if reader := self.reader_if_known():
+            return reader
+        raise NotFound(f"No reader has the id “{self.external_id}”.")
+
+    @operation("Get the profile", SEE_HISTORY, Profile)
+    def get(self) -> JSON:
+        return _profile(self.existing_reader())
+
+    @operation("Change the profile", GIVE_FEEDBACK, Profile, body=ProfileChange)
+    @transaction.atomic
+    def patch(self) -> JSON:
+        """Age and region choose the group whose favourites fill a popular shelf."""
+        reader = self.reader_to_write()
+        values = {"birth_year": reader.birth_year, "region": reader.region} | self.body
+        try:
+            update_profile(reader=reader, **values)
+        except Refusal as refusal:
+            raise ValidationError({"birth_year": str(refusal)}) from None
+        return _profile(reader)
+
+
+class OneReader(OwnProfile):
+    @operation("Delete a reader", MANAGE_READERS)
+    def delete(self) -> None:
+        """Their ratings, statuses, tokens and account go too. Their sales become anonymous."""
+        reader = self.existing_reader()
+        if reader.user and (reader.user.is_staff or reader.user.is_superuser):
+            raise Refusal("This reader is a member of staff, and can be deleted only in the admin.")
+        delete_reader(reader=reader)
+
+
+def _profile(reader: Reader) -> JSON:
+    return {name: getattr(reader, name) for name in Profile._declared_fields}

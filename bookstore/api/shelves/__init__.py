@@ -1,0 +1,1 @@
+"""Recommendations, with a reader and without."""

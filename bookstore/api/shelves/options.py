@@ -1,0 +1,67 @@
+"""What a recommendation call can ask for."""
+
+from rest_framework import serializers
+from rest_framework.exceptions import ValidationError
+
+from bookstore.api.catalogue.references import GenreSlug, books_named
+from bookstore.api.protocol.cursors import CursorQuery
+from bookstore.api.protocol.inputs import Choice, Input, Many, Stars, Text, Whole
+from bookstore.api.protocol.json import JSON
+from recommendations.shelves import STRATEGY_KINDS, Kind, ShelfFilter
+from recommendations.shelves.keys import SIMILAR_KINDS
+from recommendations.shelves.shelves import BOOKS_IN_A_ROW
+
+MOST_BOOKS = 500
+# The names that rank books for a reader mean the like for a book.
+SIMILAR_STRATEGIES = {"hybrid": Kind.SIMILAR, "item": Kind.ALSO_LIKED} | SIMILAR_KINDS
+
+
+class ShelfOptions(Input):
+    limit = Whole(1, 100, default=10)
+    genre = Many(GenreSlug(), 50, required=False, help_text="Only books in any of these genres.")
+    in_stock = serializers.BooleanField(default=False, help_text="Only books in stock.")
+    exclude = Many(Text(), MOST_BOOKS, required=False, help_text="Books to leave out.")
+
+    def validate(self, attrs: JSON) -> JSON:
+        excluded = books_named(attrs.get("exclude", []), "exclude")
+        return attrs | {"filter": ShelfFilter(attrs.get("genre", ()), attrs["in_stock"], excluded)}
+
+
+class HomeQuery(ShelfOptions):
+    limit = Whole(1, 30, default=BOOKS_IN_A_ROW, help_text="Books on each shelf.")
+
+
+class ShelfQuery(ShelfOptions, CursorQuery):
+    pass
+
+
+class StrategyOptions(ShelfOptions):
+    strategy = Choice(list(STRATEGY_KINDS), default="hybrid")
+
+
+class RecommendationQuery(StrategyOptions, CursorQuery):
+    pass
+
+
+class SimilarQuery(ShelfQuery):
+    strategy = Choice(list(SIMILAR_STRATEGIES), default="hybrid")
+
+
+class GivenRating(Input):
+    book_id = Text()
+    stars = Stars()
+
+
+class Basket(StrategyOptions):
+    basket = Many(Text(), MOST_BOOKS, required=False, help_text="Book ids, ISBNs or SKUs.")
+    ratings = Many(GivenRating(), 2 * MOST_BOOKS, required=False, help_text="The oldest first.")
+
+    def validate(self, attrs: JSON) -> JSON:
+        if "basket" not in attrs and "ratings" not in attrs:
+            raise ValidationError({"basket": "Give a basket, ratings or both."})
+        ratings = attrs.get("ratings", [])
+        rated = books_named([rating["book_id"] for rating in ratings], "ratings")
+        stars = {book: rating["stars"] for book, rating in zip(rated, ratings, strict=True)}
+        for book in books_named(attrs.get("basket", []), "basket"):
+            stars.setdefault(book, None)
+        return super().validate(attrs) | {"stars_by_book": stars}

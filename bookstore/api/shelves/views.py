@@ -1,0 +1,108 @@
+from rest_framework.exceptions import NotFound
+
+from bookstore.api.access.callers import ANYONE, SEE_SHELVES
+from bookstore.api.catalogue.references import visible_book
+from bookstore.api.protocol.cursors import CursorQuery, next_address, position
+from bookstore.api.protocol.endpoints import Endpoint, operation
+from bookstore.api.protocol.json import JSON
+from bookstore.api.readers.endpoint import ReaderEndpoint
+from bookstore.api.shelves import options
+from bookstore.api.shelves.answers import Shelf, ShelfList, shelf_answers
+from bookstore.catalog.cards import cards_by_id
+from bookstore.catalog.models import Genre
+from recommendations.engagement import count_shown
+from recommendations.shelves import Audience, Kind, ShelfKey, Shelves
+from recommendations.shelves.keys import ABOUT_A_BOOK
+from recommendations.shelves.merchandising import running_staff_shelves
+
+
+class ShelfEndpoint(Endpoint):
+    def shelf(self, audience: Audience, key: ShelfKey, asked: JSON) -> JSON:
+        """The cursor lists the books given so far, so none comes again whatever changes."""
+        shown = position(self, [])
+        shelf = Shelves(audience, asked["filter"]).get(key, asked["limit"], shown=shown)
+        if shelf.items and not shown:
+            count_shown([key])
+        shown += [item.book.id for item in shelf.items]
+        more = len(shelf.items) == asked["limit"] and len(shown) < options.MOST_BOOKS
+        [answer] = shelf_answers(self.request, [shelf])
+        return answer | {"next": next_address(self, shown) if more else None}
+
+    def home(self, audience: Audience) -> JSON:
+        rows = Shelves(audience, self.query["filter"]).home(self.query["limit"])
+        count_shown(row.key for row in rows)
+        answers = shelf_answers(self.request, rows)
+        for answer, row in zip(answers, rows, strict=True):
+            shown = [item.book.id for item in row.items]
+            more = len(shown) == self.query["limit"]
+            path = f"{self.request.path}{row.key}/"
+            answer["next"] = next_address(self, shown, path) if more else None
+        return {"shelves": answers}
+
+
+class ShopShelves(ShelfEndpoint):
+    @operation("Get the shop's shelves", ANYONE, ShelfList, options.HomeQuery)
+    def get(self) -> JSON:
+        """The staff, popular, trending and new shelves, with no book on two of them."""
+        return self.home(Audience.visitor())
+
+
+class ShopShelf(ShelfEndpoint):
+    @operation("Get one of the shop's shelves", ANYONE, Shelf, options.ShelfQuery)
+    def get(self, shelf: str) -> JSON:
+        """`popular`, `trending`, `new`, or the slug of a staff shelf."""
+        return self.shelf(Audience.visitor(), _key_of(shelf), self.query)
+
+
+class SimilarBooks(ShelfEndpoint):
+    @operation("Get the books most like one", ANYONE, Shelf, options.SimilarQuery)
+    def get(self, book_id: str) -> JSON:
+        kind = options.SIMILAR_STRATEGIES[self.query["strategy"]]
+        return self.shelf(Audience.visitor(), ShelfKey(kind, visible_book(book_id).id), self.query)
+
+
+class ForBasket(ShelfEndpoint):
+    @operation("Recommend for a basket or ratings", ANYONE, Shelf, CursorQuery, options.Basket)
+    def post(self) -> JSON:
+        """Nothing given is stored. For another page, post the same body to `next`."""
+        key = ShelfKey.of_strategy(self.body["strategy"])
+        return self.shelf(Audience.of_basket(self.body["stars_by_book"]), key, self.body)
+
+
+class Recommendations(ReaderEndpoint, ShelfEndpoint):
+    @operation("Recommend books", SEE_SHELVES, Shelf, options.RecommendationQuery)
+    def get(self) -> JSON:
+        return self.shelf(self.audience(), ShelfKey.of_strategy(self.query["strategy"]), self.query)
+
+
+class ReaderShelves(ReaderEndpoint, ShelfEndpoint):
+    @operation("Get the shelves of the home page", SEE_SHELVES, ShelfList, options.HomeQuery)
+    def get(self) -> JSON:
+        return self.home(self.audience())
+
+
+class ReaderShelf(ReaderEndpoint, ShelfEndpoint):
+    @operation("Get one shelf of the home page", SEE_SHELVES, Shelf, options.ShelfQuery)
+    def get(self, shelf: str) -> JSON:
+        return self.shelf(self.audience(), _key_of(shelf), self.query)
+
+
+def _key_of(name: str) -> ShelfKey:
+    try:
+        key = ShelfKey.parse(name)
+    except ValueError:
+        by_slug = {shelf.slug: pk for pk, shelf in running_staff_shelves().items()}
+        key = ShelfKey(Kind.STAFF, by_slug.get(name, 0))
+    if not _has_subject(key):
+        raise NotFound(
+            "There is no such shelf. Try popular, trending, new, or a staff shelf's slug."
+        )
+    return key
+
+
+def _has_subject(key: ShelfKey) -> bool:
+    if key.kind == Kind.STAFF:
+        return key.subject_id in running_staff_shelves()
+    if key.kind == Kind.TOP_IN_GENRE:
+        return Genre.objects.filter(pk=key.subject_id).exists()
+    return key.kind not in ABOUT_A_BOOK or bool(cards_by_id([key.subject_id]))

@@ -1,0 +1,112 @@
+import json
+
+import pytest
+from django.core.management import call_command
+from django.db import OperationalError
+
+from bookstore.api.catalogue import names
+from tests.api.clients import Api, ok, openapi, wrong_fields
+from tests.factories import make_book, make_reader, rate
+
+pytestmark = pytest.mark.django_db
+
+
+def test_an_error_is_a_problem_that_names_the_field(nobody):
+    response = nobody.get("/books/", limit=0)
+    message = "Ensure this value is greater than or equal to 1."
+    assert response["Content-Type"] == "application/problem+json"
+    assert response.json() == {
+        "type": "about:blank",
+        "title": "Bad Request",
+        "status": 400,
+        "code": "invalid",
+        "detail": f"limit: {message}",
+        "errors": [{"field": "limit", "detail": message}],
+    }
+
+
+@pytest.mark.parametrize(
+    ("method", "address", "status"),
+    [("get", "/nothing/", 404), ("post", "/nothing/", 404), ("delete", "/genres/", 405)],
+)
+def test_a_wrong_address_or_method_is_a_problem_too(nobody, method, address, status):
+    response = nobody.call(method, address)
+    assert (response.status_code, response["Content-Type"]) == (status, "application/problem+json")
+
+
+def test_a_missing_slash_redirects_and_keeps_the_method(nobody):
+    response = nobody.post("/recommendations?limit=3", {})
+    assert (response.status_code, response["Location"]) == (308, "/api/v1/recommendations/?limit=3")
+
+
+@pytest.mark.parametrize(("error", "status"), [(KeyError, 500), (OperationalError, 503)])
+def test_a_crash_is_logged_and_tells_the_client_nothing(client, monkeypatch, caplog, error, status):
+    def crash():
+        raise error("a secret")
+
+    monkeypatch.setattr(names, "_counted_genres", crash)
+    client.raise_request_exception = False
+    response = client.get("/api/v1/genres/")
+    assert response.json()["status"] == response.status_code == status
+    assert "a secret" not in response.text
+    assert "a secret" in caplog.text
+
+
+def test_a_misspelt_name_is_an_error(nobody, back_end):
+    assert "Did you mean 'genre'?" in ok(nobody.get("/books/", genres="x"), 400)["detail"]
+    address = f"/readers/7/ratings/{make_book().public_id}/"
+    assert wrong_fields(back_end.put(address, {"stars": 3, "rated": "2020-01-01"})) == ["rated"]
+
+
+def test_a_single_parameter_given_twice_is_an_error(nobody):
+    assert wrong_fields(nobody.get("/books/", limit=[1, 2])) == ["limit"]
+
+
+def test_a_form_or_a_huge_body_is_refused(nobody):
+    form = "application/x-www-form-urlencoded"
+    response = nobody.call("post", "/recommendations/", b"{}", content_type=form)
+    assert "Content-Type: application/json" in ok(response, 415)["detail"]
+    assert ok(nobody.post("/recommendations/", b" " * 300_000), 413)["code"] == "too_large"
+
+
+def test_a_catalogue_read_is_not_sent_again_until_it_changes(nobody):
+    book = make_book()
+    address = f"/books/{book.public_id}/"
+    same = {"headers": {"If-None-Match": nobody.get(address)["ETag"]}}
+    assert nobody.call("get", address, **same).status_code == 304
+    rate(make_reader(), book)
+    assert nobody.call("get", address, **same).status_code == 200
+
+
+def test_a_readers_answers_are_never_cached():
+    assert Api.with_token(make_reader("ann")).get("/me/ratings/")["Cache-Control"] == "no-store"
+
+
+def test_only_listed_origins_may_call_from_a_browser(client, settings):
+    def allowed(origin, address="/api/v1/books/"):
+        headers = {"Origin": origin, "Access-Control-Request-Method": "GET"}
+        response = client.options(address, headers=headers)
+        assert "Access-Control-Allow-Credentials" not in response
+        return response.get("Access-Control-Allow-Origin") == origin
+
+    assert not allowed("https://shop.example")
+    settings.CORS_ALLOWED_ORIGINS = ["https://shop.example"]
+    assert allowed("https://shop.example")
+    assert not allowed("https://shop.example.org")
+    assert not allowed("https://shop.example", "/account/tokens/")
+
+
+def test_a_cursor_works_only_on_its_own_list(nobody):
+    for name in "AB":
+        make_book(authors=[name])
+    cursor = nobody.read("/books/", limit=1)["next"].rpartition("cursor=")[2].replace("%3A", ":")
+    nobody.read("/books/", cursor=cursor)
+    assert wrong_fields(nobody.get("/authors/", cursor=cursor)) == ["cursor"]
+    assert wrong_fields(nobody.get("/books/", cursor=cursor, sort="title")) == ["cursor"]
+    assert wrong_fields(nobody.get("/books/", cursor=f"x{cursor}")) == ["cursor"]
+
+
+def test_the_schema_is_valid_openapi(tmp_path):
+    path = tmp_path / "schema.json"
+    call_command("spectacular", validate=True, fail_on_warn=True, format="openapi-json", file=path)
+    assert json.loads(path.read_text()) == openapi()

@@ -1,0 +1,105 @@
+import pytest
+from django.contrib.auth.models import User
+
+from bookstore.catalog.models import Book
+from bookstore.readers.models import Rating, Reader, ReadingStatus, Sale
+from tests.api.clients import Api, ok, wrong_fields
+from tests.factories import make_book, make_reader, rate
+
+pytestmark = pytest.mark.django_db
+
+NOON = "2024-03-01T12:00:00Z"
+
+
+@pytest.fixture(autouse=True)
+def dune():
+    return make_book("Dune", public_id="1", editions=[{"isbn": "9780441172719", "sku": "D-1"}])
+
+
+def counts(report):
+    return [report[name] for name in ("added", "changed", "unchanged", "refused")]
+
+
+def test_wrong_rows_are_named_and_the_rest_are_saved(back_end):
+    rows = [
+        {"reader": 7, "book_id": 1, "stars": 5},
+        {"reader": "8", "isbn": "0-441-17271-7", "stars": 9},
+        {"reader": "9", "sku": "unknown", "stars": 3},
+        "not a row",
+        {"reader": "10", "stars": 3},
+        {"reader": "11", "isbn": 9.780441172719e12, "stars": 3},
+        {"reader": "12", "sku": "D-1", "isbn": None, "stars": 2.5, "rated_at": NOON},
+    ]
+    report = ok(back_end.post("/bulk/ratings/", {"rows": rows}))
+    assert counts(report) == [2, 0, 0, 5]
+    assert [(error["row"], error["field"]) for error in report["errors"]] == [
+        *[(1, "stars"), (2, "sku"), (3, None), (4, "book_id"), (5, "isbn")]
+    ]
+    assert dict(Rating.objects.values_list("reader__external_id", "stars")) == {"7": 5, "12": 2.5}
+    assert Reader.objects.count() == 2
+
+
+@pytest.mark.parametrize(
+    ("kind", "model", "values"),
+    [
+        ("ratings", Rating, {"stars": 4}),
+        ("statuses", ReadingStatus, {"status": "want", "changed_at": NOON}),
+        ("sales", Sale, {"occurred_at": NOON, "kind": "loan"}),
+    ],
+)
+def test_a_batch_is_safe_to_send_again(back_end, kind, model, values):
+    batch = {"rows": [{"reader": name, "sku": "D-1", **values} for name in "ab"]}
+    assert counts(ok(back_end.post(f"/bulk/{kind}/", batch))) == [2, 0, 0, 0]
+    saved = list(model.objects.order_by("pk").values())
+    assert counts(ok(back_end.post(f"/bulk/{kind}/", batch))) == [0, 0, 2, 0]
+    assert list(model.objects.order_by("pk").values()) == saved
+
+
+def test_a_late_retry_does_not_undo_a_newer_rating(back_end):
+    batch = {"rows": [{"reader": "7", "book_id": "1", "stars": 1, "rated_at": NOON}]}
+    ok(back_end.post("/bulk/ratings/", batch))
+    ok(back_end.put("/readers/7/ratings/1/", {"stars": 5}))
+    ok(back_end.post("/bulk/ratings/", batch))
+    assert Rating.objects.get().stars == 5
+
+
+def test_sales_need_a_time_and_may_have_no_customer(back_end):
+    sale = {"book_id": "1", "receipt": "R1", "quantity": 2}
+    report = ok(back_end.post("/bulk/sales/", {"rows": [sale, sale | {"occurred_at": NOON}]}))
+    assert [(error["row"], error["field"]) for error in report["errors"]] == [(0, "occurred_at")]
+    assert (Book.objects.get().copies_sold, Reader.objects.count()) == (2, 0)
+
+
+def test_a_call_takes_ten_thousand_rows_and_no_more(back_end):
+    rows = [{"reader": number, "book_id": "1", "stars": 4} for number in range(10_001)]
+    assert wrong_fields(back_end.post("/bulk/ratings/", {"rows": rows})) == ["rows"]
+    assert counts(ok(back_end.post("/bulk/ratings/", {"rows": rows[1:]}))) == [10_000, 0, 0, 0]
+    assert Book.objects.values_list("rating_count", "star_sum").get() == (10_000, 40_000)
+
+
+def test_a_profile_changes_only_where_it_is_told_to(back_end):
+    assert wrong_fields(back_end.patch("/readers/7/", {"birth_year": 85})) == ["birth_year"]
+    assert back_end.get("/readers/7/").status_code == 404
+    ok(back_end.patch("/readers/7/", {"birth_year": 1985}))
+    ok(back_end.patch("/readers/7/", {"region": "Fife"}))
+    assert back_end.read("/readers/7/") == {
+        "external_id": "7",
+        "birth_year": 1985,
+        "region": "Fife",
+    }
+
+
+def test_deleting_a_reader_takes_their_account_and_tokens_too(back_end, dune):
+    ann = make_reader("ann", external_id="7")
+    rate(ann, dune)
+    token = Api.with_token(ann)
+    assert [back_end.delete("/readers/7/").status_code for _ in range(2)] == [204, 404]
+    assert (Book.objects.get().rating_count, User.objects.count()) == (0, 0)
+    assert token.get("/me/").status_code == 401
+
+
+def test_a_key_cannot_delete_a_member_of_staff(back_end):
+    make_reader("owner", external_id="7")
+    User.objects.update(is_staff=True)
+    assert "staff" in ok(back_end.delete("/readers/7/"), 409)["detail"]
+    assert User.objects.count() == 1
