@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from bookstore.catalog.index.listing import FACTS, TOTALS, Listing
@@ -30,7 +30,7 @@ class Index:
     catalogue_revision: int
     activity_revision: int
     read_at: datetime
-    recent_stamps: dict[int, datetime]  # Of the books changed within LATEST_COMMIT of `read_at`.
+    recent_stamps: dict[datetime, int]  # Within LATEST_COMMIT of `read_at`: how many books each.
     totals_read_at: float = field(default_factory=time.monotonic)
 
 
@@ -85,14 +85,14 @@ def _with_changes(index: Index, revision: int) -> Index | None:
     """None if it is better to read everything, as after a large import or a restore."""
     now = timezone.now()
     stamps = _stamps_since(index.read_at)
-    changed = [pk for pk, stamp in stamps.items() if index.recent_stamps.get(pk) != stamp]
-    if revision < index.catalogue_revision or len(changed) > len(index.listing) / 2:
+    unseen = [stamp for stamp, books in stamps.items() if books > index.recent_stamps.get(stamp, 0)]
+    changed = sum(stamps[stamp] for stamp in unseen)
+    if revision < index.catalogue_revision or changed > len(index.listing) / 2:
         return None
     listing, texts = index.listing, {}
-    for ids in batched(changed):
-        some, their_texts = _read(
-            Book.objects.filter(pk__in=ids), BookGenre.objects.filter(book__in=ids)
-        )
+    for batch in batched(unseen):
+        books = Book.objects.filter(updated_at__in=batch)
+        some, their_texts = _read(books, BookGenre.objects.filter(book__in=books))
         listing = listing.with_books(some)
         texts |= their_texts
     if len(listing) != Book.objects.count():
@@ -104,13 +104,14 @@ def _with_changes(index: Index, revision: int) -> Index | None:
         words=index.words.with_texts(texts),
         catalogue_revision=revision,
         read_at=now,
-        recent_stamps={pk: stamp for pk, stamp in stamps.items() if stamp >= now - LATEST_COMMIT},
+        recent_stamps={stamp: n for stamp, n in stamps.items() if stamp >= now - LATEST_COMMIT},
     )
 
 
-def _stamps_since(moment: datetime) -> dict[int, datetime]:
+def _stamps_since(moment: datetime) -> dict[datetime, int]:
+    """An import gives a whole batch one stamp, so there are few."""
     books = Book.objects.filter(updated_at__gte=moment - LATEST_COMMIT)
-    return dict(books.values_list("pk", "updated_at"))
+    return dict(books.values_list("updated_at").annotate(books=Count("*")))
 
 
 def _read(books: QuerySet[Book], links: QuerySet[BookGenre]) -> tuple[Listing, dict[int, str]]:
