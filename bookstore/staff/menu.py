@@ -36,6 +36,25 @@ TASKS = [
         "catalog_book_add",
     ),
     Task(
+        "Import books or stock",
+        "From a spreadsheet or your stock system. You see what would change first.",
+        permissions.IMPORT["books"],
+        "import books",
+        "Import",
+    ),
+    Task(
+        "Import ratings, sales or loans",
+        "From your till or library system. This is what the shelves learn from.",
+        permissions.IMPORT["ratings"],
+        "import ratings",
+    ),
+    Task(
+        "Export the catalogue",
+        "A spreadsheet that you can edit and import again.",
+        permissions.EXPORT_BOOKS,
+        "export_books",
+    ),
+    Task(
         "Merge duplicates",
         "Books, authors and genres that look like the same one.",
         permissions.to_merge("book"),

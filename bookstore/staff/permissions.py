@@ -11,9 +11,11 @@ from django.http import HttpRequest
 
 EDITORS = "Catalogue editors"
 
-IMPORT_BOOKS = ("catalog.add_book", "catalog.change_book")
+IMPORT = {
+    "books": ("catalog.add_book", "catalog.change_book"),
+    "ratings": ("readers.add_rating", "readers.add_sale", "readers.add_reader"),
+}
 EXPORT_BOOKS = ("catalog.view_book",)
-IMPORT_ACTIVITY = ("readers.add_rating", "readers.add_sale", "readers.add_reader")
 VIEW_AS_READER = ("readers.view_reader", "readers.view_rating", "readers.view_sale")
 VIEW_DASHBOARD = ("recommendations.view_livemodel",)
 CHANGE_MODEL = ("recommendations.change_livemodel",)

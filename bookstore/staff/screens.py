@@ -8,8 +8,7 @@ from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
 from django_htmx.http import HttpResponseClientRefresh
 
-from bookstore.core.models import Job
-from bookstore.staff.dashboard.worker import worker_is_alive
+from bookstore.core.models import Heartbeat, Job
 
 
 def render_screen(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
@@ -29,8 +28,4 @@ def answer_poll(request: HttpRequest, job: Job | None) -> HttpResponse:
 
 def progress_context(job: Job | None) -> dict[str, Any]:
     waiting = job is not None and job.state == Job.State.QUEUED
-    return {"job": job, "stalled": waiting and not worker_is_alive()}
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{pluralize(count)}"
+    return {"job": job, "stalled": waiting and not Heartbeat.any_recent()}

@@ -3,11 +3,16 @@
 from django.contrib.admin import AdminSite
 from django.urls import URLPattern, path
 
-from bookstore.staff.views import as_reader, dashboard, merging
+from bookstore.staff.views import as_reader, dashboard, importing, merging
 
 _SCREENS = [
     ("dashboard/", dashboard.dashboard, "dashboard"),
     ("view-as-reader/", as_reader.view_as_reader, "view_as_reader"),
+    ("import/<slug:kind>/", importing.choose_file, "import"),
+    ("uploads/<int:pk>/", importing.outcome, "upload"),
+    ("uploads/<int:pk>/columns/", importing.columns, "upload_columns"),
+    ("uploads/<int:pk>/refused.csv", importing.refused_rows, "refused_rows"),
+    ("export/books.csv", importing.export_books, "export_books"),
     ("merge/<slug:kind>/", merging.merge, "merge"),
     ("duplicates/<slug:kind>/", merging.likely_duplicates, "duplicates"),
 ]

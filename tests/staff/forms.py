@@ -1,6 +1,9 @@
 """Filling in the admin's forms as a browser would."""
 
+from io import BytesIO
+
 from django import forms
+from openpyxl import Workbook
 
 
 def filled(response):
@@ -31,3 +34,13 @@ def saved(client, url, changes=(), **more):
 def act(client, url, action, rows, **more):
     ticked = [row.pk for row in rows]
     return client.post(url, {"action": action, "_selected_action": ticked, **more})
+
+
+def workbook(**sheets):
+    book, file = Workbook(write_only=True), BytesIO()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()

@@ -11,6 +11,7 @@ from bookstore.readers.statuses import set_status
 from bookstore.staff.merging.merges import merge_authors, merge_books, merge_genres
 from bookstore.staff.merging.moves import MOVES
 from bookstore.staff.relations import pointers_to
+from bookstore.storefront.addresses import author_path, genre_path
 from recommendations.models import SimilarOverride, StaffShelf
 from tests.factories import make_book, make_reader, rate
 from tests.staff.forms import act
@@ -105,6 +106,17 @@ def test_old_ids_resolve_through_a_second_merge(survivor, loser):
     merge_books(loser=survivor, survivor=last)
 
     assert {find_book(name) for name in ["gone", "kept", "9780141439587", "E-1"]} == {last.pk}
+
+
+def test_old_addresses_lead_to_the_survivors(client, survivor, loser):
+    pairs = [
+        (merge_genres, genre_path, loser.main_genre, survivor.main_genre),
+        (merge_authors, author_path, loser.credits.first().author, survivor.authors.get()),
+        (merge_books, Book.get_absolute_url, loser, survivor),
+    ]
+    for merge, address, gone, kept in pairs:
+        merge(loser=gone, survivor=kept)
+        assert client.get(address(gone)).url == address(kept)
 
 
 def test_picks_pins_and_blocks_follow_without_pinning_a_book_to_itself(survivor, loser):

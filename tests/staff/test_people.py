@@ -51,6 +51,15 @@ def test_deleting_a_sale_recounts(owner):
     assert totals() == (0, 0, 2)
 
 
+def test_an_excluded_reader_leaves_the_totals_until_counted_again(owner):
+    reader = make_reader()
+    rate(reader, make_book(), 1)
+    act(owner, "/admin/readers/reader/", "exclude_readers", [reader])
+    assert totals() == (0, 0, 0)
+    act(owner, "/admin/readers/reader/", "include_readers", [reader])
+    assert totals() == (1, 1, 0)
+
+
 def test_ratings_are_found_by_reader_or_by_book(owner):
     by_ada = rate(make_reader("ada"), make_book("Emma"))
     of_dune = rate(make_reader(external_id="C-9"), make_book("Dune"))

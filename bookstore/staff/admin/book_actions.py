@@ -11,7 +11,8 @@ from django.http import HttpRequest, HttpResponse
 
 from bookstore.catalog.models import Book, BookGenre, Genre
 from bookstore.staff.bulk_edits import set_hidden, set_main_genre
-from bookstore.staff.screens import counted, render_screen
+from bookstore.core.importing.report import counted
+from bookstore.staff.screens import render_screen
 
 
 @admin.action(description="Hide selected books", permissions=["change"])

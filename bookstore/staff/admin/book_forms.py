@@ -10,19 +10,8 @@ from bookstore.catalog.isbn import to_isbn13
 from bookstore.catalog.lookup import books_by_identifier
 from bookstore.catalog.models import Book
 from bookstore.core.errors import Refusal
-from bookstore.core.tables.lists import split_words
+from bookstore.staff.fields import WordsField
 from bookstore.staff import covers
-
-
-class KeywordsField(forms.CharField):
-    def prepare_value(self, value: Any) -> Any:
-        return "; ".join(value) if isinstance(value, list) else value
-
-    def clean(self, value: Any) -> list[str]:
-        return split_words(super().clean(value))
-
-    def has_changed(self, initial: Any, data: Any) -> bool:
-        return super().has_changed(self.prepare_value(initial), data)
 
 
 class BookForm(forms.ModelForm):
@@ -31,7 +20,7 @@ class BookForm(forms.ModelForm):
         widget=forms.Textarea({"rows": 7, "class": "vLargeTextField"}),
         help_text="Plain text or HTML. Paragraphs, lists and emphasis are kept, and nothing else.",
     )
-    keywords = KeywordsField(
+    keywords = WordsField(
         required=False,
         widget=forms.Textarea({"rows": 2, "class": "vLargeTextField"}),
         help_text="Subjects and themes, with semicolons between them. They help to match books.",

@@ -1,14 +1,16 @@
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html_join
 
 from bookstore.core.models import Revision
 from bookstore.readers.accounts import delete_reader
+from bookstore.core.importing.report import counted
+from bookstore.readers.exclusion import set_excluded
 from bookstore.readers.models import Rating, Reader, ReadingStatus, Sale
-from bookstore.staff.admin.deleting import CountedDeletion
+from bookstore.staff.admin.deleting import MOST_AT_ONCE, CountedDeletion
 from bookstore.staff.admin.lists import FastList, list_link
 from bookstore.staff.admin.people import NamelessHistory, may_delete
 from bookstore.staff.finding import find_reader_ids
@@ -17,14 +19,16 @@ from bookstore.staff.relations import count_of
 
 @admin.register(Reader)
 class ReaderAdmin(NamelessHistory, CountedDeletion, FastList):
-    list_display = ["external_id", "user", "ratings", "created_at"]
+    list_display = ["external_id", "user", "ratings", "is_counted", "created_at"]
+    list_filter = ["excluded"]
+    actions = ["exclude_readers", "include_readers"]
     list_select_related = ["user"]
     search_fields = ["external_id", "user__username", "user__email"]
     search_help_text = "By id, username or e-mail address."
     autocomplete_fields = ["user", "favourite_genres", "muted_genres", "muted_authors"]
-    readonly_fields = ["history"]
+    readonly_fields = ["history", "is_counted"]
     fieldsets = [
-        (None, {"fields": ["external_id", "user", "history"]}),
+        (None, {"fields": ["external_id", "user", "history", "is_counted"]}),
         ("Profile", {"fields": ["birth_year", "region"]}),
         ("Taste", {"fields": ["favourite_genres", "muted_genres", "muted_authors"]}),
     ]
@@ -41,6 +45,29 @@ class ReaderAdmin(NamelessHistory, CountedDeletion, FastList):
 
     def ratings(self, reader: Any) -> str:
         return f"{reader.rating_count:,}"
+
+    @admin.display(boolean=True, description="Counts in averages and models")
+    def is_counted(self, reader: Reader) -> bool:
+        return not reader.excluded
+
+    @admin.action(description="Leave out of averages and models", permissions=["change"])
+    def exclude_readers(self, request: HttpRequest, readers: QuerySet[Reader]) -> None:
+        self._set_excluded(request, readers, excluded=True)
+
+    @admin.action(description="Count in averages and models again", permissions=["change"])
+    def include_readers(self, request: HttpRequest, readers: QuerySet[Reader]) -> None:
+        self._set_excluded(request, readers, excluded=False)
+
+    def _set_excluded(self, request: HttpRequest, readers: QuerySet[Reader], excluded: bool) -> None:
+        chosen = list(readers[: MOST_AT_ONCE + 1])
+        if len(chosen) > MOST_AT_ONCE:
+            messages.error(request, f"Choose {MOST_AT_ONCE} readers at a time at most.")
+            return
+        outcome = "left out" if excluded else "counted again"
+        for reader in chosen:
+            set_excluded(reader=reader, excluded=excluded)
+            self.log_change(request, reader, f"Ratings {outcome}.")
+        messages.success(request, f"{counted(len(chosen), 'reader')} {outcome}.")
 
     def history(self, reader: Reader) -> str:
         if reader.pk is None:

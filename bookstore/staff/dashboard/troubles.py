@@ -1,8 +1,7 @@
 """What is wrong with the shop's recommendations, in words for its staff."""
 
 from bookstore.core.jobs import jobs_of
-from bookstore.core.models import Job
-from bookstore.staff.dashboard.worker import worker_is_alive
+from bookstore.core.models import Heartbeat, Job
 from recommendations.building import rebuild_model
 from recommendations.models import LiveModel
 
@@ -14,7 +13,7 @@ def troubles(live: LiveModel) -> list[str]:
     last_build = jobs_of(rebuild_model).exclude(state__in=Job.UNFINISHED).first()
     if last_build and last_build.state == Job.State.FAILED:
         found.append(f"The last build failed: {last_build.error}")
-    if not worker_is_alive():
+    if not Heartbeat.any_recent():
         found.append("No worker is running, so imports wait and the model is not rebuilt.")
     if live.held:
         found.append("An earlier model is being held, so the shop learns nothing new.")

@@ -1,3 +1,4 @@
 from bookstore.staff.models.distinct import DistinctPair
+from bookstore.staff.models.upload import Upload
 
-__all__ = ["DistinctPair"]
+__all__ = ["DistinctPair", "Upload"]

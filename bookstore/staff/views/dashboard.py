@@ -6,11 +6,10 @@ from django.shortcuts import redirect
 
 from bookstore.core.errors import Refusal
 from bookstore.core.jobs import jobs_of
-from bookstore.core.models import Job
+from bookstore.core.models import Heartbeat, Job
 from bookstore.staff import permissions
 from bookstore.staff.dashboard import shelf_use
 from bookstore.staff.dashboard.troubles import troubles
-from bookstore.staff.dashboard.worker import worker_is_alive, worker_last_seen
 from bookstore.staff.screens import answer_poll, is_poll, progress_context, render_screen
 from recommendations.building import HELD, rebuild_model, request_rebuild
 from recommendations.models import LiveModel
@@ -38,8 +37,8 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         title="Dashboard",
         live=live,
         troubles=troubles(live),
-        worker_is_alive=worker_is_alive(),
-        worker_last_seen=worker_last_seen(),
+        worker_is_alive=Heartbeat.any_recent(),
+        heartbeat=Heartbeat.objects.order_by("seen_at").last(),
         builds=[(build, _seconds(build)) for build in builds[:RECENT_BUILDS]],
         days=days,
         periods=shelf_use.PERIODS,

@@ -1,0 +1,1 @@
+"""A file's way through the admin: upload, columns, preview, import."""

@@ -1,0 +1,73 @@
+"""Choosing a file, and saying what its columns hold."""
+
+from typing import Any
+
+from django import forms
+
+from bookstore.core.tables import limits
+from bookstore.readers.importing.uploads import IMPORTERS, Column
+from bookstore.staff.importing.options import OPTIONS_FORMS
+from bookstore.staff.models import Upload
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(label="Your file", max_length=255)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        megabytes = limits.MAX_FILE_BYTES // limits.MEGABYTE
+        self.too_big = f"The file is over {megabytes} MB. Split it into smaller ones."
+        self.fields["file"].help_text = f"CSV, TSV or Excel (XLSX), up to {megabytes} MB."
+        self.fields["file"].widget.attrs |= {
+            "data-most-bytes": limits.MAX_FILE_BYTES,
+            "data-too-big": self.too_big,
+        }
+
+    class Media:
+        js = ["staff/file_size.js"]
+
+    def clean_file(self) -> Any:
+        if self.cleaned_data["file"].size > limits.MAX_FILE_BYTES:
+            raise forms.ValidationError(self.too_big)
+        return self.cleaned_data["file"]
+
+
+class ColumnsForm(forms.Form):
+    """A choice of field for each column, starting from what the importer understood."""
+
+    def __init__(self, data: Any, *, upload: Upload) -> None:
+        super().__init__(data)
+        found = upload.inspection.result if upload.inspection else {}
+        self.importer = IMPORTERS[upload.kind]
+        self.labels = {field.name: field.label for field in self.importer.fields}
+        self.columns = [Column(*column) for column in found.get("columns", [])]
+        self.options = OPTIONS_FORMS[upload.kind](data, chosen=upload.options, inspection=found)
+        corrections = upload.options.get("mapping", {})
+        for number, column in enumerate(self.columns):
+            self.fields[f"column-{number}"] = forms.ChoiceField(
+                label=column.heading,
+                choices=[("", "Not used"), *self.labels.items()],
+                initial=corrections.get(column.heading, column.field),
+                required=False,
+            )
+
+    def rows(self) -> list[tuple[Column, forms.BoundField]]:
+        return list(zip(self.columns, self, strict=True))
+
+    def clean(self) -> None:
+        chosen = list(self.cleaned_data.values())
+        for field in self.importer.fields:
+            if chosen.count(field.name) > 1 and not field.repeats:
+                self.add_error(None, f"More than one column is set to “{field.label}”. Keep one.")
+        for group in self.importer.needs:
+            if not set(group) & set(chosen):
+                labels = " or ".join(f"“{self.labels[name]}”" for name in group)
+                self.add_error(None, f"One of the columns must be set to {labels}.")
+
+    def mapping(self) -> dict[str, str]:
+        """Unused columns are named too, or the importer might fall back on one of them."""
+        return {
+            column.heading: chosen
+            for column, field in self.rows()
+            if not (chosen := self.cleaned_data[field.name]) or chosen != column.field
+        }

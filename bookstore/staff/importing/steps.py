@@ -1,0 +1,105 @@
+"""The steps of an upload. Only `confirm` leads to a change in the shop."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.core.files.storage import storages
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.utils import timezone
+
+from bookstore.core.errors import Refusal
+from bookstore.core.jobs import JobRun, enqueue, run_job
+from bookstore.core.jobs.queueing import Handler
+from bookstore.core.models import Job
+from bookstore.readers.importing.uploads import apply_upload, inspect_upload, preview_upload
+from bookstore.staff.models import Upload
+
+KEPT_FOR = timedelta(days=7)
+SMALL_FILE_BYTES = 2**20
+
+
+def receive(*, kind: str, file: UploadedFile, owner_id: int | None) -> Upload:
+    # The row comes first, so that pruning knows of every file.
+    upload = Upload.objects.create(kind=kind, filename=file.name or "", owner_id=owner_id)
+    storages["uploads"].save(upload.stored_name, file)
+    inspect(upload=upload, options={})
+    return upload
+
+
+def inspect(*, upload: Upload, options: dict[str, Any]) -> None:
+    """Finds the columns afresh, as after a change of sheet."""
+    with transaction.atomic():
+        upload = _start_over(upload, options, [upload.inspection_id])
+        upload.inspection = _enqueue(find_columns, upload)
+        upload.save()
+    if storages["uploads"].size(upload.stored_name) <= SMALL_FILE_BYTES:
+        run_job(upload.inspection.pk)  # Quicker than waiting for a worker, which may be busy.
+
+
+@transaction.atomic
+def preview(*, upload: Upload, options: dict[str, Any]) -> None:
+    upload = _start_over(upload, options, [])
+    upload.preview = _enqueue(preview_upload, upload)
+    upload.save()
+
+
+@transaction.atomic
+def confirm(*, upload: Upload, preview_id: str) -> None:
+    """Imports the file as it was previewed. A second click does nothing."""
+    upload = _locked(upload)
+    if upload.is_confirmed:
+        return
+    seen = upload.preview
+    if seen is None or str(seen.pk) != preview_id or seen.state != Job.State.DONE:
+        raise Refusal("The columns have changed since that preview. Look at the new one first.")
+    upload.application = _enqueue(apply_upload, upload)
+    upload.save()
+
+
+@transaction.atomic
+def discard(*, upload: Upload) -> None:
+    """Deletes the file and all that quotes it. What was imported stays."""
+    upload = _locked(upload)
+    if upload.application and not upload.application.is_finished:
+        raise Refusal("This file is being imported. Wait until that has finished.")
+    for name in (upload.stored_name, refused_name(upload)):
+        storages["uploads"].delete(name)
+    Job.objects.filter(parameters__name=upload.stored_name).delete()
+    upload.delete()
+
+
+def prune() -> None:
+    for upload in Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR):
+        if not upload.is_busy:
+            discard(upload=upload)
+
+
+def refused_name(upload: Upload) -> str:
+    return f"{upload.stored_name}.refused.csv"
+
+
+def find_columns(run: JobRun, **parameters: Any) -> dict[str, Any]:
+    run.report("Reading the file", 0.1)
+    return inspect_upload(**parameters)._asdict()
+
+
+def _start_over(upload: Upload, options: dict[str, Any], also: list[int | None]) -> Upload:
+    """Forgets the preview. A worker that is still at it stops, having lost its job."""
+    upload = _locked(upload)
+    if upload.is_confirmed:
+        raise Refusal("This file has been confirmed, so its columns can no longer be changed.")
+    Job.objects.filter(pk__in=[upload.preview_id, upload.application_id, *also]).delete()
+    upload.options, upload.preview, upload.application = options, None, None
+    return upload
+
+
+def _enqueue(handler: Handler, upload: Upload) -> Job:
+    parameters = {"kind": upload.kind, "name": upload.stored_name, "options": upload.options}
+    return enqueue(handler, parameters, owner_id=upload.owner_id)
+
+
+def _locked(upload: Upload) -> Upload:
+    if found := Upload.objects.select_for_update().filter(pk=upload.pk).first():
+        return found
+    raise Refusal("This upload has been deleted.")

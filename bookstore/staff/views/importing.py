@@ -1,0 +1,128 @@
+"""The import screens, and the catalogue's export."""
+
+import re
+from pathlib import PurePath
+
+from django.contrib import messages
+from django.core.files.storage import storages
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+
+from bookstore.catalog.importing.exporting import HEADER, catalogue_rows
+from bookstore.core.errors import Refusal
+from bookstore.core.models import Job
+from bookstore.core.tables.writing import csv_chunks
+from bookstore.staff import permissions
+from bookstore.staff.importing import steps
+from bookstore.staff.importing.forms import ColumnsForm, UploadForm
+from bookstore.staff.models import Upload
+from bookstore.staff.screens import answer_poll, is_poll, progress_context, render_screen
+
+RECENT_UPLOADS = 20
+_CSV = "text/csv; charset=utf-8"
+_COMMAND_LINE_HINT = re.compile(r" \(--[^()]*\)")
+
+
+def choose_file(request: HttpRequest, kind: str) -> HttpResponse:
+    if kind not in Upload.Kind.values:
+        raise Http404
+    permissions.require(request, permissions.IMPORT[kind])
+    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    if form.is_valid():
+        upload = steps.receive(kind=kind, file=form.cleaned_data["file"], owner_id=request.user.pk)
+        return redirect("admin:upload_columns", upload.pk)
+    recent = Upload.objects.filter(kind=kind).select_related("owner", "application")
+    return render_screen(
+        request,
+        "staff/importing/choose.html",
+        title=f"Import {Upload.Kind(kind).label}",
+        kind=kind,
+        kinds=[k for k in Upload.Kind if request.user.has_perms(permissions.IMPORT[k])],
+        form=form,
+        uploads=recent.order_by("-pk")[:RECENT_UPLOADS],
+        kept_days=steps.KEPT_FOR.days,
+    )
+
+
+def columns(request: HttpRequest, pk: int) -> HttpResponse:
+    upload = _permitted(request, pk)
+    if is_poll(request):
+        return answer_poll(request, upload.inspection)
+    if upload.is_confirmed:
+        return redirect("admin:upload", pk)
+    form = ColumnsForm(request.POST or None, upload=upload)
+    try:
+        if form.options.is_valid():
+            options = form.options.cleaned_data
+            if form.options.changes_the_columns or not form.columns:
+                steps.inspect(upload=upload, options=options)
+                messages.info(request, "The file has been read again. Check its columns.")
+                return redirect("admin:upload_columns", pk)
+            if form.is_valid():
+                steps.preview(upload=upload, options=options | {"mapping": form.mapping()})
+                return redirect("admin:upload", pk)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return _render_step(request, "columns", upload, upload.inspection, form=form)
+
+
+def outcome(request: HttpRequest, pk: int) -> HttpResponse:
+    """The preview, then the import's progress, then its report."""
+    upload = _permitted(request, pk)
+    if is_poll(request):
+        return answer_poll(request, upload.latest_job)
+    if request.method == "POST":
+        try:
+            if "discard" in request.POST:
+                steps.discard(upload=upload)
+                return redirect("admin:import", upload.kind)
+            steps.confirm(upload=upload, preview_id=request.POST.get("preview", ""))
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+        return redirect("admin:upload", pk)
+    if upload.preview is None or upload.preview.state == Job.State.FAILED:
+        return redirect("admin:upload_columns", pk)  # Where the cause can be put right.
+    return _render_step(request, "outcome", upload, upload.latest_job)
+
+
+def refused_rows(request: HttpRequest, pk: int) -> FileResponse:
+    upload = _permitted(request, pk)
+    name = upload.latest_job and upload.latest_job.result.get("refused_file")
+    if not name or not storages["uploads"].exists(name):
+        raise Http404
+    filename = f"{PurePath(upload.filename).stem}, refused rows.csv"
+    file = storages["uploads"].open(name)
+    return FileResponse(file, as_attachment=True, filename=filename, content_type=_CSV)
+
+
+def export_books(request: HttpRequest) -> StreamingHttpResponse:
+    permissions.require(request, permissions.EXPORT_BOOKS)
+    disposition = content_disposition_header(True, f"catalogue-{timezone.localdate()}.csv")
+    return StreamingHttpResponse(
+        csv_chunks(HEADER, catalogue_rows(), for_excel=True),
+        content_type=_CSV,
+        headers={"Content-Disposition": disposition},
+    )
+
+
+def _permitted(request: HttpRequest, pk: int) -> Upload:
+    upload = get_object_or_404(Upload, pk=pk)
+    permissions.require(request, permissions.IMPORT[upload.kind])
+    return upload
+
+
+def _render_step(
+    request: HttpRequest, step: str, upload: Upload, job: Job | None, **context: object
+) -> HttpResponse:
+    error = upload.latest_job.error if upload.latest_job else ""
+    return render_screen(
+        request,
+        f"staff/importing/{step}.html",
+        title=f"Import “{upload}”",
+        upload=upload,
+        error=_COMMAND_LINE_HINT.sub("", error),  # The form beside it has the option.
+        **progress_context(job),
+        **context,
+    )
