@@ -26,17 +26,25 @@ class Wizard:
 
     def __init__(self, client, work, content, kind="books"):
         self.client, self.work = client, work
-        file = SimpleUploadedFile("stock.csv", content.encode() if type(content) is str else content)
+        file = SimpleUploadedFile(
+            "stock.csv", content.encode() if type(content) is str else content
+        )
         self.columns_url = client.post(f"/admin/import/{kind}/", {"file": file}).url
         self.url = self.columns_url.removesuffix("columns/")
 
     def preview(self, corrections=(), **options):
         form = self.client.get(self.columns_url).context["form"]
         values = {field.name: field.value() or "" for field in [*form, *form.options]} | options
-        values |= {field.name: dict(corrections)[field.label] for field in form if field.label in corrections}
+        values |= {
+            field.name: dict(corrections)[field.label]
+            for field in form
+            if field.label in corrections
+        }
         response = self.client.post(self.columns_url, values)
         self.work()
-        return self.client.get(response.url, follow=True) if response.status_code == 302 else response
+        return (
+            self.client.get(response.url, follow=True) if response.status_code == 302 else response
+        )
 
     def confirm(self, page):
         self.client.post(self.url, {"preview": page.context["upload"].preview_id})
@@ -175,7 +183,12 @@ def test_a_file_past_the_limit_is_not_stored(owner, monkeypatch):
 
 def test_an_editor_reaches_no_part_of_a_sales_import(upload, editor, client):
     wizard = upload("customer,book_id\nC1,1\n", "ratings")
-    for url in ["/admin/import/ratings/", wizard.url, wizard.columns_url, f"{wizard.url}refused.csv"]:
+    for url in [
+        "/admin/import/ratings/",
+        wizard.url,
+        wizard.columns_url,
+        f"{wizard.url}refused.csv",
+    ]:
         assert editor.get(url).status_code == editor.post(url).status_code == 403
         assert client.get(url).url.startswith("/admin/login/")
 

@@ -29,7 +29,7 @@ def press(page, name):
 
 
 def assert_accessible(page):
-    results = Axe().run(page, "#content")
+    results = Axe().run(page, "#content", {"preload": False})  # Its preloading breaks the CSP.
     assert not results.violations_count, results.generate_snapshot()
 
 
@@ -51,7 +51,10 @@ def test_an_editor_imports_a_spreadsheet_and_finds_the_book_with_similar_ones(
     expect(page.get_by_label("Wording on spine")).to_have_value("")
     assert_accessible(page)
     page.get_by_label("Wording on spine").select_option(label="Title")
-    for button, then in [("Preview", "Nothing has changed yet"), ("Confirm and import", "finished")]:
+    for button, then in [
+        ("Preview", "Nothing has changed yet"),
+        ("Confirm and import", "finished"),
+    ]:
         assert not Book.objects.filter(title="The Ember Crown").exists()
         press(page, button)
         expect(page.get_by_role("progressbar")).to_be_visible()

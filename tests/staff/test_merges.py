@@ -30,7 +30,7 @@ def survivor():
 def loser():
     return make_book(
         "Emma: A Novel",
-        authors=["Fiona Stafford", "Jane Austen"],
+        authors=["Fiona Stafford", "Jane Austen", "J. Austen"],
         genres=["Romance", "Classics"],
         editions=[{"isbn": "9780141439587", "sku": "E-1"}],
         public_id="gone",
@@ -109,9 +109,10 @@ def test_old_ids_resolve_through_a_second_merge(survivor, loser):
 
 
 def test_old_addresses_lead_to_the_survivors(client, survivor, loser):
+    authors = loser.credits.first().author, survivor.authors.get()
     pairs = [
-        (merge_genres, genre_path, loser.main_genre, survivor.main_genre),
-        (merge_authors, author_path, loser.credits.first().author, survivor.authors.get()),
+        (merge_genres, lambda genre: genre_path(genre.slug), loser.main_genre, survivor.main_genre),
+        (merge_authors, lambda author: author_path(author.pk, author.slug), *authors),
         (merge_books, Book.get_absolute_url, loser, survivor),
     ]
     for merge, address, gone, kept in pairs:

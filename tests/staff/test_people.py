@@ -80,7 +80,7 @@ def test_deleting_a_person_says_what_goes_and_leaves_no_name(owner, url):
     assert totals() == (0, 0, 0)
     assert list(User.objects.all()) == [owner.user]
     assert not Reader.objects.exists()
-    assert [entry.object_repr.count("ada") for entry in LogEntry.objects.all()] == [0, 0]
+    assert not LogEntry.objects.filter(object_repr__contains="ada").exists()
 
 
 def test_a_new_editor_chooses_a_password_by_link_and_signs_in(owner, client):

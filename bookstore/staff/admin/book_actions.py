@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from bookstore.catalog.models import Book, BookGenre, Genre
-from bookstore.staff.bulk_edits import set_hidden, set_main_genre
 from bookstore.core.importing.report import counted
+from bookstore.staff.bulk_edits import set_hidden, set_main_genre
 from bookstore.staff.screens import render_screen
 
 

@@ -10,8 +10,8 @@ from bookstore.catalog.isbn import to_isbn13
 from bookstore.catalog.lookup import books_by_identifier
 from bookstore.catalog.models import Book
 from bookstore.core.errors import Refusal
-from bookstore.staff.fields import WordsField
 from bookstore.staff import covers
+from bookstore.staff.fields import WordsField
 
 
 class BookForm(forms.ModelForm):

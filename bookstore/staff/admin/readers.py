@@ -5,20 +5,20 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html_join
 
+from bookstore.core.importing.report import counted
 from bookstore.core.models import Revision
 from bookstore.readers.accounts import delete_reader
-from bookstore.core.importing.report import counted
 from bookstore.readers.exclusion import set_excluded
 from bookstore.readers.models import Rating, Reader, ReadingStatus, Sale
 from bookstore.staff.admin.deleting import MOST_AT_ONCE, CountedDeletion
 from bookstore.staff.admin.lists import FastList, list_link
-from bookstore.staff.admin.people import NamelessHistory, may_delete
+from bookstore.staff.admin.people import may_delete
 from bookstore.staff.finding import find_reader_ids
 from bookstore.staff.relations import count_of
 
 
 @admin.register(Reader)
-class ReaderAdmin(NamelessHistory, CountedDeletion, FastList):
+class ReaderAdmin(CountedDeletion, FastList):
     list_display = ["external_id", "user", "ratings", "is_counted", "created_at"]
     list_filter = ["excluded"]
     actions = ["exclude_readers", "include_readers"]
@@ -58,7 +58,9 @@ class ReaderAdmin(NamelessHistory, CountedDeletion, FastList):
     def include_readers(self, request: HttpRequest, readers: QuerySet[Reader]) -> None:
         self._set_excluded(request, readers, excluded=False)
 
-    def _set_excluded(self, request: HttpRequest, readers: QuerySet[Reader], excluded: bool) -> None:
+    def _set_excluded(
+        self, request: HttpRequest, readers: QuerySet[Reader], excluded: bool
+    ) -> None:
         chosen = list(readers[: MOST_AT_ONCE + 1])
         if len(chosen) > MOST_AT_ONCE:
             messages.error(request, f"Choose {MOST_AT_ONCE} readers at a time at most.")

@@ -21,7 +21,7 @@ from bookstore.readers.models import Reader
 from bookstore.readers.passwords import reset_link
 from bookstore.staff.admin.deleting import CountedDeletion, dependants_of
 from bookstore.staff.admin.lists import FastList
-from bookstore.staff.admin.people import NamelessHistory, may_delete, may_manage
+from bookstore.staff.admin.people import may_delete, may_manage
 from bookstore.staff.admin.user_forms import AccountForm
 from bookstore.staff.screens import render_screen
 
@@ -34,7 +34,7 @@ ACCESS = ["is_active", "is_staff", "groups", "is_superuser"]
 
 
 @admin.register(User)
-class AccountAdmin(NamelessHistory, CountedDeletion, FastList):
+class AccountAdmin(CountedDeletion, FastList):
     list_display = ["username", "email", "is_staff", "is_active", "last_login"]
     list_filter = ["is_staff", "is_active", "groups"]
     search_fields = ["username", "email"]

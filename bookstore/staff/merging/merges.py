@@ -5,6 +5,7 @@ from typing import TypeVar
 from django.db import transaction
 
 from bookstore.catalog.models import Author, AuthorAlias, Book, BookIdentifier, Genre, GenreAlias
+from bookstore.catalog.people import same_person
 from bookstore.catalog.refresh import refresh_books
 from bookstore.core.errors import Refusal
 from bookstore.core.models import Revision
@@ -27,6 +28,7 @@ def merge_books(*, loser: Book, survivor: Book) -> None:
 
     pair = [loser, survivor]
     SimilarOverride.objects.filter(book__in=pair, other__in=pair).delete()
+    _drop_respelt_credits(loser, survivor)
     move_everything(loser=loser, survivor=survivor)
     survivor.identifiers.create(scheme=BookIdentifier.Scheme.PAGE, value=str(loser.pk))
     _fill_blanks(survivor, source=loser)
@@ -71,6 +73,14 @@ def _locked(loser: Mergeable, survivor: Mergeable) -> tuple[Mergeable, Mergeable
     if len(found) < 2:
         raise Refusal("One of them has just been merged or deleted by someone else.")
     return found[loser.pk], found[survivor.pk]
+
+
+def _drop_respelt_credits(loser: Book, survivor: Book) -> None:
+    """Otherwise the book would be by "Jane Austen, J. Austen"."""
+    names = [author.name for author in survivor.authors.all()]
+    for credit in loser.credits.select_related("author"):
+        if any(same_person(credit.author.name, name) for name in names):
+            credit.delete()
 
 
 def _fill_blanks(book: Book, *, source: Book) -> None:

@@ -49,6 +49,7 @@ MOVES = {
     "readers.Rating.book": _newest("rated_at"),
     "readers.ReadingStatus.book": _newest("changed_at"),
     "readers.Sale.book": Move(),
+    "readers.KeptRow.picked": Move(),
     "recommendations.StaffPick.book": Move(one_per="shelf", keep=["position"]),
     "recommendations.SimilarOverride.book": Move(one_per="other"),
     "recommendations.SimilarOverride.other": Move(one_per="book"),
