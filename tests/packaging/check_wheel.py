@@ -24,7 +24,7 @@ def test_an_installed_copy_serves_styled_pages_and_recommendations(tmp_path, sou
         [package] = tmp_path.glob("*.whl")
     programs = tmp_path / "environment" / "bin"
     uv("venv", programs.parent, "--python", sys.executable)
-    uv("pip", "install", "--python", programs / "python", package)
+    uv("pip", "install", "--compile-bytecode", "--python", programs / "python", package)
 
     with RealShop(tmp_path / "shop", command=[programs / "grundy"]) as shop:
         shop.stock()
