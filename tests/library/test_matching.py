@@ -25,6 +25,13 @@ CATALOGUE = [
     ("The Mysterious Affair at Styles", "Agatha Christie", {"series": "Poirot", "volume": 1}),
     ("Harry Potter and the Sorcerer's Stone", "J.K. Rowling", {"series": "HP", "volume": 1}),
     ("Blindness", "José Saramago", {}),
+    ("Wool", "Hugh Howey", {"series": "Wool", "volume": 1}),
+    ("Wool Omnibus", "Hugh Howey", {"series": "Silo", "volume": 1}),
+    ("The Green Mile", "Stephen King", {}),
+    ("The Green Mile, Part 5: Night Journey", "Stephen King", {}),
+    ("Sabriel", "Garth Nix", {"series": "Abhorsen", "volume": 1}),
+    ("The Velveteen Rabbit", "Margery Williams Bianco", {}),
+    ("La Dame aux Camélias", "Alexandre Dumas fils", {"language": "en"}),
     ("Maus I: My Father Bleeds History", "Art Spiegelman", {}),
 ]
 
@@ -53,6 +60,9 @@ def test_another_edition_or_spelling_is_the_same_book():
             ("Emma: A Novel", "J. Austen"): "Emma",
             ("Dune (Dune Chronicles, #1)", "Frank Herbert"): "Dune",
             ("Flow", "Mihály Csíkszentmihályi"): "Flow: The Psychology of Optimal Experience",
+            ("Sabriel (The Abhorsen Trilogy)", "Garth Nix"): "Sabriel",
+            ("Sabriel (Book 1)", "Garth Nix"): "Sabriel",
+            ("The Velveteen Rabbit", "Margery Williams"): "The Velveteen Rabbit",
             ("Peripheral, The", "William Gibson"): "The Peripheral",
             ("Crime and Punishment", "Fyodor Dostoevsky"): "Crime & Punishment",
             ("Sirens of Titan", "Kurt Vonnegut"): "The Sirens of Titan",
@@ -72,6 +82,12 @@ def test_a_book_that_might_be_another_is_left_to_the_reader():
             ("Dune: The Lost Chapters", "Frank Herbert"): ["Dune"],
             ("Dune", "Brian Herbert"): ["Dune"],
             ("Saga", "Brian K. Vaughan"): ["Saga"],
+            ("Wool (Silo #1)", "Hugh Howey"): ["Wool", "Wool Omnibus"],
+            ("The Green Mile: Night Journey", "Stephen King"): [
+                "The Green Mile",
+                "The Green Mile, Part 5: Night Journey",
+            ],
+            ("Camille", "Alexandre Dumas fils"): ["La Dame aux Camélias"],
             ("Emma",): ["Emma"],
             ("Harry Potter and the Philosopher's Stone (HP, #1)", "JK Rowling"): [CATALOGUE[14][0]],
             ("Пепел и сталь (Mistborn #1)", "Brandon Sanderson"): ["The Final Empire"],
@@ -85,6 +101,7 @@ def test_a_book_that_the_shop_lacks_is_not_asked_about():
         ("Emma", "Kaoru Mori"),
         ("Mansfield Park", "Jane Austen"),
         ("Dune Messiah (Dune, #2)", "Frank Herbert"),
+        ("Saga (Book 3)", "Brian K. Vaughan"),
         ("Saga (Saga, #3)", "Brian K. Vaughan"),
         ("Harry Potter and the Goblet of Fire (HP, #4)", "J.K. Rowling"),
         ("Mistborn: Secret History", "Brandon Sanderson"),
@@ -96,8 +113,9 @@ def test_a_numbered_sequel_is_never_taken_for_the_first_book():
     assert isinstance(verdict("Maus II: And Here My Troubles Began", "Art Spiegelman"), list)
 
 
-def test_the_year_narrows_a_translation():
-    assert verdict("Эмма", "Jane Austen", year=1815) == ["Emma"]
+def test_the_year_orders_a_translation():
+    assert verdict("Эмма", "Jane Austen", year=1815) == ["Emma", "Persuasion"]
+    assert verdict("Доводы рассудка", "Jane Austen", year=1818) == ["Persuasion", "Emma"]
     assert verdict("Леди Сьюзан", "Jane Austen", year=1871) == []
 
 

@@ -1,19 +1,20 @@
 """Finding each row's book: by an id, then by title and author, and never by a guess."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
 from bookstore.catalog.lookup import BookRef, find_books
-from bookstore.catalog.models import Author, AuthorAlias, Book, Credit
-from bookstore.catalog.people import surname_key
-from bookstore.catalog.titles import title_key
-from bookstore.core.batches import batched
-from bookstore.core.text import name_key
 from bookstore.readers.library.entries import Entry
-from bookstore.readers.library.likeness import Likeness, likeness, share_an_author
+from bookstore.readers.library.likeness import (
+    Likeness,
+    likeness,
+    same_place,
+    share_an_author,
+    years_apart,
+)
+from bookstore.readers.library.nearby import Nearby
 from bookstore.readers.library.works import Work, load_works
 
 MOST_CANDIDATES = 12
@@ -38,7 +39,7 @@ def match_entries(
         for entry, row in zip(entries, rows, strict=True)
     ]
     unsure = [place for place, match in enumerate(matches) if not match.book_id]
-    nearby = _Nearby([rows[place] for place in unsure])
+    nearby = Nearby([rows[place] for place in unsure])
     for place in unsure:
         progress(place / len(rows))
         matches[place] = _by_title(rows[place], nearby.books_for(rows[place]), matches[place])
@@ -63,19 +64,44 @@ def _by_id(row: Work, named: list[tuple[BookRef, Work]]) -> Match:
     return Match(None, [book.pk for ref, book in named if not ref.book_id and not book.hidden])
 
 
-def _by_title(row: Work, books: Iterable[Work], doubted: Match) -> Match:
-    graded = [(grade, book) for book in books if (grade := likeness(row, book))]
+def _by_title(row: Work, books: list[Work], doubted: Match) -> Match:
+    graded = [(likeness(row, book), book) for book in books]
     best = max((grade for grade, _ in graded), default=Likeness.NONE)
     tied = [book for grade, book in graded if grade == best]
     if best == Likeness.SAME:
         tied = _closest(row, tied)
-    # "Magician" is not surely "Magician: Apprentice" where there is a "Magician: Master" too.
-    rivals = best < Likeness.SAME and sum(book.main == row.main for _, book in graded) > 1
-    if best >= Likeness.SAME_BUT_FOR_SUBTITLE and len(tied) == 1 and not rivals:
+    by_author = [book for book in books if best and share_an_author(row, book)]
+    sure = best >= Likeness.SAME_BUT_FOR_SUBTITLE and len(tied) == 1
+    if sure and not any(_rivals(row, tied[0], other, best) for other in by_author):
         return Match(tied[0].pk)
-    graded.sort(key=lambda pair: (-pair[0], -fuzz.ratio(row.key, pair[1].key), pair[1].pk))
-    shown = [*doubted.candidates, *(book.pk for _, book in graded if not book.hidden)]
+    if best == Likeness.TRANSLATION:  # Sites disagree about years, so offer the others too.
+        tied = by_author
+    else:
+        tied = [book for grade, book in graded if grade > Likeness.TRANSLATION]
+    grades = {book.pk: grade for grade, book in graded}
+    tied.sort(
+        key=lambda book: (
+            -grades[book.pk],
+            years_apart(row, book),
+            -fuzz.ratio(row.key, book.key),
+            book.pk,
+        )
+    )
+    shown = [*doubted.candidates, *(book.pk for book in tied if not book.hidden)]
     return Match(None, list(dict.fromkeys(shown))[:MOST_CANDIDATES])
+
+
+def _rivals(row: Work, best: Work, other: Work, grade: Likeness) -> bool:
+    """Whether another book by the author casts doubt on the best one."""
+    if other is best or other.hidden:
+        return False
+    if same_place(row, other) and not same_place(row, best):
+        return True
+    if grade == Likeness.SAME or row.main != best.main:
+        return False
+    # A title that the author uses again names a series, and then the subtitle names the book.
+    reused = " " in row.main_words and f" {row.main_words} " in f" {other.words} "
+    return reused or other.main == row.main
 
 
 def _closest(row: Work, books: list[Work]) -> list[Work]:
@@ -84,37 +110,3 @@ def _closest(row: Work, books: list[Work]) -> list[Work]:
     if row.title.volume is not None:
         books = [book for book in books if book.title[2:] == row.title[2:]] or books
     return [book for book in books if row.year and book.year == row.year] or books
-
-
-class _Nearby:
-    """The books that share a title or an author's surname with any of some rows."""
-
-    def __init__(self, rows: list[Work]) -> None:
-        self._by_title: dict[str, list[int]] = defaultdict(list)
-        self._by_surname: dict[str, list[int]] = defaultdict(list)
-        for keys in batched({title_key(row.title.title) for row in rows}):
-            for key, pk in Book.objects.filter(title_key__in=keys).values_list("title_key", "pk"):
-                self._by_title[key].append(pk)
-        _respell_merged_authors(rows)
-        wanted = {surname_key(name) for row in rows for name in row.authors}
-        authors = Author.objects.values_list("pk", "name") if wanted else []
-        surnames = {pk: key for pk, name in authors if (key := surname_key(name)) in wanted}
-        for batch in batched(surnames):
-            credits = Credit.objects.filter(author__in=batch).values_list("author_id", "book_id")
-            for author_id, pk in credits:
-                self._by_surname[surnames[author_id]].append(pk)
-        lists = [*self._by_title.values(), *self._by_surname.values()]
-        self._works = load_works(pk for ids in lists for pk in ids)
-
-    def books_for(self, row: Work) -> list[Work]:
-        ids = set(self._by_title.get(title_key(row.title.title), ()))
-        for name in row.authors:
-            ids.update(self._by_surname.get(surname_key(name), ()))
-        return [self._works[pk] for pk in ids if pk in self._works]
-
-
-def _respell_merged_authors(rows: list[Work]) -> None:
-    present = dict(AuthorAlias.objects.values_list("key", "author__name"))
-    for row in rows:
-        merged = [present[key] for key in map(name_key, row.authors) if key in present]
-        row.authors = [*row.authors, *merged]

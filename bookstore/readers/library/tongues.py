@@ -17,20 +17,26 @@ _OTHER_WORDS = {
 }
 
 
+def script_of(text: str) -> str:
+    """That of most of its letters."""
+    if text.isascii():
+        return "LATIN"
+    scripts = Counter(unicodedata.name(char, "?").split()[0] for char in text if char.isalpha())
+    return max(scripts, key=scripts.__getitem__, default="LATIN")
+
+
 def tongue_of(title: str, *, language: str = "", isbn: str = "") -> str:
     """The name of its script or, for the Latin alphabet, whether or not it is English."""
-    if not title.isascii():
-        scripts = Counter(
-            unicodedata.name(char, "?").split()[0] for char in title if char.isalpha()
-        )
-        if scripts and (script := scripts.most_common(1)[0][0]) != "LATIN":
-            return script
+    if (script := script_of(title)) != "LATIN":
+        return script
     words = set(fold(title).split())
     if words & _ENGLISH_WORDS:
         return ENGLISH
+    if words & _OTHER_WORDS:
+        return OTHER_LATIN
     if language:
         return ENGLISH if language.startswith("en") else OTHER_LATIN
     if isbn:
         return ENGLISH if isbn.startswith(_ENGLISH_ISBNS) else OTHER_LATIN
     accented = any(char.isalpha() and not char.isascii() for char in title)
-    return OTHER_LATIN if accented or words & _OTHER_WORDS else ENGLISH
+    return OTHER_LATIN if accented else ENGLISH
