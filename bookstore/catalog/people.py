@@ -1,6 +1,8 @@
 """The authors in a cell."""
 
 import re
+from collections.abc import Iterable
+from functools import partial
 
 from bookstore.core.tables.lists import split_list
 from bookstore.core.text import fold, name_key
@@ -17,9 +19,25 @@ _PARTICLES = {"da", "de", "del", "della", "der", "di", "du", "la", "le", "st", "
 _NOBODY = {"", "n a", "na", "none", "not applicable na", "not applicable"}
 
 
-def split_authors(cell: str) -> list[str]:
-    """Names in reading order: "Le Guin, Ursula K.; King, Martin Luther, Jr." gives two."""
-    return split_list(cell, _read_names)
+def split_authors(cell: str, *, prefer_lists: bool = False) -> list[str]:
+    """Names in reading order: "Le Guin, Ursula K.; King, Martin Luther, Jr." gives two.
+
+    "Doyle, Arthur Conan" and "Homer, Robert Fagles" look alike: see `commas_make_lists`.
+    """
+    return split_list(cell, partial(_read_names, prefer_lists=prefer_lists))
+
+
+def commas_make_lists(cells: Iterable[str]) -> bool:
+    """Whether a column uses commas between people more often than after a surname."""
+    balance = 0
+    for cell in cells:
+        if cell.count(",") == 1 and ";" not in cell:
+            before, after = (_words(part) for part in cell.split(","))
+            if len(before) > 1 and len(after) > 1:
+                balance += 1
+            elif len(before) == len(after) == 1:
+                balance -= 1
+    return balance > 0
 
 
 def surname_key(name: str) -> str:
@@ -38,7 +56,7 @@ def same_person(one: str, other: str) -> bool:
     return longer.startswith(shorter) or surname_key(one) in (fold(one), fold(other))
 
 
-def _read_names(text: str, alone: bool) -> list[str]:
+def _read_names(text: str, alone: bool, *, prefer_lists: bool) -> list[str]:
     text = _LIFE_DATES.sub("", _ROLE.sub("", text))
     if fold(text) in _NOBODY:
         return []
@@ -46,10 +64,10 @@ def _read_names(text: str, alone: bool) -> list[str]:
     # "Better Homes and Gardens" and "Dolce & Gabbana" are not two people.
     if not all(" " in side for side in sides):
         sides = [text]
-    return [name for side in sides for name in _read_commas(side)]
+    return [name for side in sides for name in _read_commas(side, prefer_lists)]
 
 
-def _read_commas(text: str) -> list[str]:
+def _read_commas(text: str, prefer_lists: bool) -> list[str]:
     parts: list[str] = []
     suffixes: list[str] = []
     for part in filter(None, map(str.strip, text.split(","))):
@@ -63,12 +81,14 @@ def _read_commas(text: str) -> list[str]:
             parts.append(part)
             suffixes.append("")
     pairs = range(0, len(parts) - 1, 2)
-    if len(parts) % 2 or not all(_is_inverted(parts[at], parts[at + 1]) for at in pairs):
+    if len(parts) % 2 or not all(
+        _is_inverted(parts[at], parts[at + 1], prefer_lists) for at in pairs
+    ):
         return [part + suffix for part, suffix in zip(parts, suffixes, strict=True)]
     return [_uninvert(parts[at], parts[at + 1]) + suffixes[at] + suffixes[at + 1] for at in pairs]
 
 
-def _is_inverted(before: str, after: str) -> bool:
+def _is_inverted(before: str, after: str, prefer_lists: bool) -> bool:
     """Whether these are a surname and given names, rather than two people."""
     surname = [word for word in _words(before) if fold(word) not in _PARTICLES]
     given = _words(after)
@@ -76,6 +96,8 @@ def _is_inverted(before: str, after: str) -> bool:
         return bool(given)
     if re.fullmatch(r"(?:\w\.)*\w\.?", given[-1]):  # No full name ends in an initial.
         return True
+    if prefer_lists:
+        return len(surname) == len(given) == 1
     # "García Márquez, Gabriel" is one person, but "Jeffrey D. Sachs, Bono" is two.
     return len(surname) == 1 or (len(given) == 1 and len(surname) == 2 and "." not in before)
 

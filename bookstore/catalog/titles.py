@@ -19,6 +19,7 @@ _SERIES = re.compile(
     rf"\s*(?P<first>{_DIGITS}|{_SPELT})(?:\s*[-–]\s*#?(?P<last>{_DIGITS}))?\b",
     re.IGNORECASE,
 )
+_PART = re.compile(r",? *(part \w+)", re.IGNORECASE)
 _BARE_VOLUME = re.compile(
     rf"\b(?:{_VOLUME_WORD}|part|pt|level|year|grade) (\d+(?: \d+)*|{_SPELT})\b"
     rf"|^({_SPELT})$|\b(\d{{1,2}})\b"
@@ -47,6 +48,8 @@ def split_title(text: str) -> Title:
     first = _number(series["first"])
     if re.fullmatch(_VOLUME_WORD, fold(series["name"])) or (first >= 200 and "#" not in inside):
         return Title(title)
+    if part := _PART.match(inside, series.end()):  # Half of one volume.
+        before = f"{before}, {part[1]}"
     last = _number(series["last"] or "0")
     return Title(before, series["name"], first, last if last > first else None)
 

@@ -35,13 +35,11 @@ def rows_among(
 def insert_rows(
     model: type[Model],
     columns: Sequence[str],
-    rows: Sequence[Sequence[Any]],
+    rows: Iterable[Sequence[Any]],
     *,
     ignore_conflicts: bool = False,
 ) -> None:
     """Each row is the values of `columns`, ready for the database."""
-    if not rows:
-        return
     quote = connection.ops.quote_name
     target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
     with connection.cursor() as cursor:

@@ -2,11 +2,12 @@
 
 import re
 from datetime import date
+from itertools import islice
 
 from bookstore.catalog.importing.bisac import bisac_genres
 from bookstore.catalog.importing.records import BookRecord
 from bookstore.catalog.isbn import BadIsbn, split_isbns, to_isbn13
-from bookstore.catalog.people import split_authors
+from bookstore.catalog.people import commas_make_lists, split_authors
 from bookstore.catalog.titles import split_title
 from bookstore.core.errors import Refusal
 from bookstore.core.tables.codes import read_code
@@ -16,6 +17,7 @@ from bookstore.core.tables.numbers import Numbers
 from bookstore.core.tables.table import Record, Table
 from bookstore.core.text import fold
 
+ROWS_FOR_HABITS = 5000
 _YES = {"yes", "y", "true", "1", "x", "in stock", "available"}
 _NO = {"no", "n", "false", "0", "out of stock", "sold out", "unavailable", "none"}
 _NOT_KNOWN = {"", "n d", "nd", "na", "n a", "unknown", "none", "tbc", "tba", "poa"}
@@ -52,6 +54,7 @@ class BookReader:
         self._dates = Dates(table, "published_on", "received_on")
         self._numbers = Numbers(table, "price", "quantity", "volume")
         self._has_years = "year" in table.columns
+        self._author_lists = commas_make_lists(islice(table.values("authors"), ROWS_FOR_HABITS))
 
     def read(self, row: Record) -> tuple[BookRecord, str]:
         """The record, and what had to be left out of it. Raises a Refusal if the row is no use."""
@@ -64,7 +67,11 @@ class BookReader:
             isbn=isbns[0] if isbns else "",
             other_isbns=isbns[1:],
             title=_title(row),
-            authors=[name for cell in names for name in split_authors(cell)],
+            authors=[
+                name
+                for cell in names
+                for name in split_authors(cell, prefer_lists=self._author_lists)
+            ],
             genres=[name for cell in row.all("genres") for name in split_genres(cell)],
             keywords=[word for cell in row.all("keywords") for word in split_words(cell)],
             description=row["description"],

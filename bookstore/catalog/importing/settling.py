@@ -21,7 +21,9 @@ def settle(book: BookDraft) -> None:
     titles = [title_of(row, book.stored["title"]) for row in rows]
     _settle_title(book, [title.title for title in titles if title.title], by_id, corrects)
     _settle_series(book, titles, corrects)
-    _settle_authors(book, _first(row.authors for row in rows) or (), by_id, corrects)
+    credits = [row.authors for row in rows if row.authors]
+    in_full = _first(names for names in credits if " " in names[0])  # Not just a surname.
+    _settle_authors(book, in_full or _first(credits) or (), by_id, corrects)
     if years := [row.year for row in rows if row.year is not None]:
         book["year"] = min(years if corrects or book["year"] is None else [*years, book["year"]])
     elif book["year"] is None:
@@ -46,7 +48,9 @@ def _settle_title(book: BookDraft, titles: list[str], by_id: bool, corrects: boo
     if stored and not by_id and (title_key(stored) == key or titles[0].isupper()):
         titles.insert(len(titles) if corrects else 0, stored)
     # A till's capitals and a publisher's brackets give way to the plain title.
-    book["title"] = min(titles, key=lambda title: (title.isupper(), title.endswith((")", "]"))))
+    book["title"] = min(
+        titles, key=lambda t: (t.isupper(), t.endswith((")", "]")), not t.startswith("The "))
+    )
 
 
 def _settle_series(book: BookDraft, titles: list[Title], corrects: bool) -> None:

@@ -9,8 +9,14 @@ from bookstore.core.text import name_key, slug_for
 
 
 class Spellings:
-    def __init__(self) -> None:
-        self._authors = dict(AuthorAlias.objects.values_list("key", "author__name"))
+    def __init__(self, records: Sequence[BookRecord]) -> None:
+        keys = {
+            name: name_key(name) for name in dict.fromkeys(n for r in records for n in r.authors)
+        }
+        best = dict(AuthorAlias.objects.values_list("key", "author__name"))
+        for name in sorted(keys, key=str.isupper):  # "Ray Bradbury" before "RAY BRADBURY".
+            best.setdefault(keys[name], name)
+        self._authors = {name: best[key] for name, key in keys.items()}
         genres = [
             *GenreAlias.objects.values_list("key", "slug", "genre__name"),
             *Genre.objects.values_list("key", "slug", "name"),
@@ -19,14 +25,12 @@ class Spellings:
         self._genre_by_slug = {slug: name for _, slug, name in genres}
         self._genres: dict[str, Sequence[str]] = {}
 
-    def apply(self, record: BookRecord) -> BookRecord:
-        if self._authors:
-            record.authors = [self._authors.get(name_key(name), name) for name in record.authors]
+    def apply(self, record: BookRecord) -> None:
+        record.authors = [self._authors[name] for name in record.authors]
         for given in record.genres:
             if given not in self._genres:
                 self._genres[given] = self._genres_meant(given.strip())
         record.genres = [name for given in record.genres for name in self._genres[given]]
-        return record
 
     def _genres_meant(self, given: str) -> list[str]:
         subjects = None if self._known(given) else bisac_genres(given)

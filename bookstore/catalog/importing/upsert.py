@@ -37,13 +37,15 @@ class Plan:
         self.errors: dict[int, BadRecord] = {}
         self.books: dict[int, BookDraft] = {}
         self.editions: dict[int, EditionDraft | None] = {}
-        spellings = Spellings()
         valid = {}
         for index, record in enumerate(records):
             try:
-                valid[index] = spellings.apply(checked(record))
+                valid[index] = checked(record)
             except BadRecord as error:
                 self.errors[index] = error
+        spellings = Spellings(list(valid.values()))
+        for record in valid.values():
+            spellings.apply(record)
         self._place(valid)
         self.named = list(dict.fromkeys(self.books.values()))
         for book in self.named:

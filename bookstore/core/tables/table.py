@@ -20,16 +20,14 @@ from bookstore.core.tables.writing import unescape
 
 ROWS_SEARCHED_FOR_HEADER = 30
 MAX_COLUMNS = 1000
+_WORD = re.compile(r"\w")
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
-_NO_VALUE = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "NULL", "\\N", "N/A", "n/a", "NaN"}
 
 
 def clean(cell: str) -> str:
     """A cell's text, without padding, escapes or a spreadsheet's ways of saying "nothing"."""
     text = unescape(_INVISIBLE.sub("", cell).strip()).strip()
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text)
-    return "" if text in _NO_VALUE else text
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
 class Record(dict[str, str]):
@@ -147,7 +145,8 @@ def _find_header(grids: list[Grid], vocabulary: Vocabulary) -> tuple[Grid, int, 
     candidates = []
     problem = Refusal("The file is empty.")
     for grid in grids:
-        filled = (row for row in grid.read() if isinstance(row[1], list) and any(row[1]))
+        rows = ((line, cells) for line, cells in grid.read() if isinstance(cells, list))
+        filled = (row for row in rows if _WORD.search("".join(row[1])))
         try:
             for line, cells in islice(filled, ROWS_SEARCHED_FOR_HEADER):
                 headings = [heading for cell in cells[:MAX_COLUMNS] if (heading := clean(cell))]

@@ -14,6 +14,8 @@ from bookstore.core.errors import Refusal
 _FORMULA = re.compile(r"['\s]*[=+\-@]")
 _QUOTED_CODE = re.compile(r'="([^"]*)"')
 _MISTAKEN_FOR_NUMBER = re.compile(r"0\d+|\d{12,}|\d+E\d+|\d+[-/.]\d+(?:[-/.]\d+)?", re.IGNORECASE)
+# What spreadsheets and databases write for nothing.
+_NO_VALUE = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "NULL", "\\N", "N/A", "n/a", "NaN"}
 
 
 class Code(str):
@@ -23,12 +25,14 @@ class Code(str):
 def escape(value: Any) -> Any:
     if not isinstance(value, str):
         return value
-    if isinstance(value, Code) and _MISTAKEN_FOR_NUMBER.fullmatch(value):
+    if value in _NO_VALUE or (isinstance(value, Code) and _MISTAKEN_FOR_NUMBER.fullmatch(value)):
         return f'="{value}"'
     return f"'{value}" if _FORMULA.match(value) else value
 
 
 def unescape(cell: str) -> str:
+    if cell in _NO_VALUE:
+        return ""
     if cell.startswith("'") and _FORMULA.match(cell):
         return cell[1:]
     return code[1] if (code := _QUOTED_CODE.fullmatch(cell)) else cell
