@@ -80,8 +80,9 @@ def _attempts(words: Words, query: str) -> Iterator[tuple[NDArray[np.int64], NDA
     yield words.match(wanted, forgiving=False)
     yield words.match(_sparing_small_words(terms), forgiving=True)
     parted = [part for term in terms for part in _parted(term, words)]
-    if parted != terms:
-        yield words.match(_sparing_small_words(parted), forgiving=True)
+    for respaced in (parted, _joined(terms, words)):
+        if respaced != terms:
+            yield words.match(_sparing_small_words(respaced), forgiving=True)
 
 
 def _sparing_small_words(terms: list[str]) -> list[Wanted]:
@@ -97,3 +98,14 @@ def _parted(term: str, words: Words) -> list[str]:
             if term[:cut] in words and term[cut:] in words:
                 return [term[:cut], term[cut:]]
     return [term]
+
+
+def _joined(terms: list[str], words: Words) -> list[str]:
+    """One word that was typed as two, as in "mocking bird"."""
+    joined = terms[:1]
+    for term in terms[1:]:
+        if joined[-1] + term in words:
+            joined[-1] += term
+        else:
+            joined.append(term)
+    return joined

@@ -42,7 +42,7 @@ def test_each_way_of_asking_puts_the_book_first(books):
         "Jane Eyre": ["bronte", "BRONTË", "jane e", "eyre jane", "0141441143", "978-0-14-144114-6"],
         STONE: ["hary poter", "philosophers", "jk rowling", "j. k. rowling", "harry philsop"],
         "Dune": ["dune", "the dune by frank herbert", "dnue", "dune 1"],
-        "Mort": ["discworld", "pratchet", "rpatchett", "pratchtet mort"],
+        "Mort": ["discworld", "disc world", "mort disc world", "pratchet", "rpatchett", "pratchtet mort"],
         "The Amazing Spider-Man": ["spiderman", "spider man"],
         "1984": ["1984"],
         "Мастер и Маргарита": ["маргарита", "БУЛГАКОВ", "маргорита"],
