@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from .hybrid.ranker import Ranker
 from .inputs import Books, Snapshot
-from .learn import catalogue, content, examples, training
+from .learn import catalogue, content, embedding, examples, training
 from .learn.content import content_profiles
 from .learn.dataset import Dataset
 from .learn.popularity import popularity
@@ -48,6 +48,8 @@ def build(
     arrays |= content_profiles(snapshot.books, options)
     progress("book similarity", 0.2)
     arrays |= book_similarity(data, options)
+    progress("book vectors", 0.3)
+    arrays |= embedding.embedding(data, arrays)
     progress("reader similarity", 0.4)
     arrays |= reader_similarity(data, options)
     progress("popularity", 0.5)
@@ -65,6 +67,7 @@ def rehearsal(data: Dataset, arrays: Arrays, hidden: Array, options: Options) ->
         arrays
         | past.saved()
         | book_similarity(past, options)
+        | embedding.embedding(past, arrays)
         | popularity(past, arrays["lead_authors"], options)
         | Ranker.default().saved()
     )
@@ -83,7 +86,7 @@ def ranking_weights(
     if options.learn_ranking and len(np.unique(data.owners[hidden])) >= training.FEWEST_EXAMPLES:
         model = rehearsal(data, arrays, hidden, options)
         with threadpool_limits(1):  # These matrices are too small to repay BLAS's threads.
-            ranker = training.fit(list(examples.examples(model, data, hidden)))
+            ranker = training.fit(examples.examples(model, data, hidden))
     return ranker.saved() | {"ranker_fitted_on": np.array([size])}
 
 
@@ -95,10 +98,11 @@ def add_books(arrays: Mapping[str, Array], books: Books) -> Arrays:
     added = catalogue.catalogue(books, arrays)
     added |= catalogue.reading_order(added, arrays["any_order_ids"])
     added |= content.with_more_books(arrays, books)
+    added |= embedding.with_more_books({**arrays, **added})
     for name, array in arrays.items():
         if name.startswith("book_") and name not in added:
             added[name] = np.concatenate([array, np.zeros((count, *array.shape[1:]), array.dtype)])
-    for name in ("similar", "ease", "after", "before", "together"):
+    for name in ("similar", "ease", "after", "nearby", "together"):
         old = Links.load(arrays, name)
         new = Links.empty(count, old.rows.shape[1], known)
         both = Links(np.vstack([old.rows, new.rows]), np.vstack([old.weights, new.weights]))

@@ -1,7 +1,7 @@
 """What the engine is given. Every id is a database key; times are seconds since the epoch."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 import numpy as np
@@ -58,6 +58,12 @@ class Activity:
     positions: NDArray[np.int64]
     in_order: NDArray[np.bool_]  # False where order is known to mean nothing, as in onboarding.
     receipts: NDArray[np.int64]  # Equal for the lines of one receipt; 0 for none.
+    # From 0 to 1: how far the event may sway what other people see. Left out, all are 1.
+    trust: NDArray[np.float32] = field(default_factory=lambda: np.zeros(0, np.float32))
+
+    def __post_init__(self) -> None:
+        if not len(self.trust):
+            object.__setattr__(self, "trust", np.ones(len(self.book_ids), np.float32))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Events boiled down to one entry for each reader and book, in reading order."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -39,6 +39,7 @@ class Interactions:
     strengths: Array  # From -1 (half a star) to 1.25 (five stars).
     times: Array
     in_order: Array
+    trust: Array
 
     @classmethod
     def of(cls, activity: Activity, owners: Array, book_ids: Array) -> Self:
@@ -66,13 +67,14 @@ class Interactions:
             strengths,
             activity.times[events],
             activity.in_order[events],
+            activity.trust[events],
         )
 
     def __len__(self) -> int:
         return len(self.books)
 
     def __getitem__(self, selection: Array | slice) -> Self:
-        return type(self)(*(getattr(self, field.name)[selection] for field in fields(self)))
+        return type(self)(*(column[selection] for column in vars(self).values()))
 
     @property
     def opened(self) -> Array:

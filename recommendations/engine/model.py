@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from .tables import Array, Links, Table, locate
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Model:
@@ -33,6 +33,7 @@ class Model:
         self.author_ids = arrays["author_ids"]
         self.authors = Table.load(arrays, "authors")
         self.lead_authors = arrays["lead_authors"]
+        self.author_output = arrays["book_author_output"]  # log(1 + books by its lead author).
         self.books_by_author = Table.load(arrays, "books_by_author")
         self.genre_ids = arrays["genre_ids"]
         self.genres = Table.load(arrays, "genres")
@@ -59,10 +60,11 @@ class Model:
         self.similar = Links.load(arrays, "similar")
         self.ease = Links.load(arrays, "ease")
         self.after = Links.load(arrays, "after")
-        self.before = Links.load(arrays, "before")
+        self.nearby = Links.load(arrays, "nearby")
         self.together = Links.load(arrays, "together")
-        self.taste_vectors = arrays["book_taste_vectors"]
-        self.sequence_vectors = arrays["book_sequence_vectors"]
+        self.vectors = arrays["book_vectors"]
+        self.well_known = arrays["well_known"]  # The rows whose vectors a request searches.
+        self.well_known_vectors = arrays["well_known_vectors"]
 
         # Everyone's books in reading order, weighted by strength, and each book's places there.
         self.owner_ids = arrays["owner_ids"]

@@ -14,8 +14,8 @@ from .tables import Array, best, locate, run_starts
 
 # The weight that a book keeps for each later book. The ranker learns which rates matter.
 DECAYS = np.array([0.3, 0.65, 0.85, 0.95, 1.0], np.float32)
-RECENT, LASTING = 2, 4  # Places in DECAYS.
-MOST_SOURCES = 120
+LATEST, RECENT, EARLIER, LASTING = 1, 2, 3, 4  # Places in DECAYS.
+MOST_SOURCES = 100
 VIEW_HALF_LIFE = 2 * 86_400
 _REASONS = {
     Signal.RATED: ReasonKind.RATED,
@@ -34,7 +34,7 @@ class Reading:
     ) -> None:
         self.model = model
         self.books = books
-        self.owner = int(locate(model.owner_ids, reader_id))  # -1 if the model has not met them.
+        self.reader_id = reader_id
         self.favourite_genres = np.zeros(0, int) if genres is None else genres
 
     @classmethod
@@ -75,7 +75,7 @@ class Reading:
         """The places of the books that say most, oldest first. It bounds a request's work."""
         if len(self.books) <= MOST_SOURCES:
             return np.arange(len(self.books))
-        telling = self.recency[LASTING - 1] + 0.05 * np.abs(self.books.strengths)
+        telling = self.recency[EARLIER] + 0.05 * np.abs(self.books.strengths)
         return np.sort(best(telling, MOST_SOURCES))
 
     def because_of(self, place: int) -> Reason:

@@ -11,7 +11,7 @@ from .rules import Ranking, best_first
 from .tables import Array, totals
 
 SimilarKind = Literal["blend", "readers", "content", "bought_together"]
-_BY_READERS = {"similar": 1.0, "ease": 2.0, "after": 0.7, "before": 0.7, "together": 0.5}
+_BY_READERS = {"similar": 1.0, "ease": 2.0, "after": 0.7, "nearby": 0.7, "together": 0.5}
 LEAST_LIKENESS = 0.1
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from .reading import Reading
-from .tables import Array
+from .tables import Array, same_group
 
 LOWEST, HIGHEST = 0.5, 5.0
 # The variance that each likeness explains, as a share of what nothing explains.
@@ -33,9 +33,9 @@ class StarPredictor:
         """(rows, rated books)."""
         model, rated = self._model, self._rows
         likeness = CONTENT * (model.content_vectors[rows] @ model.content_vectors[rated].T)
-        likeness += AUDIENCE * (model.taste_vectors[rows] @ model.taste_vectors[rated].T)
+        likeness += AUDIENCE * (model.vectors[rows] @ model.vectors[rated].T)
         for share, groups in ((AUTHOR, model.lead_authors), (SERIES, model.series)):
-            likeness[groups[rows, None] == np.where(groups[rated] < 0, -2, groups[rated])] += share
+            likeness[same_group(groups[rows], groups[rated])] += share
         return likeness + GENEROSITY
 
     @cached_property

@@ -37,6 +37,11 @@ def totals(places: Array, weights: Array, size: int) -> Array:
     return np.bincount(places, weights, size).astype(np.float64, copy=False)
 
 
+def same_group(first: Array, second: Array) -> Array:
+    """(first, second): True where both are in the same group. -1 is no group."""
+    return first[:, None] == np.where(second < 0, -2, second)
+
+
 def run_starts(values: Array) -> Array:
     """True wherever a value differs from the one before."""
     starts = np.ones(len(values), bool)
@@ -107,6 +112,11 @@ class Table:
         owners, places = self.entries(rows)
         return totals(self.items[places], self.weights[places] * factors[owners], size)
 
+    def add_to(self, vector: Array, rows: Array, factors: Array) -> None:
+        """Add to a float32 vector each row's factor, at each of that row's items."""
+        owners, places = self.entries(rows)
+        np.add.at(vector, self.items[places], factors[owners])
+
     def dot(self, rows: Array, vector: Array) -> Array:
         """The product of each of these rows with a dense vector."""
         owners, places = self.entries(rows)
@@ -135,10 +145,9 @@ class Links:
     def saved_as(self, name: str) -> Arrays:
         return {f"{name}_links": self.rows, f"{name}_link_weights": self.weights}
 
-    def combine(self, rows: Array, factors: Array) -> Array:
-        """The weighted sum of these rows' links, over all rows."""
-        weights = self.weights[rows] * factors[:, None]
-        return totals(self.rows[rows].ravel(), weights.ravel(), len(self.rows))
+    def add_to(self, vector: Array, rows: Array, factors: Array) -> None:
+        """Add the weighted sum of these rows' links to a float32 vector."""
+        np.add.at(vector, self.rows[rows].ravel(), (self.weights[rows] * factors[:, None]).ravel())
 
     def between(self, sources: Array, targets: Array) -> Array:
         """The (sources, targets) block of weights. The targets must all differ."""

@@ -1,16 +1,19 @@
-"""Everything that speaks for or against a book, for one reader."""
+"""Everything that speaks for a book, for one reader."""
 
 from functools import cached_property
 
 import numpy as np
 
-from ..reading import LASTING, RECENT, Reading
-from ..tables import Array, totals
+from ..reading import EARLIER, LASTING, LATEST, RECENT, Reading
+from ..tables import Array, same_group, totals
 from .features import CHANNELS, LINKS, NAMES, SPARSE, VIEWS
-from .trails import trail_scores
 
 DAMPING = 0.3  # Keeps a history of one faint signal from counting as much as a firm one.
-ERA = 8  # Years.
+SHARPNESS = 8  # A few close books say more than many distant ones.
+ERA = 16  # The years after which two books have no period in common.
+# The rough score only has to bring the right books within the ranker's sight.
+ROUGH_LINKS = {"ease": 1.0, "nearby": 1.4, "content": 0.1}
+ROUGH_VECTOR, ROUGH_AUTHOR, ROUGH_SERIES, ROUGH_GENRE, ROUGH_FAME = 0.04, 0.03, 0.15, 0.005, 0.0008
 
 
 class Evidence:
@@ -18,27 +21,27 @@ class Evidence:
         self.reading, self.model = reading, reading.model
         places = reading.sources
         self.books = reading.books.books[places]
-        self.strengths = strengths = reading.books.strengths[places]
-        # Dislikes pull nothing. The ranker would learn that they too foretell what is read next.
-        pull = np.sqrt(strengths.clip(0)) * np.minimum(strengths * 4, 1).clip(0)
-        recency = reading.recency[:, places]
-        weights = np.vstack([recency * pull, recency[LASTING - 1] * strengths.clip(0) ** 4])
+        self.strengths = reading.books.strengths[places]
+        # Dislikes pull nothing: the ranker would learn that they too foretell what is read next.
+        liking = self.strengths.clip(0)
+        pull = np.sqrt(liking) * np.minimum(liking * 4, 1)
+        self._recency = recency = reading.recency[:, places]
+        weights = np.vstack([recency * pull, recency[EARLIER] * liking**4])
         sums = weights.sum(axis=1, keepdims=True)
         self.weights = weights / (sums + DAMPING)  # (views, books)
-        self.confidence = float(sums[LASTING, 0])
-        self._liking = float(recency[RECENT] @ strengths / (recency[RECENT].sum() + 1))
+        self.confidence = float(sums[LASTING, 0])  # About the number of books liked.
+        self._vectors = self.model.vectors[self.books]
+        self._authors = self.model.lead_authors[self.books]
         self._continues = np.zeros(self.model.size, bool)
         self._continues[continuations] = True
-
-    @cached_property
-    def trails(self) -> Array:
-        return trail_scores(self.reading, self.books, self.weights[1], self.weights[3])
 
     @cached_property
     def genre_shares(self) -> Array:
         """(2, genres + 1): the share of the history in each genre, in all and of late."""
         genres, size = self.model.genres, len(self.model.genre_ids) + 1
-        return np.array([genres.combine(self.books, self.weights[v], size) for v in (LASTING, 1)])
+        return np.array(
+            [genres.combine(self.books, self.weights[view], size) for view in (LASTING, LATEST)]
+        )
 
     @cached_property
     def _language_misfits(self) -> Array:
@@ -48,24 +51,41 @@ class Evidence:
         known, shares[0] = shares[1:].sum(), 1
         return (np.minimum(shares * 5 / (known + 1e-9), 1) - 1) * known
 
-    def shortlisting(self) -> Array:
-        """A rough score for every book, to choose those that the ranker looks at."""
+    @cached_property
+    def _of_reader(self) -> Array:
+        recent, recency, authors = self.weights[RECENT], self._recency[RECENT], self._authors
+        return np.array(
+            [
+                np.log1p(len(self.reading.books)),
+                recent @ self.model.fame[self.books],
+                recency @ self.strengths / (recency.sum() + 1),
+                np.linalg.norm(recent @ self._vectors),
+                recent @ self.reading.books.in_order[self.reading.sources],
+                self.weights[EARLIER, 1:] @ ((authors[1:] == authors[:-1]) & (authors[1:] >= 0)),
+            ]
+        )
+
+    def rough_scores(self) -> Array:
+        """A cheap score for every book, to choose those that the ranker looks at."""
         model = self.model
-        blend = (self.weights[1] + self.weights[RECENT] + self.weights[LASTING]) / 3
-        scores = 0.0008 * (model.fame + model.latest_fame) + 0.15 * self._continues
-        scores += 0.01 * self.trails.sum(axis=0)
-        for links, weight in (
-            (model.ease, 2),
-            (model.after, 1),
-            (model.before, 0.6),
-            (model.content, 0.1),
-        ):
-            scores += links.combine(self.books, blend * weight)
-        authors = model.lead_authors[self.books]
-        named = authors >= 0
-        by_author = model.books_by_author.combine(authors[named], blend[named], model.size)
-        scores += 0.03 * np.sqrt(by_author)
-        scores += 0.005 * self.genre_shares[0][model.main_genres]
+        blend = self.weights[[LATEST, RECENT, LASTING]].mean(axis=0)
+        scores = model.fame + model.latest_fame
+        scores *= ROUGH_FAME
+        if not self.confidence:
+            return scores + ROUGH_FAME * np.log1p(model.trending)
+        scores[self._continues] += ROUGH_SERIES
+        for name, weight in ROUGH_LINKS.items():
+            getattr(model, name).add_to(scores, self.books, blend * weight)
+        named = self._authors >= 0
+        authors, books = np.unique(self._authors[named], return_inverse=True)
+        loyalty = ROUGH_AUTHOR * np.sqrt(totals(books, blend[named], len(authors)))
+        model.books_by_author.add_to(scores, authors, loyalty.astype(np.float32))
+
+        heading, known = blend @ self._vectors, model.well_known
+        closeness = SHARPNESS * (model.well_known_vectors @ heading - np.linalg.norm(heading))
+        gains = ROUGH_VECTOR * np.exp(closeness + 0.4 * model.fame.take(known))
+        gains += ROUGH_GENRE * self.genre_shares[0].take(model.main_genres.take(known))
+        np.add.at(scores, known, gains * blend.sum())
         return scores
 
     def channels(self, rows: Array) -> Array:
@@ -76,16 +96,13 @@ class Evidence:
         for name in LINKS:
             planes[name][:] = getattr(model, name).between(books, rows)
         for name, groups in (("author", model.lead_authors), ("series", model.series)):
-            planes[name][:] = groups[books, None] == np.where(groups[rows] < 0, -2, groups[rows])
-        for name, vectors in (
-            ("sequence", model.sequence_vectors),
-            ("audience", model.taste_vectors),
-            ("subject", model.content_vectors),
-        ):
-            cosines = np.matmul(vectors[books], vectors[rows].T, out=planes[name])
-            cosines *= np.abs(cosines)  # A few close books say more than many distant ones.
+            planes[name][:] = same_group(groups[books], groups[rows])
+        direction = np.matmul(self._vectors, model.vectors[rows].T, out=planes["direction"])
+        np.exp(SHARPNESS * (direction - 1), out=planes["vector"])
+        subjects = model.content_vectors[books] @ model.content_vectors[rows].T
+        np.multiply(subjects, np.abs(subjects), out=planes["subject"])
         gaps = np.abs(model.years[books, None] - model.years[rows])
-        np.fmax(1 - gaps / (2 * ERA), 0, out=planes["era"])
+        np.fmax(1 - gaps / ERA, 0, out=planes["era"])
         return channels
 
     def features(self, rows: Array, channels: Array) -> Array:
@@ -93,13 +110,16 @@ class Evidence:
         model = self.model
         pooled = self.weights @ channels
         np.sqrt(pooled[: len(SPARSE)], out=pooled[: len(SPARSE)])
-        genre_counts = np.maximum(model.genres.starts[rows + 1] - model.genres.starts[rows], 1)
-        recent = self.weights[RECENT]
-        others = (
-            *np.sqrt(self.trails[:, rows]),
+        owners, places = model.genres.entries(rows)
+        genres = model.genres.items[places]
+        genre_counts = np.maximum(np.bincount(owners, minlength=len(rows)), 1)
+        newest = np.fmax.reduce(model.years[self.books], initial=np.nan)
+        newer = (model.years[rows] - newest).clip(-3, 3)
+        of_candidates = (
             self._continues[rows],
-            *(model.genres.dot(rows, shares) / genre_counts for shares in self.genre_shares),
+            *(totals(owners, part[genres], len(rows)) / genre_counts for part in self.genre_shares),
             self._language_misfits[model.languages[rows] + 1],
+            np.where(np.isnan(newer), -3, newer),
             model.fame[rows],
             model.latest_fame[rows],
             np.log1p(model.trending[rows]),
@@ -107,15 +127,12 @@ class Evidence:
             model.ages[rows],
             model.series[rows] >= 0,
             model.volumes[rows] > 1,
-            np.log1p(len(self.reading.books)),
-            recent @ model.fame[self.books],
-            self._liking,
-            np.linalg.norm(recent @ model.sequence_vectors[self.books]),
-            recent @ self.reading.books.in_order[self.reading.sources],
+            model.author_output[rows],
         )
         features = np.empty((len(NAMES), len(rows)), np.float32)
         count = len(CHANNELS) * len(VIEWS)
         features[:count] = pooled.reshape(count, len(rows))
-        for column, values in enumerate(others, count):
+        for column, values in enumerate(of_candidates, count):
             features[column] = values
+        features[count + len(of_candidates) :] = self._of_reader[:, None]
         return features.T

@@ -2,15 +2,20 @@
 
 import numpy as np
 
-# How a candidate relates to one book of the history. The first ones are mostly zero.
-LINKS = ("ease", "after", "before", "similar", "content")
-SPARSE = (*LINKS, "author", "series")
-CHANNELS = (*SPARSE, "sequence", "audience", "subject", "era")
-# Each channel is averaged over the history once for each decay, and then by each of the others.
+from ..tables import Array
+
+# How a candidate relates to one book of the history. The sparse ones are mostly zero.
+LINKS = ("ease", "after", "nearby", "content")
+SPARSE = (*LINKS, "author", "series", "vector")
+CHANNELS = (*SPARSE, "direction", "subject", "era")
+# Each channel is averaged over the history at each rate of decay, and over the best-loved books.
 VIEWS = ("last", "latest", "recent", "earlier", "lasting", "favourites")
-OF_PAIR = ("trail", "trail_wide", "next_in_series", "genre", "recent_genre", "language")
-OF_BOOK = ("fame", "latest_fame", "trending", "stars", "age", "in_series", "later_volume")
-OF_READER = ("history_length", "recent_fame", "recent_liking", "focus", "ordered")
+OF_PAIR = ("next_in_series", "genre", "genre_recent", "language", "newer")
+OF_BOOK = (
+    *("fame", "fame_latest", "trending", "stars", "age"),
+    *("in_series", "later_volume", "books_by_author"),
+)
+OF_READER = ("history_length", "recent_fame", "recent_liking", "focus", "ordered", "loyalty")
 
 NAMES = (
     *(f"{channel}_{view}" for channel in CHANNELS for view in VIEWS),
@@ -21,32 +26,31 @@ NAMES = (
 COLUMNS = {name: column for column, name in enumerate(NAMES)}
 
 
-def weights_of(named: dict[str, float]) -> np.ndarray:
-    weights = np.zeros(len(NAMES), np.float32)
-    weights[[COLUMNS[name] for name in named]] = list(named.values())
-    return weights
+def vector_of(names: tuple[str, ...], **weights: float) -> Array:
+    vector = np.zeros(len(names), np.float32)
+    vector[[names.index(name) for name in weights]] = list(weights.values())
+    return vector
 
 
-DEFAULT_WEIGHTS = weights_of(
-    {
-        "ease_recent": 4,
-        "ease_lasting": 6,
-        "after_recent": 3,
-        "before_recent": 2,
-        "similar_lasting": 2,
-        "content_recent": 1,
-        "content_lasting": 1,
-        "author_recent": 1,
-        "author_lasting": 1,
-        "sequence_recent": 1,
-        "audience_lasting": 0.5,
-        "subject_recent": 1,
-        "subject_lasting": 1,
-        "next_in_series": 1,
-        "genre": 1,
-        "language": 1.5,
-        "fame": 0.3,
-        "trending": 0.1,
-        "stars": 1,
-    }
+DEFAULT_WEIGHTS = vector_of(
+    NAMES,
+    ease_recent=3,
+    ease_lasting=4,
+    after_latest=1,
+    nearby_recent=4,
+    content_recent=1,
+    content_lasting=0.5,
+    author_recent=1,
+    author_lasting=1,
+    vector_recent=1,
+    direction_recent=2,
+    direction_lasting=1,
+    subject_recent=0.5,
+    subject_lasting=0.5,
+    next_in_series=1,
+    genre=0.5,
+    language=1.5,
+    fame=0.35,
+    trending=0.1,
+    stars=1,
 )

@@ -6,27 +6,23 @@ from ..methods.popular import popular_reason
 from ..picks import Reason, ReasonKind
 from ..reading import LASTING, RECENT
 from ..tables import Array
-from .features import CHANNELS, COLUMNS, NAMES
+from .features import CHANNELS, COLUMNS, NAMES, vector_of
 from .scoring import Hybrid, Scored
 
 # The prefixes of the features of each kind of evidence, from the most specific kind to the least.
 KINDS = {
     "series": ("series_", "next_in_series"),
     "author": ("author_",),
-    "readers": ("ease_", "after_", "before_", "similar_", "trail", "sequence_", "audience_"),
+    "readers": ("ease_", "after_", "nearby_", "vector_", "direction_"),
     "content": ("content_", "subject_"),
-    "genre": ("genre", "recent_genre"),
+    "genre": ("genre",),
     "trending": ("trending",),
-    "popular": ("fame", "latest_fame", "stars"),
+    "popular": ("fame", "stars"),
 }
 _KEPT = np.array([[not name.startswith(p) for name in NAMES] for p in KINDS.values()], np.float32)
 _SOURCES = {
-    "readers": {"ease": 2, "after": 1, "before": 1, "similar": 0.5, "sequence": 0.03},
-    "content": {"content": 1, "subject": 0.3},
-}
-_SOURCE_WEIGHTS = {
-    kind: np.array([weights.get(name, 0) for name in CHANNELS], np.float32)
-    for kind, weights in _SOURCES.items()
+    "readers": vector_of(CHANNELS, ease=2, after=0.5, nearby=1.5, vector=0.5),
+    "content": vector_of(CHANNELS, content=1, subject=0.3),
 }
 # Every book on a shelf is fairly well known, so only part of its fame sets it apart.
 COMMON_FAME = 0.85
@@ -35,7 +31,7 @@ COMMON_FAME = 0.85
 def contributions(hybrid: Hybrid, scored: Scored) -> Array:
     """(books, kinds): how far each score falls without each kind of evidence."""
     kept = _KEPT.copy()
-    kept[-1, [COLUMNS["fame"], COLUMNS["latest_fame"]]] = COMMON_FAME
+    kept[-1, [COLUMNS["fame"], COLUMNS["fame_latest"]]] = COMMON_FAME
     without = (scored.features[:, None] * kept).reshape(-1, len(NAMES))
     falls = hybrid.ranker(scored.features)[:, None] - hybrid.ranker(without).reshape(-1, len(KINDS))
     falls[:, list(KINDS).index("genre")] += scored.chosen
@@ -54,7 +50,7 @@ def _reason(hybrid: Hybrid, scored: Scored, place: int, kind: str) -> Reason | N
         return Reason(ReasonKind.SAME_AUTHOR, author_id=author_id)
     if kind in _SOURCES and len(evidence.books):
         weights = evidence.weights[RECENT] + evidence.weights[LASTING]
-        shares = _SOURCE_WEIGHTS[kind] @ scored.channels[:, :, place] * weights
+        shares = _SOURCES[kind] @ scored.channels[:, :, place] * weights
         shares[evidence.books == row] = 0
         source = shares.argmax()
         if shares[source] <= 0:

@@ -10,7 +10,7 @@ from ..reading import Reading
 from ..rules import best_first
 from ..tables import Array
 from .evidence import Evidence
-from .features import CHANNELS
+from .features import CHANNELS, vector_of
 from .ranker import Ranker
 
 SHORTLIST = 160
@@ -19,13 +19,7 @@ BATCH = 1000
 DISLIKE = 4.0
 CHOSEN_GENRE = 3.0
 CHOICE_FADES_AFTER = 8  # Books.
-NEARNESS = np.array(
-    [
-        {"ease": 2, "similar": 1, "content": 0.7, "author": 0.25, "subject": 0.3}.get(name, 0)
-        for name in CHANNELS
-    ],
-    np.float32,
-)
+NEARNESS = vector_of(CHANNELS, ease=2, nearby=1, content=0.7, author=0.25, vector=0.5, subject=0.3)
 
 
 @dataclass(frozen=True)
@@ -59,7 +53,7 @@ class Hybrid:
 
     @cached_property
     def rough_scores(self) -> Array:
-        scores = self.evidence.shortlisting()
+        scores = self.evidence.rough_scores()
         if len(self.reading.favourite_genres):
             scores += 0.005 * self.chosen_genres
         return scores

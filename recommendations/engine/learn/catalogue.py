@@ -12,8 +12,8 @@ from ..tables import Array, Arrays, Table, run_starts, totals
 from .dataset import Dataset
 
 LONGEST_KEYWORD = 60  # Every entry of a unicode array is as wide as the longest.
-FEWEST_SERIES_READERS = 20
-SKIPPING_SHARE = 0.5
+DOUBT = 10  # Readers' worth of belief that a series is read like any other.
+SKIPPING_ODDS = 1.5
 
 
 def _memberships(
@@ -32,7 +32,8 @@ def _memberships(
 
 
 def _firsts(table: Table) -> Array:
-    return np.where(np.diff(table.starts) > 0, np.append(table.items, -1)[table.starts[:-1]], -1)
+    firsts = np.append(table.items, -1)[table.starts[:-1]]
+    return np.where(np.diff(table.starts) > 0, firsts, -1).astype(np.int32)
 
 
 def catalogue(books: Books, earlier: Mapping[str, Array] | None = None) -> Arrays:
@@ -69,13 +70,16 @@ def catalogue(books: Books, earlier: Mapping[str, Array] | None = None) -> Array
         ("series", "books_by_series", "series_ids"),
     ):
         arrays |= tables[name].transposed(len(arrays[keys])).saved_as(index)
+    lead_authors = _firsts(tables["authors"])
+    output = np.append(np.diff(arrays["books_by_author_starts"]), 0)
     years = arrays["book_years"]
     dated = years[~np.isnan(years)]
     # Measured from the catalogue's own present, which a few mistyped years cannot move.
     usual, latest = np.percentile(dated, [50, 99]) if len(dated) else (0, 0)
     return arrays | {
         "book_ages": np.log1p((latest - np.nan_to_num(years, nan=usual)).clip(0), dtype=np.float32),
-        "lead_authors": _firsts(tables["authors"]),
+        "book_author_output": np.log1p(output[lead_authors], dtype=np.float32),
+        "lead_authors": lead_authors,
         "main_genres": _firsts(tables["genres"]),
         "series_rows": _firsts(tables["series"]),
         "book_languages": _firsts(tables["languages"]),
@@ -83,7 +87,7 @@ def catalogue(books: Books, earlier: Mapping[str, Array] | None = None) -> Array
 
 
 def series_read_in_any_order(arrays: Mapping[str, Array], data: Dataset) -> Array:
-    """The ids of the series whose readers mostly skip volumes, as those of Poirot do."""
+    """The ids of the series that most readers enter midway and then skip about in, like Poirot."""
     series, volumes = arrays["series_rows"], arrays["book_volumes"]
     count = len(arrays["series_ids"])
     whole = (series >= 0) & (volumes % 1 == 0) & (volumes > 0)
@@ -99,12 +103,19 @@ def series_read_in_any_order(arrays: Mapping[str, Array], data: Dataset) -> Arra
     read = keys % max(len(stock), 1)
     later = ~run_starts(stock_series)[read]
     skipped = later & (np.diff(keys, prepend=-2) != 1)
-    later_reads = totals(stock_series[read], later, count)
-    skips = totals(stock_series[read], skipped, count)
+    begins = run_starts(keys // max(len(stock), 1) * count + stock_series[read])
+    goes_on = later & (begins | ~np.roll(later, 1))  # Each reader's first book past the opening.
+
+    def shares(part: Array, whole: Array) -> tuple[Array, float]:
+        """For each series, drawn toward the share that is usual in the shop, and that share."""
+        usual = part.sum() / max(whole.sum(), 1)
+        parts, wholes = (totals(stock_series[read], mask, count) for mask in (part, whole))
+        return (parts + DOUBT * usual) / (wholes + DOUBT), usual
+
+    late_starts, _ = shares(begins & later, goes_on)
+    skips, usual = shares(skipped, later)
     # Where a shop sees little of anyone's reading, every series seems to be skipped through.
-    usual = skips.sum() / max(later_reads.sum(), 1)
-    threshold = max(SKIPPING_SHARE, min((1 + usual) / 2, 0.9))
-    free = (later_reads >= FEWEST_SERIES_READERS) & (skips > threshold * later_reads)
+    free = (late_starts > 0.5) & (skips * (1 - usual) > SKIPPING_ODDS * usual * (1 - skips))
     return arrays["series_ids"][free]
 
 

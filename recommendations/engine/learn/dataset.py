@@ -44,6 +44,11 @@ class Dataset:
         return (run_starts(self.books.owners).cumsum() - 1).astype(np.int32)
 
     @cached_property
+    def trust(self) -> Array:
+        """Relative to the most trusted, so that a shop of only new accounts still learns."""
+        return self.books.trust / self.books.trust.max(initial=1e-9)
+
+    @cached_property
     def histories(self) -> Table:
         starts = starts_of(self.owners, len(self.owner_ids))
         return Table(starts, self.books.books.astype(np.int32), self.books.strengths)
@@ -56,13 +61,23 @@ class Dataset:
     @cached_property
     def appearances(self) -> Table:
         """A sample of each book's places in the histories, weighted 1 where order has meaning."""
-        places = np.random.default_rng(0).permutation(len(self.books))
+        random = np.random.default_rng(0)
+        places = random.permutation(np.flatnonzero(random.random(len(self.books)) < self.trust))
         places = places[np.argsort(self.books.books[places] * len(places) + np.arange(len(places)))]
         places = places[places_in_runs(self.books.books[places]) < MOST_APPEARANCES]
         return Table.of(self.books.books[places], places, self.size, self.books.in_order[places])
 
-    def matrix(self, values: Array) -> Matrix:
+    def around(self, centres: Array, steps: Array) -> tuple[Array, Array]:
+        """The places at these steps from each centre, and whether each is in the same history."""
+        wanted = centres[:, None] + steps
+        owners, starts = self.owners[centres], self.histories.starts
+        places = wanted.clip(starts[owners, None], starts[owners + 1, None] - 1)
+        return places, places == wanted
+
+    def matrix(self, values: Array, by_trust: bool = True) -> Matrix:
         """(owners, books), from a value for each interaction."""
+        if by_trust:  # The root, since every use multiplies two of an owner's values.
+            values = values * np.sqrt(self.trust)
         table = Table(self.histories.starts, self.histories.items, values.astype(np.float32))
         matrix = matrix_of(table, self.size)
         matrix.eliminate_zeros()

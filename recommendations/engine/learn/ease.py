@@ -17,8 +17,8 @@ from .products import Matrix, links_matrix, strongest
 CORE = 1000
 BLOCK = 2200
 GROWTH = 100
-POPULARITY_SCALING = 0.2
-RIDGE = 100.0
+POPULARITY_SCALING = 0.1
+RIDGE = 200.0
 
 
 def blocks(similar: Links, counts: Array) -> Iterator[tuple[Array, int]]:

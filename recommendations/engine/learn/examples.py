@@ -2,64 +2,79 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
-from ..hybrid.scoring import SHORTLIST, Hybrid
+from ..hybrid.evidence import Evidence
+from ..hybrid.scoring import SHORTLIST
 from ..interactions import LIKED, Interactions
 from ..model import Model
 from ..reading import Reading
 from ..rules import Eligibility
-from ..tables import Array, best
+from ..tables import Array, best, totals
 from .dataset import Dataset
 
-HELD_OUT = 10
-MOST_OWNERS = 4000
-NEWCOMER_EVERY = 5
+HORIZON = 10  # A shelf is right when the reader goes on to like a book within so many.
+MOST_HELD_OUT = 2 * HORIZON
+MOST_OWNERS = 8000
+MOST_EXAMPLES = 4500
+LUKEWARM = 0.3  # What a book that was read, but not quite liked, is worth.
+NEWCOMER_EVERY = 4
 NEWCOMER_BOOKS = (1, 2, 3, 5, 8)
 
 
 @dataclass(frozen=True)
 class Example:
     features: Array  # (shortlist, features)
-    hits: Array  # (shortlist,)
+    gains: Array  # (shortlist,)
 
 
 def held_out(data: Dataset) -> Array:
-    """A mask of the latest fifth of each history, for a sample of those that tell the most."""
+    """A mask of the latest quarter of each history, for a sample of those that tell the most."""
     lengths = np.diff(data.histories.starts)
-    counts = np.clip(lengths // 5, 1, HELD_OUT) * (lengths > 1)
-    # A weighted sample: one of a hundred books teaches more than one of two.
-    draws = np.random.default_rng(0).random(len(counts)) ** (1 / np.maximum(counts, 1) ** 2)
+    counts = np.clip(lengths // 4, 1, MOST_HELD_OUT) * (lengths > 1)
+    worth = counts**2 * totals(data.owners, data.trust, len(lengths)) / np.maximum(lengths, 1)
+    draws = worth / np.random.default_rng(0).exponential(size=len(counts))
     sampled = np.zeros(len(counts), bool)
-    sampled[best(draws * (counts > 0), MOST_OWNERS)] = True
+    sampled[best(draws, MOST_OWNERS)] = True
     return data.steps_from_end < (counts * sampled)[data.owners]
 
 
-def _example(model: Model, past: Interactions, known: Interactions, liked: Array) -> Example | None:
-    eligible = Eligibility(model, past, np.ones(model.size, bool))
-    eligible.unread[known.books] = False
-    hybrid = Hybrid(Reading(model, past, int(past.owners[0])), eligible.continuations)
+def _example(
+    model: Model, history: Interactions, known: Array, future: Interactions
+) -> Example | None:
+    eligible = Eligibility(model, history, np.ones(model.size, bool))
+    eligible.unread[known] = False
+    evidence = Evidence(Reading(model, history), eligible.continuations)
     rows = np.flatnonzero(eligible.in_order)
-    rows = rows[best(hybrid.rough_scores[rows], SHORTLIST)]
-    hits = (rows[:, None] == liked).any(axis=1)
-    if not hits.any() or hits.all():
+    rows = rows[best(evidence.rough_scores()[rows], SHORTLIST)]
+    worth = np.where(future.strengths >= LIKED, 1, LUKEWARM) * (future.strengths > 0)
+    gains = (rows[:, None] == future.books) @ worth
+    if not gains.any():
         return None
-    return Example(hybrid.evidence.features(rows, hybrid.evidence.channels(rows)), hits)
+    return Example(evidence.features(rows, evidence.channels(rows)).astype(np.float16), gains)
 
 
-def examples(model: Model, data: Dataset, hidden: Array) -> Iterator[Example]:
-    """From a model that was built without the hidden interactions."""
+def _questions(data: Dataset, hidden: Array) -> Iterator[tuple[Interactions, Array, Interactions]]:
+    """A history, the books already known at its end, and what came next."""
     starts = data.histories.starts
-    for number, owner in enumerate(np.unique(data.owners[hidden])):
+    owners = np.random.default_rng(0).permutation(np.unique(data.owners[hidden]))
+    for number, owner in enumerate(owners):
         own = slice(starts[owner], starts[owner + 1])
-        books = data.books[own]
-        past, future = books[~hidden[own]], books[hidden[own]]
-        liked = future.books[future.strengths >= LIKED]
-        histories = [past]
+        books, count = data.books[own], int(hidden[own].sum())
+        first = len(books) - count
+        for cut in (first, first + count // 2) if count > HORIZON else (first,):
+            past, future = books[:cut], books[cut : cut + HORIZON]
+            if (future.strengths > 0).any():
+                yield past, past.books, future
         if number % NEWCOMER_EVERY == 0:  # The shop's regulars must not be all that it can serve.
-            count = NEWCOMER_BOOKS[number // NEWCOMER_EVERY % len(NEWCOMER_BOOKS)]
-            histories += [past[-count:]] if count < len(past) else []
-        for history in histories if len(liked) else ():
-            if example := _example(model, history, past, liked):
-                yield example
+            few = NEWCOMER_BOOKS[number // NEWCOMER_EVERY % len(NEWCOMER_BOOKS)]
+            if few < len(past):
+                yield past[-few:], past.books, future
+
+
+def examples(model: Model, data: Dataset, hidden: Array) -> list[Example]:
+    """From a model that was built without the hidden interactions."""
+    made = (_example(model, *question) for question in _questions(data, hidden))
+    return list(islice(filter(None, made), MOST_EXAMPLES))

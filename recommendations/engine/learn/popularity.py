@@ -32,14 +32,15 @@ def _star_biases(data: Dataset, authors: Array, mean: float) -> Array:
         data.owners[rated],
         data.books.stars[rated] - mean,
     )
-    counts = np.bincount(books, minlength=data.size)
+    weights = data.trust[rated]
+    counts = totals(books, weights, data.size)
     owner_counts = np.bincount(owners, minlength=len(data.owner_ids))
     biases, authors = np.zeros(data.size), authors + 1
     for _ in range(3):
         generosity = totals(owners, gaps - biases[books], len(owner_counts)) / (owner_counts + 4)
-        sums = totals(books, gaps - generosity[owners], data.size)
-        trust = 1 / (1 + counts / 12)
-        by_author = totals(authors, sums * trust, 1) / (totals(authors, counts * trust, 1) + 12)
+        sums = totals(books, (gaps - generosity[owners]) * weights, data.size)
+        say = 1 / (1 + counts / 12)
+        by_author = totals(authors, sums * say, 1) / (totals(authors, counts * say, 1) + 12)
         by_author[0] = 0
         biases = (sums + 12 * by_author[authors]) / (counts + 12)
     return biases
@@ -52,12 +53,13 @@ def _trending(data: Dataset, options: Options) -> Array:
     liked = data.books.strengths > 0
     books = np.concatenate([data.books.books[liked], loose_books])
     times = np.concatenate([data.books.times[liked], activity.times[loose]])
+    trust = np.concatenate([data.trust[liked], np.ones(len(loose))])
     days = (snapshot.taken_at - times) / 86_400
     dated = days > -2  # Further ahead than any time zone is a mistyped date.
     ages = days[dated] / options.trending_half_life_days
     # From the latest event, so that last year's export still shows what was moving then.
     ages -= ages.min(initial=np.inf)
-    return totals(books[dated], 0.5**ages * (ages < TRENDING_HALF_LIVES), data.size)
+    return totals(books[dated], trust[dated] * 0.5**ages * (ages < TRENDING_HALF_LIVES), data.size)
 
 
 def _loose_sales(data: Dataset) -> tuple[Array, Array]:
@@ -74,19 +76,30 @@ class _Scorer:
 
     def __init__(self, data: Dataset, options: Options, loose_sales: int) -> None:
         self.data, self.prior = data, options.prior_ratings
-        stars = data.books.stars[~np.isnan(data.books.stars)]
-        self.mean = float(stars.mean(dtype=np.float64)) if len(stars) else np.nan
-        self.by_stars = len(stars) > RATED_SHARE * (data.books.opened.sum() + loose_sales)
+        rated = ~np.isnan(data.books.stars)
+        stars, weights = data.books.stars[rated], data.trust[rated].astype(np.float64)
+        self.mean = float(stars @ weights / weights.sum()) if weights.any() else np.nan
+        self.by_stars = weights.sum() > RATED_SHARE * (
+            data.trust[data.books.opened].sum() + loose_sales
+        )
 
-    def ratings(self, books: Array, stars: Array, size: int) -> tuple[Array, Array]:
-        rated = ~np.isnan(stars)
-        return totals(books[rated], stars[rated], size), np.bincount(books[rated], minlength=size)
+    def tally(self, places: Array, books: Array, size: int) -> tuple[Array, Array, Array]:
+        """Each book's stars, ratings and readers among these interactions, weighed by trust."""
+        stars, trust = self.data.books.stars[places], self.data.trust[places]
+        return (
+            totals(books, np.nan_to_num(stars) * trust, size),
+            totals(books, ~np.isnan(stars) * trust, size),
+            totals(books, trust, size),
+        )
 
     def scores(self, sums: Array, ratings: Array, takers: Array) -> Array:
         if np.isnan(self.mean):
             return takers
         average = weighted_average(sums, ratings, self.mean, self.prior)
-        return average * (takers > 0) if self.by_stars else takers * average / self.mean
+        if not self.by_stars:
+            return takers * average / self.mean
+        # The catalogue's mean is no recommendation for a book that nobody trusted has read.
+        return average * np.minimum(takers, 1)
 
 
 def _by_group(data: Dataset, scorer: _Scorer, options: Options) -> Arrays:
@@ -104,10 +117,9 @@ def _by_group(data: Dataset, scorer: _Scorer, options: Options) -> Arrays:
         members = Table.of(groups[places], places, len(names))
         for group in np.flatnonzero(np.diff(members.starts) >= options.smallest_group):
             rows, books = np.unique(data.books.books[members[group]], return_inverse=True)
-            takers = np.bincount(books)
-            ratings = scorer.ratings(books, data.books.stars[members[group]], len(rows))
+            tally = scorer.tally(members[group], books, len(rows))
             liked = totals(books, data.books.strengths[members[group]], len(rows)) > 0
-            scores = scorer.scores(*ratings, takers) * (liked & (takers >= options.smallest_group))
+            scores = scorer.scores(*tally) * (liked & (tally[2] >= options.smallest_group))
             top = best(scores, min(GROUP_BOOKS, np.count_nonzero(scores)))
             if len(top):
                 found[str(names[group])] = rows[top], scores[top]
@@ -123,16 +135,17 @@ def _by_group(data: Dataset, scorer: _Scorer, options: Options) -> Arrays:
 def popularity(data: Dataset, lead_authors: Array, options: Options) -> Arrays:
     books, loose = data.books, _loose_sales(data)[1]
     scorer = _Scorer(data, options, len(loose))
-    takers = totals(books.books, books.opened, data.size) + np.bincount(loose, minlength=data.size)
-    sums, ratings = scorer.ratings(books.books, books.stars, data.size)
-    latest = totals(books.books, LATEST_DECAY**data.steps_from_end, data.size)
+    opened = np.flatnonzero(books.opened)
+    sums, ratings, takers = scorer.tally(opened, books.books[opened], data.size)
+    takers += np.bincount(loose, minlength=data.size)
+    latest = totals(books.books, data.trust * LATEST_DECAY**data.steps_from_end, data.size)
     by_book = {
         "book_popularity": scorer.scores(sums, ratings, takers),
         "book_fame": np.log1p(takers),
         "book_latest_fame": np.log1p(latest),
         "book_trending": _trending(data, options),
         "book_rating_counts": ratings,
-        "book_average_stars": sums / np.maximum(ratings, 1),
+        "book_average_stars": sums / np.maximum(ratings, 1e-9),
         "book_star_biases": _star_biases(data, lead_authors, scorer.mean),
     }
     return {

@@ -10,18 +10,14 @@ from .dataset import Dataset
 from .ease import ease_weights
 from .products import (
     Matrix,
-    links_matrix,
     nearest_rows,
-    principal_axes,
     strongest,
     top_products,
     unit_rows,
-    unit_vectors,
     with_values,
 )
-from .sequences import nearby_books
+from .sequences import AFTER, NEARBY, books_within
 
-DIMENSIONS = 48
 TOGETHER = 24
 READER_BUDGET = 3e9
 
@@ -64,25 +60,22 @@ def _bought_together(data: Dataset, options: Options) -> Links:
 
 def book_similarity(data: Dataset, options: Options) -> Arrays:
     width, strengths = options.book_neighbours, data.books.strengths
-    rated = data.matrix(rating_values(strengths, options.centring)).T.tocsr()
-    similar = _cosines(rated, options.shrinkage, width)
+    values = rating_values(strengths, options.centring)
+    similar = _cosines(data.matrix(values).T.tocsr(), options.shrinkage, width)
     had = data.matrix(np.clip(0.7 + 0.4 * strengths, 0.3, 1)).T.tocsr()
     ease = ease_weights(had, similar, width)
     if options.similarity == "euclidean":
-        similar = _by_distance(rated, similar, options.shrinkage)
+        similar = _by_distance(
+            data.matrix(values, by_trust=False).T.tocsr(), similar, options.shrinkage
+        )
 
-    after, before = (nearby_books(data, direction, width) for direction in (1, -1))
-    nearby = links_matrix(after) + links_matrix(before)
-    nearby = unit_rows(with_values(nearby, np.sqrt(nearby.data)))
-    units = unit_rows(had, options.shrinkage)
+    nearby = books_within(data, NEARBY, 2 * width)
     return {
         **similar.saved_as("similar"),
         **ease.saved_as("ease"),
-        **after.saved_as("after"),
-        **before.saved_as("before"),
+        **nearby.saved_as("nearby"),
+        **books_within(data, AFTER, (width + 1) // 2).saved_as("after"),
         **_bought_together(data, options).saved_as("together"),
-        "book_taste_vectors": unit_vectors(units @ principal_axes(units, DIMENSIONS)),
-        "book_sequence_vectors": unit_vectors(nearby @ principal_axes(nearby, DIMENSIONS)),
     }
 
 

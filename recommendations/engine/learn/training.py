@@ -12,23 +12,23 @@ from .examples import Example
 
 FEWEST_EXAMPLES = 150
 HIDDEN = (64, 32)
-EPOCHS = 8
+EPOCHS = 6
 BATCH = 16
 RATE = 0.004
-DECAY = 0.1
+CAUTION = 2000  # The pull back toward the defaults is this over the number of examples.
 AVERAGING = 0.02
 
 
 def _stacked(examples: Sequence[Example]) -> tuple[Array, Array, Array]:
     """Features, targets, and a large negative offset for the padding of short lists."""
-    length = max(len(example.hits) for example in examples)
+    length = max(len(example.gains) for example in examples)
     features = np.zeros((len(examples), length, len(DEFAULT_WEIGHTS)), np.float32)
     targets = np.zeros(features.shape[:2], np.float32)
     padding = np.full(features.shape[:2], -1e4, np.float32)
     for row, example in enumerate(examples):
-        count = len(example.hits)
+        count = len(example.gains)
         features[row, :count], features[row, count:] = example.features, example.features[-1]
-        targets[row, :count] = example.hits / np.sqrt(example.hits.sum())
+        targets[row, :count] = example.gains / np.sqrt(example.gains.sum())
         padding[row, :count] = 0
     return features, targets, padding
 
@@ -94,7 +94,7 @@ def fit(examples: Sequence[Example]) -> Ranker:
             momentum += 0.1 * (slope - momentum)
             variance += 0.01 * (slope**2 - variance)
             move = momentum / (np.sqrt(variance / (1 - 0.99**step)) + 1e-6)
-            part -= rate * (move + DECAY * (part - anchor))
+            part -= rate * (move + CAUTION / len(examples) * (part - anchor))
             average += max(AVERAGING, 1 / step) * (part - average)
 
     fitted = Ranker(*averages)

@@ -20,7 +20,8 @@ def predict_stars(reading: Reading, rows: Array) -> Array:
 def ranking(reading: Reading, among: Array) -> Ranking:
     """By summed similarity: the mean would put first a book with one faint, loved neighbour."""
     similar, books = reading.model.similar, reading.books.books
-    scores = similar.combine(books, reading.values)
+    scores = np.zeros(reading.model.size, np.float32)
+    similar.add_to(scores, books, reading.values)
 
     def reasons(rows: Array) -> list[Reason]:
         shares = similar.between(books, rows) * reading.values[:, None]

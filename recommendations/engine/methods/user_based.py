@@ -7,7 +7,7 @@ from ..picks import Reason, ReasonKind
 from ..reading import Reading
 from ..rules import Ranking, best_first
 from ..stars import weighted_mean
-from ..tables import Array, best, totals
+from ..tables import Array, best, locate, totals
 from .agreement import cosine_similarity, euclidean_similarity
 
 APPEARANCES = 4000  # How many of other people's ratings a request may search for neighbours.
@@ -23,9 +23,10 @@ def _candidates(reading: Reading, count: int) -> Array:
     owners, shared = owners[readers], shared[readers]
     lengths = model.histories.starts[owners + 1] - model.histories.starts[owners]
     owners = owners[best(shared / np.sqrt(lengths + model.shrinkage), count + 1)]
-    if reading.owner >= 0:
-        owners = np.union1d(owners, model.readers.rows[reading.owner])
-    return owners[owners != reading.owner]
+    own = int(locate(model.owner_ids, reading.reader_id))
+    if own >= 0:
+        owners = np.union1d(owners, model.readers.rows[own])
+    return owners[owners != own]
 
 
 class Neighbourhood:
