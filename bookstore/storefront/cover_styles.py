@@ -70,7 +70,8 @@ STYLES = {
     "poe": _style("stems phases laurel leaves sea", _SOFT, "italic"),
     "classic": _style("laurel leaves diamonds deco scallops bands stack", _CLOTH, "roman"),
     "histor": _style("laurel arches diamonds deco compass crown sea", _CLOTH, "roman"),
-    "philos relig spirit": _style("sunrise arches phases laurel rings", _CLOTH, "roman italic"),
+    # Nothing here may be taken for the symbol of one faith.
+    "philos relig spirit": _style("sunrise arches laurel leaves", _CLOTH, "roman italic"),
     "music art-": _style("record tiles rings venn", _BOLD, "caps roman"),
     "business econom politic": _style("columns venn tiles bands", _BOLD, "caps roman"),
     "scien psych self": _style("venn tiles rings stairs sunrise bands", _BOLD, "caps roman"),

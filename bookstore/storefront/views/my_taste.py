@@ -44,6 +44,7 @@ def my_taste(request: HttpRequest) -> HttpResponse:
     context = {
         "genres": _shares(Genre, taste.genres, muted_genres, lambda _, slug: genre_path(slug)),
         "authors": _shares(Author, taste.authors, muted_authors, author_path),
+        "has_dislikes": min([0, *taste.genres.values(), *taste.authors.values()]) < 0,
         "keywords": _keyword_sizes(taste.keywords),
         "bars": bars,
         "rated": rated,
