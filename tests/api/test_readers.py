@@ -86,6 +86,7 @@ def test_a_profile_changes_only_where_it_is_told_to(back_end):
         "external_id": "7",
         "birth_year": 1985,
         "region": "Fife",
+        "favourite_genres": [],
     }
 
 

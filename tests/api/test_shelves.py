@@ -40,6 +40,13 @@ def test_a_new_customers_first_rating_changes_their_next_shelf(shop, back_end):
     assert "Heart 3" in because["text"]
 
 
+def test_a_favourite_genre_fills_a_newcomers_shelf(shop, back_end):
+    for genre in ("romance", "fantasy"):
+        profile = ok(back_end.patch("/readers/7/", {"favourite_genres": [genre]}))
+        assert profile["favourite_genres"] == [genre]
+        assert genres(back_end.read("/readers/7/recommendations/", limit=2)) == [genre] * 2
+
+
 def test_me_and_the_back_end_get_the_same_shelves_by_every_strategy(shop, back_end):
     ann = make_reader("ann", external_id="7")
     rate(ann, shop.fantasy[0])

@@ -6,7 +6,6 @@ from typing import cast
 from urllib.parse import urlsplit
 
 from django.contrib.auth.models import User
-from django.db import DEFAULT_DB_ALIAS
 from django.urls import reverse
 from django.utils import timezone
 from rest_framework.authentication import SessionAuthentication
@@ -14,15 +13,15 @@ from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.request import Request
 
 from bookstore.api.access.callers import Caller, Kind, Scope
+from bookstore.api.access.reader_rows import READER_COLUMNS, reader_from
 from bookstore.api.credentials import digest_of
 from bookstore.api.models import Credential
 from bookstore.core.sql import fetch_all
 from bookstore.readers.accounts import reader_of
 from bookstore.readers.models import Reader
 
-_READER_COLUMNS = ("id", "user_id", "external_id", "birth_year", "region")
 _SELECT_LIVE = f"""
-    SELECT c.id, c.feedback, c.catalogue, c.last_used_on, r.{", r.".join(_READER_COLUMNS)}
+    SELECT c.id, c.feedback, c.catalogue, c.last_used_on, {READER_COLUMNS}
     FROM api_credential c
     LEFT JOIN readers_reader r ON r.id = c.reader_id
     LEFT JOIN auth_user u ON u.id = r.user_id
@@ -65,9 +64,7 @@ def _bearer(header: str) -> Caller:
         Credential.objects.filter(pk=pk).update(last_used_on=today)
     if reader[0] is None:
         return Caller(Kind.KEY, f"key:{pk}", Scope.granted(feedback, catalogue))
-    return _as_reader(
-        Kind.TOKEN, Reader.from_db(DEFAULT_DB_ALIAS, _READER_COLUMNS, reader), feedback=feedback
-    )
+    return _as_reader(Kind.TOKEN, reader_from(reader), feedback=feedback)
 
 
 def _as_reader(kind: Kind, reader: Reader, *, feedback: bool) -> Caller:

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from typing import NamedTuple, cast
 
-from django.db import DEFAULT_DB_ALIAS
 from rest_framework import serializers
 from rest_framework.request import Request
 
@@ -60,7 +60,7 @@ def summaries(request: Request, cards: Iterable[BookCard]) -> dict[int, JSON]:
         if edition is None and not (link and card.in_stock):
             return None
         # A shop that lists no editions can still sell by book id.
-        return codes_and_price(edition or Edition()) | {
+        return codes_and_price(edition or _NO_EDITION) | {
             "currency": shop.currency,
             "url": link or None,
         }
@@ -103,15 +103,26 @@ def rounded(number: float | None, places: int = 2) -> float | None:
     return None if number is None else round(float(number), places)
 
 
-_COLUMNS = ("id", "book_id", "isbn", "sku", "format", "price", "quantity")
+class _EditionRow(NamedTuple):
+    """Stands in for an Edition, which takes longer to build than to read."""
+
+    pk: int = 0
+    isbn: str | None = None
+    sku: str | None = None
+    format: str = ""
+    price: float | None = None
+    in_stock: bool = True
+
+
+_NO_EDITION = cast(Edition, _EditionRow())
 
 
 def _editions(book_ids: Collection[int]) -> dict[int, list[Edition]]:
     editions = defaultdict(list)
     if book_ids:
-        listed = ",".join(map(str, book_ids))
-        for row in fetch_all(
-            f"SELECT {', '.join(_COLUMNS)} FROM catalog_edition WHERE book_id IN ({listed})"
+        for book_id, *values in fetch_all(
+            "SELECT book_id, id, isbn, sku, format, price, COALESCE(quantity, 1) > 0 "
+            f"FROM catalog_edition WHERE book_id IN ({','.join(map(str, book_ids))})"
         ):
-            editions[row[1]].append(Edition.from_db(DEFAULT_DB_ALIAS, _COLUMNS, row))
+            editions[book_id].append(cast(Edition, _EditionRow(*values)))
     return editions

@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 from django.core.exceptions import SuspiciousOperation
 from django.core.signals import got_request_exception
-from django.db import OperationalError
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions, serializers
@@ -89,7 +89,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse:
             return problem(400, "bad_request", "The request has too many parts, or a wrong host.")
     got_request_exception.send(sender=None, request=request)
     logger.error("%s %r failed", request.method, request.path, exc_info=error)
-    if isinstance(error, OperationalError):
+    if isinstance(error, OperationalError | InterfaceError):
         response = problem(503, "unavailable", "The database is busy or away. Try again.")
         response["Retry-After"] = "5"
         return response

@@ -1,5 +1,6 @@
 from rest_framework.exceptions import ValidationError
 
+from bookstore.api.access.reader_rows import reader_called
 from bookstore.api.protocol.endpoints import Endpoint
 from bookstore.api.protocol.inputs import Text
 from bookstore.readers.models import Reader, Source
@@ -25,11 +26,13 @@ class ReaderEndpoint(Endpoint):
 
     def reader_if_known(self) -> Reader | None:
         """A customer who has done nothing yet is no error: they get a newcomer's answers."""
-        return self.caller.reader or Reader.objects.filter(external_id=self.external_id).first()
+        return self.caller.reader or reader_called(self.external_id)
 
     def audience(self) -> Audience:
         reader = self.reader_if_known()
         return Audience.of_reader(reader) if reader else Audience.visitor()
 
     def reader_to_write(self) -> Reader:
-        return self.caller.reader or Reader.objects.get_or_create(external_id=self.external_id)[0]
+        return (
+            self.reader_if_known() or Reader.objects.get_or_create(external_id=self.external_id)[0]
+        )

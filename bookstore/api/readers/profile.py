@@ -3,25 +3,29 @@ from rest_framework import serializers
 from rest_framework.exceptions import NotFound, ValidationError
 
 from bookstore.api.access.callers import GIVE_FEEDBACK, MANAGE_READERS, SEE_HISTORY
+from bookstore.api.catalogue.references import GenreSlug
 from bookstore.api.protocol.endpoints import operation
-from bookstore.api.protocol.inputs import Input, Text, Whole
+from bookstore.api.protocol.inputs import Input, Many, Text, Whole
 from bookstore.api.protocol.json import JSON
 from bookstore.api.readers.endpoint import ReaderEndpoint
 from bookstore.core.errors import Refusal
 from bookstore.readers.accounts import delete_reader
 from bookstore.readers.models import Reader
+from bookstore.readers.preferences import choose_genres
 from bookstore.readers.profiles import update_profile
 
 
 class ProfileChange(Input):
     birth_year = Whole(1, 9999, required=False, allow_null=True)
     region = Text(required=False, allow_blank=True)
+    favourite_genres = Many(GenreSlug(), 50, required=False, help_text="Replaces the list.")
 
 
 class Profile(serializers.Serializer):
     external_id = serializers.CharField()
     birth_year = serializers.IntegerField(allow_null=True)
     region = serializers.CharField(allow_blank=True)
+    favourite_genres = serializers.ListField(child=serializers.CharField())
 
 
 class OwnProfile(ReaderEndpoint):
@@ -37,8 +41,10 @@ class OwnProfile(ReaderEndpoint):
     @operation("Change the profile", GIVE_FEEDBACK, Profile, body=ProfileChange)
     @transaction.atomic
     def patch(self) -> JSON:
-        """Age and region choose the group whose favourites fill a popular shelf."""
+        """Genres give a newcomer personal shelves. Age and region add their group's favourites."""
         reader = self.reader_to_write()
+        if (genre_ids := self.body.pop("favourite_genres", None)) is not None:
+            choose_genres(reader=reader, genre_ids=genre_ids)
         values = {"birth_year": reader.birth_year, "region": reader.region} | self.body
         try:
             update_profile(reader=reader, **values)
@@ -58,4 +64,9 @@ class OneReader(OwnProfile):
 
 
 def _profile(reader: Reader) -> JSON:
-    return {name: getattr(reader, name) for name in Profile._declared_fields}
+    return {
+        "external_id": reader.external_id,
+        "birth_year": reader.birth_year,
+        "region": reader.region,
+        "favourite_genres": list(reader.favourite_genres.values_list("slug", flat=True)),
+    }
