@@ -8,10 +8,14 @@ import sqlite3
 import threading
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 
 from bookstore.core.redis import ask_redis
+
+if TYPE_CHECKING:
+    from redis import Redis
 
 logger = logging.getLogger(__name__)
 
@@ -56,13 +60,14 @@ def count_call(name: str, minute: int) -> int:
     def on_this_host() -> int:
         return _file_counter(settings.API_CALLS_FILE).add(name, minute)
 
-    if not settings.REDIS_URL:
-        return on_this_host()
-    key = f"grundy:api-calls:{minute}:{name}"
-    return ask_redis(
-        lambda redis: redis.pipeline(transaction=False).incr(key).expire(key, 120).execute()[0],
-        otherwise=on_this_host,
-    )
+    def in_redis(redis: "Redis") -> int:
+        key = f"grundy:api-calls:{minute}:{name}"
+        commands = redis.pipeline(transaction=False)
+        commands.incr(key)
+        commands.expire(key, 120)
+        return commands.execute()[0]
+
+    return ask_redis(in_redis, otherwise=on_this_host) if settings.REDIS_URL else on_this_host()
 
 
 _file_counter = cache(FileCounter)

@@ -24,7 +24,7 @@ _SCHEMES = {Kind.KEY: "key", Kind.TOKEN: "token", Kind.SESSION: "session"}
 
 
 class OperationSchema(AutoSchema):
-    view: Endpoint
+    view: Endpoint  # type: ignore[override]
 
     @property
     def declared(self) -> operation:
@@ -37,7 +37,7 @@ class OperationSchema(AutoSchema):
     def get_summary(self) -> str:
         return self.declared.summary
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         text = getdoc(getattr(self.view, self.method.lower())) or ""
         return f"{text}\n\nFor {describe(self.view.rule_for(self.method))}.".strip()
 

@@ -45,7 +45,7 @@ class OwnProfile(ReaderEndpoint):
         reader = self.reader_to_write()
         if (genre_ids := self.body.pop("favourite_genres", None)) is not None:
             choose_genres(reader=reader, genre_ids=genre_ids)
-        values = {"birth_year": reader.birth_year, "region": reader.region} | self.body
+        values: JSON = {"birth_year": reader.birth_year, "region": reader.region} | self.body
         try:
             update_profile(reader=reader, **values)
         except Refusal as refusal:
