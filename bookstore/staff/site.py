@@ -34,6 +34,11 @@ class StaffSite(AdminSite):
 
         return super().index(request, home_context(request))
 
+    def autocomplete_view(self, request: HttpRequest) -> Any:
+        from bookstore.staff.views.autocomplete import Autocomplete
+
+        return Autocomplete.as_view(admin_site=self)(request)
+
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         """Hands over to the shop's own sign-in, which limits guesses. It takes no password."""
         return secure_admin_login(_home)(request)

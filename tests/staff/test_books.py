@@ -110,6 +110,14 @@ def test_search_finds_hidden_books_by_typo_sku_or_id_best_first(editor):
     assert listed(editor, q="storeis") == ["The Road to Dune and Other Stories"]
 
 
+def test_autocomplete_tells_books_of_one_title_apart(editor):
+    make_book("Emma", authors=["Jane Austen"], year=1815)
+    make_book("Emma", hidden=True)
+    field = {"app_label": "recommendations", "model_name": "staffpick", "field_name": "book"}
+    found = editor.get("/admin/autocomplete/", field | {"term": "emma"}).json()["results"]
+    assert {book["text"] for book in found} == {"Emma · Jane Austen · 1815", "Emma · hidden"}
+
+
 def test_filters(editor):
     book = make_book("Dune", genres=["Fiction", "Space"], authors=["Frank Herbert"])
     make_book("Emma")

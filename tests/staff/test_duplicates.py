@@ -33,6 +33,7 @@ def test_which_books_look_like_one(title, author, suspected):
 def test_volumes_with_one_title_are_not_duplicates():
     for volume in (1, 2):
         make_book("Saga", authors=["Brian K. Vaughan"], series="Saga", volume=volume)
+    make_book("Saga", authors=["Brian K. Vaughan"], series="Deluxe Editions", volume=1)
     assert not list(book_pairs())
 
 

@@ -44,6 +44,9 @@ class StaffShelfAdmin(DisplayAdmin):
     prepopulated_fields = {"slug": ["title"]}
     inlines = [PickInline]
 
+    def get_form(self, *args: Any, **kwargs: Any) -> Any:
+        return super().get_form(*args, labels={"slug": "Name in links"}, **kwargs)
+
     def showing(self, shelf: StaffShelf) -> str:
         today = timezone.localdate()
         if shelf.starts_on and today < shelf.starts_on:

@@ -32,13 +32,19 @@ def book_pairs() -> Iterator[Pair]:
     ]
     for group in grouped(books, lambda book: book.key):
         for one, other in neighbours(group):
-            if not (one.author and other.author) and same_volume(one.title, other.title):
+            if not (one.author and other.author) and _same_place(one.title, other.title):
                 yield pair(one.pk, other.pk, Likeness.ONE_SAYS_LESS, "Same title, no author")
     credited = [book for book in books if book.author]
     for group in grouped(credited, lambda book: surname_key(book.author)):
         for one, other, likeness, why in _alike_in_title(group):
-            if same_person(one.author, other.author) and same_volume(one.title, other.title):
+            if same_person(one.author, other.author) and _same_place(one.title, other.title):
                 yield pair(one.pk, other.pk, likeness, why)
+
+
+def _same_place(one: Title, other: Title) -> bool:
+    """Volume 1 of one series is not volume 1 of another, though a name may be spelt more fully."""
+    shorter, longer = sorted((title_key(one.series), title_key(other.series)), key=len)
+    return shorter in longer and same_volume(one, other)
 
 
 def _alike_in_title(books: list[_Book]) -> Iterator[tuple[_Book, _Book, Likeness, str]]:
