@@ -52,6 +52,9 @@ MIDDLEWARE = [
     "bookstore.storefront.pending.save_pending_middleware",
 ]
 
+# The admin's form for a classic sends about 15 fields for each of its editions.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 15_000
+
 ROOT_URLCONF = "bookstore.urls"
 WSGI_APPLICATION = "bookstore.wsgi.application"
 WEB_PROCESSES = env.int("GRUNDY_WEB_PROCESSES", 0)  # 0 is one for each core, four at most.

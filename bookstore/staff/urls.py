@@ -1,11 +1,14 @@
 """The admin's own screens. The site admits staff only, and each view checks its permissions."""
 
+from collections.abc import Callable
+
 from django.contrib.admin import AdminSite
+from django.http import HttpResponseBase
 from django.urls import URLPattern, path
 
 from bookstore.staff.views import as_reader, dashboard, importing, merging
 
-_SCREENS = [
+_SCREENS: list[tuple[str, Callable[..., HttpResponseBase], str]] = [
     ("dashboard/", dashboard.dashboard, "dashboard"),
     ("view-as-reader/", as_reader.view_as_reader, "view_as_reader"),
     ("import/<slug:kind>/", importing.choose_file, "import"),

@@ -64,6 +64,11 @@ def test_a_new_author_goes_last_unless_ordered_otherwise(editor):
     assert Book.objects.get().byline == "Cy, Ann"
 
 
+def test_a_classic_with_a_hundred_editions_can_be_saved(editor):
+    book = make_book(editions=[{"sku": str(number), "quantity": 1} for number in range(100)])
+    saved(editor, form_of(book), title="Renamed")
+
+
 def test_two_authors_can_swap_rows_but_not_stand_twice(editor):
     book = make_book(authors=["Ann", "Bo"])
     ann, bo = book.credits.values_list("author", flat=True)
@@ -72,11 +77,13 @@ def test_two_authors_can_swap_rows_but_not_stand_twice(editor):
     assert Book.objects.get().byline == "Bo, Ann"
 
 
-def test_a_rating_given_while_the_form_is_open_still_counts(editor):
-    book = make_book()
+def test_a_rating_and_a_sale_made_while_the_form_is_open_still_count(editor):
+    book = make_book(editions=[{"quantity": 3, "price": 9}])
     values = filled(editor.get(form_of(book)))
     rate(make_reader(), book, 4)
-    editor.post(form_of(book), values | {"title": "Renamed"})
+    book.editions.update(quantity=2)
+    editor.post(form_of(book), values | {"title": "Renamed", "editions-0-price": 8})
+    assert book.editions.values_list("quantity", "price").get() == (2, 8)
     assert Book.objects.values_list("title", "rating_count").get() == ("Renamed", 1)
 
 

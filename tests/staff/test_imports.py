@@ -7,7 +7,7 @@ from django.core.files.storage import storages
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from bookstore.catalog.models import Book, Edition
+from bookstore.catalog.models import Book, Edition, Genre
 from bookstore.core.models import Job
 from bookstore.core.tables import limits
 from bookstore.readers.models import Rating, Sale
@@ -16,7 +16,7 @@ from bookstore.staff.merging.merges import merge_books
 from bookstore.staff.models import Upload
 from bookstore.staff.tasks import prune_uploads
 from tests.factories import make_book
-from tests.staff.forms import workbook
+from tests.staff.forms import saved, workbook
 
 BOOKS = "Title;Author;ISBN\nEmma;Austen, Jane;9780141439587\nMort;T. Pratchett;9780552131063\n"
 
@@ -147,6 +147,14 @@ def test_importing_the_same_files_after_a_merge_changes_nothing(upload):
 
     assert Book.objects.values("title", "byline", "public_id").get() == before
     assert Sale.objects.count() == 1
+
+
+def test_a_genre_that_staff_renamed_keeps_its_books_when_the_old_file_comes_again(upload, owner):
+    books = "title,author,section\nDune,Frank Herbert,SF\n"
+    upload(books).run()
+    saved(owner, f"/admin/catalog/genre/{Genre.objects.get().pk}/change/", name="Space Opera")
+    upload(books).run()
+    assert [genre.name for genre in Genre.objects.all()] == ["Space Opera"]
 
 
 def test_a_large_file_is_left_to_the_worker(upload, owner, monkeypatch):

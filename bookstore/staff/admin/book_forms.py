@@ -75,6 +75,19 @@ class BookForm(forms.ModelForm):
 class EditionForm(forms.ModelForm):
     isbn = forms.CharField(label="ISBN", required=False, max_length=40)
 
+    # Imports and the API change these while the form is open, so they are saved only if edited.
+    VOLATILE = ("price", "quantity")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name in self.fields.keys() & self.VOLATILE:
+            self.fields[name].show_hidden_initial = True
+
+    def clean(self) -> dict[str, Any] | None:
+        for name in set(self.VOLATILE) - set(self.changed_data):
+            self.cleaned_data[name] = getattr(self.instance, name)
+        return super().clean()
+
     def clean_isbn(self) -> str | None:
         try:
             return to_isbn13(self.cleaned_data["isbn"]) if self.cleaned_data["isbn"] else None

@@ -13,6 +13,8 @@ from recommendations.models import SimilarOverride
 
 
 class LinkFormSet(forms.BaseInlineFormSet):
+    model: Any
+
     def save(self, commit: bool = True) -> list[Any]:
         # Rows that swap their values would collide if updated in turn, so they are made anew.
         changed = [form.instance.pk for form in self.initial_forms if form.has_changed()]

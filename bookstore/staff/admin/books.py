@@ -64,11 +64,11 @@ class BookAdmin(CountedDeletion, MergeAction, FastList):
         best = [When(pk=pk, then=place) for place, pk in enumerate(ids[: self.list_per_page])]
         return found.order_by(Case(*best, default=len(best)), "-pk"), False
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+    def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
         return lookup == "authors" or super().lookup_allowed(lookup, value, request)
 
-    def view_on_site(self, book: Book) -> str:  # type: ignore[override]
-        return "" if book.hidden else book.get_absolute_url()
+    def view_on_site(self, book: Book) -> Any:
+        return None if book.hidden else book.get_absolute_url()
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)

@@ -24,7 +24,7 @@ class CappedPaginator(Paginator):
         return self.object_list.order_by().values("pk")[: COUNT_UP_TO + 1].count()
 
     @cached_property
-    def count(self) -> int:  # type: ignore[override]
+    def count(self) -> int:
         return min(self._counted, COUNT_UP_TO)
 
     @property
@@ -37,12 +37,13 @@ class FastList(admin.ModelAdmin):
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     list_per_page = 40
-    sortable_by: Any = ()  # Sorting by a column without an index reads the whole table.
-    ordering: Any = ["-pk"]
+    sortable_by = []  # Sorting by a column without an index reads the whole table.
+    ordering = ["-pk"]
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         changelist = super().get_changelist_instance(request)
-        changelist.title = capfirst(self.opts.verbose_name_plural)  # Not "Select book to change".
+        # Instead of "Select book to change".
+        changelist.title = str(capfirst(self.opts.verbose_name_plural))
         return changelist
 
 

@@ -2,13 +2,10 @@ from typing import Any
 
 from allauth.account.utils import filter_users_by_email
 from django import forms
-from django.contrib.auth.forms import UserChangeForm
 
 
-class AccountForm(UserChangeForm):
+class AccountForm(forms.ModelForm):
     """There is no password here: a reset link lets its owner choose one."""
-
-    password = None
 
     def clean_username(self) -> str:
         username = self.cleaned_data["username"]

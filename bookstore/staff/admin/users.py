@@ -30,7 +30,7 @@ import_module("django.contrib.auth.admin")
 import_module("allauth.account.admin")
 admin.site.unregister([User, EmailAddress])
 
-ACCESS = ["is_active", "is_staff", "groups", "is_superuser"]
+ACCESS: list[Any] = ["is_active", "is_staff", "groups", "is_superuser"]
 
 
 @admin.register(User)

@@ -36,10 +36,10 @@ def use_by_shelf(days: int) -> list[tuple[ShelfUse, Bar]]:
     sums = (
         ShelfDay.objects.filter(day__gte=_first_day(days))
         .values_list("shelf")
-        .annotate(*map(Sum, ShelfUse._fields[1:]))
-        .order_by("-shown__sum", "shelf")
+        .annotate(*[Sum(count) for count in ShelfUse._fields[1:]])
     )
     uses = [ShelfUse(titles.get(key, "A shelf since removed"), *counts) for key, *counts in sums]
+    uses.sort(key=lambda use: (-use.shown, use.title))
     rates = bars([(use.title, use.clicks_per_hundred) for use in uses])
     return list(zip(uses, rates, strict=True))
 

@@ -1,5 +1,6 @@
 """The steps of an upload. Only `confirm` leads to a change in the shop."""
 
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -13,14 +14,14 @@ from bookstore.core.jobs import JobRun, enqueue, run_job
 from bookstore.core.jobs.queueing import Handler
 from bookstore.core.models import Job
 from bookstore.readers.importing.uploads import apply_upload, inspect_upload, preview_upload
-from bookstore.staff.models import Upload
+from bookstore.staff.models.upload import FOLDER, Upload
 
 KEPT_FOR = timedelta(days=7)
 SMALL_FILE_BYTES = 2**20
 
 
 def receive(*, kind: str, file: UploadedFile, owner_id: int | None) -> Upload:
-    # The row comes first, so that pruning knows of every file.
+    # The row comes first, or pruning could take the file.
     upload = Upload.objects.create(kind=kind, filename=file.name or "", owner_id=owner_id)
     storages["uploads"].save(upload.stored_name, file)
     inspect(upload=upload, options={})
@@ -63,20 +64,16 @@ def discard(*, upload: Upload) -> None:
     upload = _locked(upload)
     if upload.application and not upload.application.is_finished:
         raise Refusal("This file is being imported. Wait until that has finished.")
-    for name in (upload.stored_name, refused_name(upload)):
-        storages["uploads"].delete(name)
     Job.objects.filter(parameters__name=upload.stored_name).delete()
     upload.delete()
+    _delete_unclaimed_files()
 
 
 def prune() -> None:
     for upload in Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR):
         if not upload.is_busy:
             discard(upload=upload)
-
-
-def refused_name(upload: Upload) -> str:
-    return f"{upload.stored_name}.refused.csv"
+    _delete_unclaimed_files()  # A preview may write its report just after its upload has gone.
 
 
 def find_columns(run: JobRun, **parameters: Any) -> dict[str, Any]:
@@ -84,12 +81,25 @@ def find_columns(run: JobRun, **parameters: Any) -> dict[str, Any]:
     return inspect_upload(**parameters)._asdict()
 
 
+def _delete_unclaimed_files() -> None:
+    """An upload claims its file and the reports that are named after it."""
+    storage = storages["uploads"]
+    with suppress(FileNotFoundError):  # Nothing has ever been uploaded.
+        names = [f"{FOLDER}/{name}" for name in storage.listdir(FOLDER)[1]]
+        claimed = tuple(Upload.objects.values_list("stored_name", flat=True))
+        for name in names:
+            if not name.startswith(claimed):
+                storage.delete(name)
+
+
 def _start_over(upload: Upload, options: dict[str, Any], also: list[int | None]) -> Upload:
     """Forgets the preview. A worker that is still at it stops, having lost its job."""
     upload = _locked(upload)
     if upload.is_confirmed:
         raise Refusal("This file has been confirmed, so its columns can no longer be changed.")
-    Job.objects.filter(pk__in=[upload.preview_id, upload.application_id, *also]).delete()
+    Job.objects.filter(
+        pk__in=filter(None, [upload.preview_id, upload.application_id, *also])
+    ).delete()
     upload.options, upload.preview, upload.application = options, None, None
     return upload
 

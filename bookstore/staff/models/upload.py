@@ -6,9 +6,11 @@ from django.utils import timezone
 
 from bookstore.core.models import Job
 
+FOLDER = "imports"
+
 
 def new_stored_name() -> str:
-    return f"imports/{uuid4().hex}"
+    return f"{FOLDER}/{uuid4().hex}"
 
 
 class Upload(models.Model):
