@@ -19,6 +19,8 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.wsgi import get_wsgi_application
 from django.test import Client, RequestFactory
+from django.utils.encoding import iri_to_uri
+from threadpoolctl import threadpool_limits
 
 from bookstore.api.credentials import create_key
 from bookstore.catalog.models import Book
@@ -36,7 +38,7 @@ class Caller:
     reader: Reader | None = None
 
     def get(self, path: str, query: dict[str, Any] | None = None) -> dict[str, Any]:
-        return self._factory().get(path, query).environ
+        return self._factory().get(iri_to_uri(path), query).environ
 
     def post_form(self, path: str, form: dict[str, Any], **headers: str) -> dict[str, Any]:
         return self._factory().post(path, form, headers=headers).environ
@@ -87,10 +89,11 @@ class Bench:
 
         `prepare` is not timed, so it may save a rating first. `target` is a multiple of the floor.
         """
-        pairs = [
-            (self.answer(prepare(number)), self.answer(self.back_end.get("/api/floor/")))
-            for number in range(WARM_UP_CALLS + self.calls)
-        ][WARM_UP_CALLS:]
+        with threadpool_limits(1):  # As in the web processes of `serve`.
+            pairs = [
+                (self.answer(prepare(number)), self.answer(self.back_end.get("/api/floor/")))
+                for number in range(WARM_UP_CALLS + self.calls)
+            ][WARM_UP_CALLS:]
         seconds, floors = zip(*pairs, strict=True)
         median, floor = statistics.median(seconds), statistics.median(floors)
         p99 = statistics.quantiles(seconds, n=100, method="inclusive")[-1]

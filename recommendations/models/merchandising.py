@@ -55,6 +55,8 @@ class SimilarOverride(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        verbose_name = "pin or block"
+        verbose_name_plural = "pins and blocks"
         constraints = [
             models.UniqueConstraint(fields=["book", "other"], name="one_override_per_pair"),
             models.CheckConstraint(

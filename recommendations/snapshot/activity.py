@@ -1,7 +1,7 @@
 """Ratings, statuses and sales as one table of events."""
 
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cache
 from typing import Any
 
@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from bookstore.readers.models import ReadingStatus, Sale, Source
 from recommendations.engine.inputs import Activity, Signal
 from recommendations.snapshot.refunds import after_refunds
+from recommendations.snapshot.trust import SECONDS_PER_DAY, trust_in
 
 ROWS_PER_FETCH = 50_000
-SECONDS_PER_DAY = 86_400
 
 _STATUS_SIGNALS = {
     ReadingStatus.Status.WANT: Signal.WANTED,
@@ -55,7 +55,11 @@ def read_activity(reader_ids: Sequence[int] | None = None) -> Activity:
         cursor.execute(_events_sql(connection.vendor).format(where=where))
         while rows := cursor.fetchmany(ROWS_PER_FETCH):
             chunks.append(np.array(rows, _EVENT))
-    return _as_activity(after_refunds(np.concatenate(chunks)))
+    events = after_refunds(np.concatenate(chunks))
+    activity = _as_activity(events)
+    if reader_ids is not None:  # A reader's own shelves take them at their word.
+        return activity
+    return replace(activity, trust=trust_in(activity.reader_ids, events["source"], activity.times))
 
 
 def select_events(activity: Activity, which: Any) -> Activity:

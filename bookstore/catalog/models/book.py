@@ -127,6 +127,8 @@ class BookGenre(models.Model):
 
     class Meta:
         ordering = ["position", "pk"]
+        verbose_name = "book in a genre"
+        verbose_name_plural = "books in a genre"
         constraints = [models.UniqueConstraint(fields=["book", "genre"], name="in_genre_once")]
 
     def __str__(self) -> str:

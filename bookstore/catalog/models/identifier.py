@@ -16,6 +16,7 @@ class BookIdentifier(models.Model):
     value = models.CharField(max_length=100)
 
     class Meta:
+        verbose_name = "id"
         constraints = [
             models.UniqueConstraint(fields=["scheme", "value"], name="identifier_names_one_book")
         ]
