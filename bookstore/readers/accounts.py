@@ -6,6 +6,7 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import User
 from django.contrib.contenttypes.models import ContentType
+from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.db import transaction
 
@@ -59,7 +60,7 @@ def _forget_admin_history(subject: Reader | User) -> None:
 
 def _delete_sessions(user_id: int) -> None:
     """They no longer let anyone in, but each holds the name that was used to sign in."""
-    store = Session.get_session_store_class()()
+    store = SessionStore()
     sessions = Session.objects.values_list("pk", "session_data").iterator()
     theirs = [key for key, data in sessions if store.decode(data).get(SESSION_KEY) == str(user_id)]
     Session.objects.filter(pk__in=theirs).delete()

@@ -15,7 +15,8 @@ class ProfileForm(forms.Form):
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
         years = birth_years()
         self.fields["birth_year"] = forms.IntegerField(
             label="Year of birth", required=False, min_value=years[0], max_value=years[-1]

@@ -3,8 +3,8 @@
 from typing import Any, NamedTuple
 
 from django import forms
-from django.conf.locale import LANG_INFO
 from django.http import QueryDict
+from django.utils.translation import get_language_info
 
 from bookstore.catalog.browse import Filters, languages
 from bookstore.catalog.models import Genre
@@ -29,6 +29,14 @@ class Menu(NamedTuple):
 @kept_until_changed(Revision.Topic.CATALOGUE)
 def _genres() -> dict[str, Genre]:
     return {genre.slug: genre for genre in Genre.objects.all()}
+
+
+def _language_name(code: str) -> str:
+    """Django knows Chinese only by its scripts."""
+    try:
+        return get_language_info({"zh": "zh-hans"}.get(code, code))["name"]
+    except KeyError:
+        return code
 
 
 class FilterForm(forms.Form):
@@ -68,7 +76,7 @@ class FilterForm(forms.Form):
 
     def menus(self) -> list[Menu]:
         """Only those with something to choose between. Django's widgets are slow to draw them."""
-        names = {code: str(LANG_INFO.get(code, {}).get("name", code)) for code in languages()}
+        names = {code: _language_name(code) for code in languages()}
         options = {
             "genre": {slug: genre.name for slug, genre in _genres().items()},
             "length": {name: label for name, (label, *_) in LENGTHS.items()},

@@ -89,7 +89,8 @@ def _with_changes(index: Index, revision: int) -> Index | None:
     changed = sum(stamps[stamp] for stamp in unseen)
     if revision < index.catalogue_revision or changed > len(index.listing) / 2:
         return None
-    listing, texts = index.listing, {}
+    listing = index.listing
+    texts: dict[int, str] = {}
     for batch in batched(unseen):
         books = Book.objects.filter(updated_at__in=batch)
         some, their_texts = _read(books, BookGenre.objects.filter(book__in=books))

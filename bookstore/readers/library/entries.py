@@ -58,4 +58,5 @@ class Entry:
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "Entry":
         dates = {name: datetime.fromisoformat(values[name]) for name in _DATES if values[name]}
-        return cls(**values | dates)
+        fields: dict[str, Any] = values | dates
+        return cls(**fields)

@@ -11,8 +11,9 @@ from bookstore.core.jobs import Progress
 from bookstore.core.models import Revision
 from bookstore.readers.library.entries import Entry
 from bookstore.readers.library.matching import Match, match_entries
-from bookstore.readers.library.reading import MAX_ROWS, Row, read_export
+from bookstore.readers.library.reading import MAX_ROWS, read_export
 from bookstore.readers.library.report import Line, Outcome, Report
+from bookstore.readers.library.rows import Row
 from bookstore.readers.library.saving import best_for_each_book, save_entries
 from bookstore.readers.models import KeptRow, Library, Reader
 from bookstore.readers.order import take_position

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from typing import Any
 from uuid import uuid4
 
@@ -63,9 +64,9 @@ def import_upload(run: JobRun, *, reader_id: int, upload: str) -> dict[str, Any]
 def forget_imports(reader: Reader) -> None:
     """Deletes their jobs, which stops a running one, and any file not yet read."""
     jobs = imports_of(reader)
-    uploads = [job.parameters["upload"] for job in jobs]
+    for job in jobs:
+        transaction.on_commit(partial(storages["uploads"].delete, job.parameters["upload"]))
     jobs.delete()
-    transaction.on_commit(lambda: [storages["uploads"].delete(name) for name in uploads])
 
 
 def delete_stray_uploads() -> None:
