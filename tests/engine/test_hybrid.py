@@ -1,0 +1,124 @@
+"""What a reader can count on, with the default weights and with learned ones."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from recommendations.engine.build import add_books
+from recommendations.engine.inputs import Signal
+from recommendations.engine.picks import Reason, ReasonKind
+from tests.engine.shops import (
+    DAY,
+    NOW,
+    Book,
+    Shop,
+    catalogue,
+    did,
+    genre_of,
+    genre_shop,
+    ids,
+    rated,
+)
+
+
+@pytest.fixture(params=[False, True], ids=["default", "learned"])
+def shop(request):
+    return genre_shop(learned=request.param)
+
+
+def genres(picks):
+    return Counter(genre_of(book) for book in ids(picks))
+
+
+def score(reader, book):
+    return reader.explain(book).score
+
+
+@pytest.mark.parametrize("genre", [1, 3])
+@pytest.mark.parametrize("signal", [Signal.BOUGHT, Signal.BORROWED, Signal.WANTED, Signal.READ])
+def test_one_book_turns_the_shelf(shop, genre, signal):
+    picks = shop.visitor(did(signal, 100 * genre)).recommend("hybrid", 10)
+    assert genres(picks)[genre] >= 8
+
+
+@pytest.mark.parametrize("genre", [1, 2, 3, 4])
+def test_a_chosen_genre_helps_before_any_rating(shop, genre):
+    reader = shop.visitor(favourite_genre_ids=[genre])
+    picks = reader.recommend("hybrid", 10)
+    assert genres(picks) == {genre: 10}
+    assert {pick.reason for pick in picks} == {Reason(ReasonKind.GENRE, genre_id=genre)}
+    assert reader.top_genres(3) == [genre]
+
+
+@pytest.mark.parametrize("others", [{}, {200: 4, 201: 5}])
+def test_five_stars_pull_neighbours_up_and_one_star_pushes_them_down(shop, others):
+    loved, unknown, hated = (
+        score(shop.visitor(rated(others | stars)), 120) for stars in ({100: 5}, {}, {100: 1})
+    )
+    assert loved > unknown > hated
+
+
+def test_not_interested_pushes_neighbours_down(shop):
+    assert score(shop.visitor(did(Signal.DISMISSED, 100)), 120) < score(shop.visitor(), 120)
+
+
+def test_a_look_is_a_weak_and_fading_signal(shop):
+    looked = shop.visitor(did(Signal.VIEWED, 100, time=NOW))
+    long_ago = shop.visitor(did(Signal.VIEWED, 100, time=NOW - 30 * DAY))
+    assert genres(looked.recommend("hybrid", 10))[1] >= 5
+    assert score(long_ago, 120) == pytest.approx(score(shop.visitor(), 120), abs=0.05)
+    mixed = shop.visitor(rated({200: 5}, time=NOW - DAY) + did(Signal.VIEWED, 100, time=NOW))
+    assert genres(mixed.recommend("hybrid", 10))[2] >= 8
+
+
+def test_the_order_of_onboarding_taps_means_nothing(shop):
+    taps = rated({100: 5, 200: 5, 300: 4, 101: 5}, in_order=False)
+    shelves = [ids(shop.visitor(order).recommend("hybrid", 10)) for order in (taps, taps[::-1])]
+    assert shelves[0] == shelves[1]
+
+
+def test_a_reason_names_the_book_behind_the_pick(shop):
+    picks = shop.visitor(rated({100: 5, 200: 4, 300: 1})).recommend("hybrid", 30)
+    named = [pick for pick in picks if pick.reason.kind == ReasonKind.RATED]
+    assert named
+    for pick in named:
+        expected = {1: (100, 5), 2: (200, 4)}[genre_of(pick.book_id)]
+        assert (pick.reason.book_id, pick.reason.stars) == expected
+
+
+def test_explain_owns_up_to_a_dislike(shop):
+    assert shop.visitor(rated({100: 1})).explain(120).reason == Reason(ReasonKind.DISLIKED, 100)
+
+
+def test_predicted_stars_follow_the_readers_view_of_an_author(shop):
+    guesses = [shop.visitor(rated({100: s, 200: 6 - s})).predict_stars([120]) for s in (5, 1)]
+    assert guesses[0] > guesses[1] + 0.5
+
+
+def test_affinity_puts_the_readers_genre_first(shop):
+    order = np.argsort(-shop.visitor(rated({300: 5, 301: 5})).affinity())
+    assert {genre_of(book) for book in shop.model.book_ids[order[:20]]} == {3}
+
+
+def test_onboarding_is_varied_until_genres_are_chosen(shop):
+    assert len(genres(shop.visitor().onboarding(8))) == 4
+    assert genres(shop.visitor(favourite_genre_ids=[2]).onboarding(8))[2] >= 5
+
+
+def test_a_book_added_since_the_build_can_be_recommended(shop):
+    grown = Shop([])
+    grown.use(
+        add_books(shop.arrays, catalogue([Book(900, authors=(100,), genres=(1,), year=1986)]))
+    )
+    assert set(ids(grown.visitor().similar(900, "content", 2))) == {100, 120}
+    assert 900 in ids(grown.visitor().similar(100, "content", 2))
+    assert 900 in ids(grown.visitor(rated({100: 5, 120: 5})).recommend("hybrid", 40))
+    with pytest.raises(ValueError, match="higher ids"):
+        add_books(shop.arrays, catalogue([Book(1)]))
+
+
+def test_the_shelf_keeps_to_the_readers_language():
+    books = [Book(key, genres=(1,), language="en" if key % 2 else "fr") for key in range(1, 41)]
+    picks = Shop(books).visitor(rated({2: 5, 4: 5})).recommend("hybrid", 10)
+    assert {book % 2 for book in ids(picks)} == {0}
