@@ -27,6 +27,7 @@ def books():
     [
         ({}, ["messiah", "notes", "dune", "emma"]),
         ({"sort": "title"}, ["dune", "messiah", "notes", "emma"]),
+        ({"q": ""}, ["messiah", "notes", "dune", "emma"]),
         ({"q": "austin"}, ["emma"]),
         ({"q": "dune", "sort": "oldest"}, ["dune", "messiah", "notes"]),
         ({"genre": "science-fiction", "in_stock": "true"}, ["messiah", "dune"]),

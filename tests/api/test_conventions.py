@@ -1,4 +1,5 @@
 import json
+from io import BytesIO
 
 import pytest
 from django.core.management import call_command
@@ -67,6 +68,18 @@ def test_a_form_or_a_huge_body_is_refused(nobody):
     response = nobody.call("post", "/recommendations/", b"{}", content_type=form)
     assert "Content-Type: application/json" in ok(response, 415)["detail"]
     assert ok(nobody.post("/recommendations/", b" " * 300_000), 413)["code"] == "too_large"
+
+
+def test_a_body_may_come_in_chunks_or_with_a_byte_order_mark(back_end):
+    def in_chunks(body):
+        environ = {"HTTP_TRANSFER_ENCODING": "chunked", "wsgi.input": BytesIO(body)}
+        return back_end.call("patch", "/readers/7/", CONTENT_TYPE="application/json", **environ)
+
+    assert ok(in_chunks(b'{"region": "Fife"}'))["region"] == "Fife"
+    assert in_chunks(b" " * 300_000).status_code == 413
+    marked = '{"region": "Kent"}'.encode("utf-8-sig")
+    assert ok(back_end.patch("/readers/7/", marked))["region"] == "Kent"
+    assert "none was sent" in ok(back_end.patch("/readers/7/", None), 400)["detail"]
 
 
 def test_a_catalogue_read_is_not_sent_again_until_it_changes(nobody):

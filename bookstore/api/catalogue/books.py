@@ -18,6 +18,7 @@ from bookstore.catalog.cards import cards_by_id
 from bookstore.catalog.importing.records import BookRecord
 from bookstore.catalog.importing.upsert import upsert_books
 from bookstore.catalog.isbn import isbn13_or_none
+from bookstore.catalog.lookup import books_by_identifier
 
 # One call is one transaction, which other writers wait for.
 MOST_ROWS = 1000
@@ -63,7 +64,7 @@ class OneBook(Endpoint):
         """It reaches hidden books too, so `{"hidden": false}` shows one again."""
         book = models.Book.objects.get(pk=any_book(book_id))
         values = self.body
-        if book_id not in book.identifiers.values_list("value", flat=True):
+        if not books_by_identifier([book_id]):
             # The address names an edition, so that is the one to change.
             isbn = isbn13_or_none(book_id)
             by_isbn = isbn and book.editions.filter(isbn=isbn).exists()

@@ -30,7 +30,9 @@ class Isbn(Text):
 
 
 class BookQuery(PageQuery):
-    q = Text(LONGEST_QUERY, required=False, help_text="Title, author, series or ISBN.")
+    q = Text(
+        LONGEST_QUERY, required=False, allow_blank=True, help_text="Title, author, series or ISBN."
+    )
     book_id = Text(required=False, help_text="Any id that the book has had.")
     isbn = Isbn(required=False)
     sku = Text(required=False)
@@ -54,6 +56,8 @@ class BookQuery(PageQuery):
         return language
 
     def validate(self, attrs: JSON) -> JSON:
+        if attrs.get("q") == "":  # An empty search box.
+            del attrs["q"]
         ways = [name for name in ("q", *_LOOK_UPS) if name in attrs]
         if len(ways) > 1:
             raise ValidationError({ways[1]: f"Give this or {ways[0]}, not both."})

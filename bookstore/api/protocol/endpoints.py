@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.utils.cache import get_conditional_response, set_response_etag
-from rest_framework.exceptions import NotAuthenticated, NotFound, PermissionDenied
+from rest_framework.exceptions import NotAuthenticated, NotFound, ParseError, PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import Serializer
@@ -50,6 +50,8 @@ class operation:
                 raise NotFound("No id holds a NUL character.")
             view.query = self.query.read(request.query_params)
             if self.body:
+                if request.stream is None:
+                    raise ParseError("This call takes a JSON body, and none was sent.")
                 view.body = self.body.read(request.data)
             ids.pop("external_id", None)  # `ReaderEndpoint` deals with it.
             return Response(handler(view, **ids), self.status)
@@ -76,6 +78,13 @@ class Endpoint(APIView):
     def rule_for(self, method: str) -> Rule:
         access = self.operation_for(method).access
         return {kind: scope for kind, scope in access.items() if kind in self.callers}
+
+    def initialize_request(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Request:
+        wrapped = super().initialize_request(request, *args, **kwargs)
+        # Django takes a body of no declared length for an empty one. Many clients send such.
+        if request.META.get("HTTP_TRANSFER_ENCODING", "").lower() == "chunked":
+            wrapped._stream = request.META["wsgi.input"]  # type: ignore[attr-defined]
+        return wrapped
 
     def check_permissions(self, request: Request) -> None:
         if request.method not in self.allowed_methods:

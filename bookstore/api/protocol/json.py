@@ -1,5 +1,6 @@
 """JSON in and out. orjson refuses NaN and half a surrogate pair."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import IO, Any
@@ -32,10 +33,12 @@ class JsonParser(BaseParser):
     ) -> Any:
         assert parser_context
         limit = parser_context["view"].largest_body
-        if int(parser_context["request"].META["CONTENT_LENGTH"]) > limit:
+        # The declared length is enough to refuse a body before any of it has been read.
+        declared = int(parser_context["request"].META.get("CONTENT_LENGTH") or 0)
+        if declared > limit or len(body := stream.read(limit + 1)) > limit:
             raise TooLarge(f"The body of this call can be {limit:,} bytes at most.")
         try:
-            data = orjson.loads(stream.read(limit))
+            data = orjson.loads(body.removeprefix(BOM_UTF8))
         except orjson.JSONDecodeError as error:
             raise ParseError(f"The body is not valid JSON: {error}.") from error
         _refuse_deep_nesting(data)
