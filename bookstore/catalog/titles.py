@@ -40,7 +40,7 @@ class Title(NamedTuple):
 @lru_cache(maxsize=4096)
 def split_title(text: str) -> Title:
     """ "Mort (Discworld, #4; Death, #1)" is Mort, fourth of Discworld. Other brackets stay."""
-    title = _TRAILING_ARTICLE.sub(r"\2 \1", " ".join(text.split()))
+    title = _TRAILING_ARTICLE.sub(r"\2 \1", " ".join(text[:1000].split()))
     before, inside = _last_bracket(title)
     series = _SERIES.match(inside)
     if not series or _PUBLISHERS_LINE.search(series["name"]):

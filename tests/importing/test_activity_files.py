@@ -100,6 +100,15 @@ def test_a_bad_row_is_refused_alone(run, row, cause):
     assert stars() == [("B", 3)]
 
 
+def test_a_total_is_not_a_rating_above_the_scale(run):
+    assert "Refused" not in run("import_ratings", "user_id,book_id,rating\nu,1,4\nu,2,5\nTotal,,9")
+
+
+def test_one_date_with_its_month_first_settles_dates_with_dots(run):
+    run("import_ratings", "user_id,book_id,date\nu,1,01.02.2024\nu,2,03.25.2024")
+    assert Sale.objects.get(book__title="A").occurred_at == datetime(2024, 1, 2, tzinfo=UTC)
+
+
 def test_a_catalogue_is_not_taken_for_sales(run):
     with pytest.raises(CommandError, match="needs a column for user_id or receipt"):
         run("import_ratings", "book_id,title,quantity\n1,A,3")

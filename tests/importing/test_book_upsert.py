@@ -96,6 +96,7 @@ def test_ids_keep_namesakes_apart_and_a_book_without_one_takes_one():
         (R(book_id="1", title="Dune", authors=["Frank Herbert"]), "book_id", "another title"),
         (R(book_id="2", isbn=isbn(1)), "isbn", "belongs to “Emma”"),
         (R(book_id="1", title="Renamed", price=Decimal(3)), "isbn", "several editions"),
+        (R(book_id="3", title="Dune", isbn=isbn(1)), "isbn", "another title"),
         (R(isbn=isbn(9)), "title", "needs a title"),
         (R(title="T", isbn="9780439023482"), "isbn", "check digit"),
         (R(title="T", price=Decimal(-1)), "price", "from 0"),

@@ -100,8 +100,10 @@ def test_an_event_id_alone_identifies_a_sale(a):
 
 
 def test_catch_all_accounts_get_no_reader(a):
-    record_sales(rows=[SaleRow(a, name) for name in ("CASH", "Walk-in", "99")], catch_all=["99"])
-    assert (Sale.objects.filter(reader=None).count(), Reader.objects.count()) == (3, 0)
+    record_sales(
+        rows=[SaleRow(a, name, "cash") for name in ("CASH", "Walk-in", "99")], catch_all=["99"]
+    )
+    assert (Sale.objects.filter(reader=None, receipt="").count(), Reader.objects.count()) == (3, 0)
 
 
 @pytest.mark.django_db(transaction=True)

@@ -44,6 +44,8 @@ FORMS = {
     "padding": CLEAN.replace(",", " ,\xa0"),
     "currency sign": CLEAN.replace("1234.50", '"£1,234.50"'),
     "currency after": CLEAN.replace("1234.50", '"1 234,50 EUR"'),
+    "exponent": CLEAN.replace("1234.50", "1.2345E+03"),
+    "full-width digits": CLEAN.replace("1234.50", "１２３４．５"),
     "day first": CLEAN.replace("2024-03-25", "25/03/24"),
     "month first": CLEAN.replace("2024-03-25", "3/25/2024 2:15 PM"),
     "month named": CLEAN.replace("2024-03-25", "25th March 2024"),

@@ -21,7 +21,7 @@ from bookstore.core.importing.report import MOST_EXAMPLES, Report, counted
 from bookstore.core.importing.run import ImportRun
 from bookstore.core.tables import limits
 from bookstore.core.tables.errors import Ambiguous
-from bookstore.core.tables.table import Record, Table
+from bookstore.core.tables.table import Record, Table, is_total
 
 BOOKS_IN_A_BATCH = 900
 
@@ -83,12 +83,7 @@ def import_records(
 def _is_footer(row: Record) -> bool:
     label = row["title"] or row["isbn"] or row["sku"] or row["book_id"]
     names = sum(field in row for field in ("title", "authors", "isbn", "sku", "book_id"))
-    return names == 1 and label.lower().rstrip(":") in (
-        "total",
-        "totals",
-        "grand total",
-        "subtotal",
-    )
+    return names == 1 and is_total(label)
 
 
 def _take_stock(plan: Plan, report: Report) -> list[BookDraft]:

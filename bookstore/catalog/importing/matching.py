@@ -74,7 +74,7 @@ class Matcher:
                     f"The {_LABELS[other_field]} {other_value} belongs to {_described(other)}, but "
                     f"the {_LABELS[field]} {value} belongs to {_described(book)}.",
                 )
-        if _is_another_book(record, book):
+        if _is_another_book(record, book, has_new_id=bool(record.book_id) and field != "book_id"):
             raise BadRecord(
                 field,
                 f"The {_LABELS[field]} {value} belongs to {_described(book)}, "
@@ -145,11 +145,11 @@ def _new_book(record: BookRecord) -> BookDraft:
     return BookDraft(BLANK_BOOK, changes={"public_id": record.book_id or new_book_id()})
 
 
-def _is_another_book(record: BookRecord, book: BookDraft) -> bool:
+def _is_another_book(record: BookRecord, book: BookDraft, *, has_new_id: bool) -> bool:
+    """With no author to go by, a new title is a correction, unless it comes with a new id too."""
     return bool(
         record.title
-        and record.authors
-        and book.known_authors
+        and (has_new_id or (record.authors and book.known_authors))
         and not _share_an_author(record.authors, book)
         and title_key(record.title) != title_key(book.known_as.title)
     )

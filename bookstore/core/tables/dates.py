@@ -55,7 +55,9 @@ class Dates:
             return datetime.fromisoformat(text)
         if found := _DAY_AND_MONTH.search(text):
             first, second = int(found[1]), int(found[3])
-            order = self._order or _order_shown(found) or ("dmy" if first == second else "")
+            # Those who write 1.2.2024 mean February.
+            either = "dmy" if first == second or found[2] == "." else ""
+            order = self._order or _order_shown(found) or either
             if not order:
                 raise Ambiguous(
                     f"The date “{text}” could have its day or its month first. "
@@ -82,9 +84,7 @@ class Dates:
 
 def _order_shown(found: re.Match[str]) -> str:
     first, second = int(found[1]), int(found[3])
-    if first > 12 or second > 12:
-        return "dmy" if second <= 12 else "mdy" if first <= 12 else ""
-    return "dmy" if found[2] == "." else ""  # Those who write 1.2.2024 mean February.
+    return "dmy" if second <= 12 < first else "mdy" if first <= 12 < second else ""
 
 
 def _zone_named(name: str | None, offset: int | None) -> tzinfo | None:

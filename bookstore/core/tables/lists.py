@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-_ITEM = re.compile(r'\s*"((?:[^"]|"")+)"\s*(?=[;|\n]|$)|([^;|\n]+)')
+_ITEM = re.compile(r' *"((?:[^"]|"")+)" *(?=[;|\n]|$)|([^;|\n]+)')
 
 
 def split_list(cell: str, read_item: Callable[[str, bool], list[str]]) -> list[str]:

@@ -1,6 +1,7 @@
 """Numbers with decimal commas, thousands separators and currency signs."""
 
 import re
+import unicodedata
 from decimal import Decimal
 from functools import cached_property
 
@@ -13,6 +14,7 @@ _NUMBER = re.compile(
     rf"(?P<before>[-+(]?){_UNIT}?(?P<inside>-?)(?P<digits>[\d.,]{{1,24}}?)(?P<whole>[.,]-)?"
     rf"{_UNIT}?(?P<after>[-)]?)"
 )
+_SCIENTIFIC = re.compile(r"-?\d(?:[.,]\d{1,17})?[Ee][-+]?0?\d")
 _SPACING = re.compile(r"[\s'’]")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _SHAPES = {
@@ -28,7 +30,9 @@ class Numbers:
         self._table, self._fields = table, fields
 
     def read(self, text: str, what: str) -> Decimal:
-        found = _NUMBER.fullmatch(_SPACING.sub("", text).replace("−", "-"))
+        if _SCIENTIFIC.fullmatch(text):
+            return Decimal(text.replace(",", "."))
+        found = _NUMBER.fullmatch(_compact(text))
         marks = _possible_marks(found["digits"]) if found else []
         if not found or not marks:
             raise Refusal(f"The {what} “{text[:40]}” is not a number.")
@@ -43,7 +47,7 @@ class Numbers:
         return -number if negative else number
 
     def whole(self, text: str, what: str) -> int:
-        digits = _SPACING.sub("", text).lstrip("-")
+        digits = _compact(text).lstrip("-")
         if _EITHER_WAY.fullmatch(digits) and not digits.endswith("000"):
             text = re.sub("[.,]", "", text)  # Nobody has 1.234 of a thing that is counted.
         number = self.read(text, what)
@@ -57,10 +61,14 @@ class Numbers:
             return self._table.options.decimal or "."
         seen = set()
         for text in set(self._table.values(*self._fields)):
-            found = _NUMBER.fullmatch(_SPACING.sub("", text))
+            found = _NUMBER.fullmatch(_compact(text))
             if found and len(marks := _possible_marks(found["digits"])) == 1:
                 seen.add(marks[0])
         return seen.pop() if len(seen) == 1 else ""
+
+
+def _compact(text: str) -> str:
+    return _SPACING.sub("", unicodedata.normalize("NFKC", text[:100])).replace("−", "-")
 
 
 def _possible_marks(digits: str) -> list[str]:

@@ -30,6 +30,11 @@ def clean(cell: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
+def is_total(text: str) -> bool:
+    """Whether this is the label of a report's closing row."""
+    return text.strip().lower().rstrip(":") in ("total", "totals", "grand total", "subtotal")
+
+
 class Record(dict[str, str]):
     """A row's text by field. A field that is blank or absent reads as ""."""
 

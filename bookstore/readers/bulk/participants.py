@@ -1,5 +1,6 @@
 """The readers and books that a bulk write touches."""
 
+import re
 from collections.abc import Collection, Iterable
 
 from bookstore.catalog.models import Book
@@ -9,13 +10,14 @@ from bookstore.core.sql import update_rows
 from bookstore.readers.models import Reader
 
 MAX_ID_LENGTH = 100
+_CONTROL = re.compile("[\x00-\x1f\ud800-\udfff]")
 BOOK_GONE = "This book is no longer in the catalogue."
 
 
 def id_problem(text: str, what: str) -> str:
     if len(text) > MAX_ID_LENGTH:
         return f"The {what} is longer than {MAX_ID_LENGTH} characters."
-    return "" if text.isprintable() else f"The {what} has a character that cannot be printed."
+    return f"The {what} has a control character in it." if _CONTROL.search(text) else ""
 
 
 def existing_books(book_ids: Iterable[int]) -> set[int]:

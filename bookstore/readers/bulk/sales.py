@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.db import connection
@@ -39,6 +40,7 @@ class SaleRow(NamedTuple):
     event_id: str = ""  # If the sender has one, it alone tells this sale from every other.
 
 
+@lru_cache(maxsize=1024)
 def is_catch_all(external_id: str) -> bool:
     return fold(external_id).replace(" ", "") in CATCH_ALL_NAMES
 
@@ -108,6 +110,7 @@ def _write(lines: dict[str, SaleRow], readers: Readers) -> None:
     sales = []
     for fingerprint, (book, name, receipt, quantity, moment, kind, _, _) in lines.items():
         reader = readers.pks.get(name)
+        receipt = "" if is_catch_all(receipt) else receipt
         position = readers.take_position(reader) if reader else 0
         sales.append(
             (str(kind), book, reader, receipt, quantity, adapt(moment), position, fingerprint)

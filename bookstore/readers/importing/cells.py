@@ -36,7 +36,7 @@ class CellReader:
         self._latest = timezone.now() + timedelta(days=2)
 
     def code(self, cell: str, what: str) -> str:
-        text = read_code(self._text(cell), what)
+        text = read_code(" ".join(self._text(cell).split()), what)
         if problem := id_problem(text, what):
             raise Refusal(problem)
         return text

@@ -12,6 +12,7 @@ from bookstore.core.importing.report import Report
 from bookstore.core.importing.run import ImportRun
 from bookstore.core.tables.errors import Ambiguous
 from bookstore.core.tables.grid import Cells
+from bookstore.core.tables.table import is_total
 from bookstore.readers.bulk.sales import is_catch_all
 from bookstore.readers.importing.books import NamedBooks
 from bookstore.readers.importing.cells import CellReader
@@ -69,10 +70,12 @@ class ActivityReader:
         for (line, cells), key in zip(rows, keys, strict=True):
             cells.append("")
             try:
-                stars = read_stars(cells[rating])
                 if key not in found:
-                    refusals[line] = self._books.causes[key]
+                    if not any(map(is_total, cells)):
+                        read_stars(cells[rating])  # It may still show that the scale is wrong.
+                        refusals[line] = self._books.causes[key]
                     continue
+                stars = read_stars(cells[rating])
                 book, item = found[key]
                 name, part = account(cells[user])
                 moment = self._moment((cells[date], cells[time])) if dated else None
