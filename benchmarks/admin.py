@@ -24,6 +24,7 @@ def run(bench: Bench) -> None:
     for path in LISTS:
         time_page(f"list of {path.partition('/')[2]}s", path, [{"p": 1}, {"p": 2}])
     time_page("search books", "catalog/book", [{"q": book.title[:8]} for book in books])
+    time_page("books, most rated first", "catalog/book", [{"o": 5}])
     genres = [{"genre": book.main_genre.slug} for book in books if book.main_genre]
     time_page("books in a genre", "catalog/book", genres)
     time_page("a book's ratings", "readers/rating", [{"q": book.title} for book in books])

@@ -1,25 +1,27 @@
-"""Changes to many books at once, in short transactions so that readers never wait for long."""
+"""Changes to many books at once. They take an import's short turns, so readers hardly wait."""
 
 from collections.abc import Iterable
 
-from django.db import transaction
 from django.db.models import F
 
 from bookstore.catalog.models import Book, BookGenre, Genre
 from bookstore.catalog.refresh import refresh_books
 from bookstore.core.batches import batched
+from bookstore.core.importing.run import ImportRun
 
 
 def set_hidden(*, book_ids: Iterable[int], hidden: bool) -> None:
+    run = ImportRun()
     for batch in batched(sorted(book_ids)):
-        with transaction.atomic():
+        with run.batch():
             Book.objects.filter(pk__in=batch).update(hidden=hidden)
             refresh_books(batch)
 
 
 def set_main_genre(*, book_ids: Iterable[int], genre: Genre, keep_others: bool) -> None:
+    run = ImportRun()
     for batch in batched(sorted(book_ids)):
-        with transaction.atomic():
+        with run.batch():
             links = BookGenre.objects.filter(book__in=batch)
             (links.filter(genre=genre) if keep_others else links).delete()
             links.update(position=F("position") + 1)

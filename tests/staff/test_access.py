@@ -32,6 +32,13 @@ def test_a_superuser_opens_and_searches_every_list_and_form(owner, reader):
         assert {owner.get(page, follow=True).status_code for page in pages} == {200}, model
 
 
+def test_no_computed_column_has_the_name_of_a_relation():
+    """Django would sort by the relation instead, joining every row of it."""
+    for model, model_admin in admin.site._registry.items():
+        relations = {field.name for field in model._meta.get_fields() if not field.concrete}
+        assert not relations & set(model_admin.list_display), model
+
+
 def test_an_editor_reaches_no_page_of_any_other_model(editor, reader):
     for model in admin.site._registry:
         url = list_url(model)

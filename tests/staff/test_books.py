@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from bookstore.catalog.cards import cards_by_id
@@ -5,6 +7,7 @@ from bookstore.catalog.models import Author, Book, Genre, Series
 from bookstore.catalog.search import search_books
 from bookstore.readers.models import Rating
 from bookstore.staff.admin import lists
+from bookstore.staff.admin.books import BookAdmin
 from tests.factories import make_book, make_reader, rate
 from tests.staff.forms import act, filled, saved, submit
 
@@ -205,6 +208,29 @@ def test_a_second_genre_of_one_name_is_refused(editor):
     Genre.objects.create(name="Science Fiction")
     page = submit(editor, "/admin/catalog/genre/add/", name="science-fiction")
     assert "already leads to the genre “Science Fiction”" in page.text
+
+
+def test_pages_of_a_sorted_list_neither_skip_nor_repeat(editor, monkeypatch):
+    monkeypatch.setattr(BookAdmin, "list_per_page", 2)
+    for title in "CAEBD":
+        make_book(title)
+    assert ["".join(listed(editor, o=1, p=page)) for page in (1, 2, 3)] == ["AB", "CD", "E"]
+
+
+def test_sorting_by_ratings_lists_each_book_once_with_the_most_rated_first(editor):
+    for title, count in [("Once", 1), ("Thrice", 3), ("Never", 0)]:
+        book = make_book(title)
+        for _ in range(count):
+            rate(make_reader(), book)
+    assert listed(editor, o=5) == ["Thrice", "Once", "Never"]
+
+
+@pytest.mark.parametrize("kind", ["author", "series", "genre"])
+def test_a_name_counts_its_books_and_links_to_them(editor, kind):
+    make_book("Mort", authors=["A"], series="S", genres=["G"])
+    make_book("Emma")
+    [link] = re.findall(r'href="([^"]+)">1</a>', editor.get(f"/admin/catalog/{kind}/").text)
+    assert [book.title for book in editor.get(link).context["cl"].result_list] == ["Mort"]
 
 
 def test_a_long_list_is_not_counted_to_its_end(editor, monkeypatch):

@@ -20,13 +20,10 @@ BOOKS_SEARCHED = 5
 
 
 class ActivityAdmin(CountedDeletion, FastList):
-    list_select_related = ()  # A join would be made for every row that is sorted, not just shown.
+    list_select_related = ["book", "reader"]
     autocomplete_fields = ["reader", "book"]
     search_fields = ["reader__external_id"]  # Only shows the box: see `get_search_results`.
     search_help_text = "A reader's exact id, username or e-mail address, or else a book."
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        return super().get_queryset(request).prefetch_related("book", "reader")
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str

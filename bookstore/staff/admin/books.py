@@ -24,10 +24,10 @@ MOST_FOUND = 2000
 
 @admin.register(Book)
 class BookAdmin(CountedDeletion, MergeAction, FastList):
-    list_display = ["title", "by", "year", "genre", "ratings", "sold", "in_stock", "shown"]
+    list_display = ["title", "by", "year", "genre", "stars", "sold", "in_stock", "shown"]
     list_filter = ["hidden", "in_stock", MissingFilter, GenreFilter]
     list_select_related = ["main_genre"]
-    sortable_by = ["title", "year", "ratings", "sold"]
+    sortable_by = ["title", "year", "stars", "sold"]
     search_fields = ["search_text"]  # Only shows the box: see `get_search_results`.
     search_help_text = (
         f"By title, author, series, ISBN, SKU or book id. The best {MOST_FOUND:,} are listed."
@@ -92,8 +92,8 @@ class BookAdmin(CountedDeletion, MergeAction, FastList):
     def genre(self, book: Book) -> str:
         return book.main_genre.name if book.main_genre else ""
 
-    @admin.display(ordering="-rating_count")
-    def ratings(self, book: Book) -> str:
+    @admin.display(ordering="-rating_count", description="Ratings")
+    def stars(self, book: Book) -> str:
         return f"{book.average_stars:.1f} from {book.rating_count:,}" if book.rating_count else ""
 
     @admin.display(ordering="-copies_sold", description="Sold or lent")

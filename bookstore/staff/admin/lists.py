@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from django.contrib import admin
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
@@ -30,6 +30,14 @@ class CappedPaginator(Paginator):
     @property
     def has_more(self) -> bool:
         return self._counted > COUNT_UP_TO
+
+    def page(self, number: int | str) -> Page:
+        """Finds the page's keys first, so that the database sorts keys and not whole rows."""
+        page = super().page(number)
+        keys = self.object_list.values_list("pk", flat=True)
+        first = (page.number - 1) * self.per_page
+        page.object_list = self.object_list.filter(pk__in=list(keys[first : first + self.per_page]))
+        return page
 
 
 class FastList(admin.ModelAdmin):

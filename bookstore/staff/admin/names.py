@@ -20,7 +20,7 @@ MOST_WORDS_SEARCHED = 10
 
 
 class NamedAdmin(CountedDeletion, FastList):
-    list_display = ["name", "books"]
+    list_display = ["name", "its_books"]
     ordering = ["key"]
     search_fields = ["key"]
     link_to_books: Any  # The foreign key, as its model's attribute.
@@ -39,7 +39,8 @@ class NamedAdmin(CountedDeletion, FastList):
         words = search_term.split()[:MOST_WORDS_SEARCHED]
         return queryset.filter(*(Q(key__contains=name_key(word)) for word in words)), False
 
-    def books(self, named: Any) -> str:
+    @admin.display(description="Books")
+    def its_books(self, named: Any) -> str:
         parameter, field = self.books_filter
         return list_link(Book, f"{named.book_count:,}", **{parameter: getattr(named, field)})
 
@@ -64,7 +65,7 @@ class AuthorAdmin(MergeAction, NamedAdmin):
 
 @admin.register(Series)
 class SeriesAdmin(NamedAdmin):
-    list_display = ["name", "books", "any_order"]
+    list_display = ["name", "its_books", "any_order"]
     link_to_books = Book.series
     books_filter = ("series", "pk")
 

@@ -19,7 +19,7 @@ from bookstore.staff.relations import count_of
 
 @admin.register(Reader)
 class ReaderAdmin(CountedDeletion, FastList):
-    list_display = ["external_id", "user", "ratings", "is_counted", "created_at"]
+    list_display = ["external_id", "user", "rated", "is_counted", "created_at"]
     list_filter = ["excluded"]
     actions = ["exclude_readers", "include_readers"]
     list_select_related = ["user"]
@@ -43,7 +43,8 @@ class ReaderAdmin(CountedDeletion, FastList):
             return queryset.filter(pk__in=ids), False
         return super().get_search_results(request, queryset, search_term)
 
-    def ratings(self, reader: Any) -> str:
+    @admin.display(description="Ratings")
+    def rated(self, reader: Any) -> str:
         return f"{reader.rating_count:,}"
 
     @admin.display(boolean=True, description="Counts in averages and models")

@@ -7,6 +7,7 @@ from django.db import transaction
 from bookstore.catalog.models import Author, AuthorAlias, Book, BookIdentifier, Genre, GenreAlias
 from bookstore.catalog.people import same_person
 from bookstore.catalog.refresh import refresh_books
+from bookstore.core.bulk import take_turn
 from bookstore.core.errors import Refusal
 from bookstore.core.models import Revision
 from bookstore.readers.models import Reader
@@ -21,6 +22,7 @@ Mergeable = TypeVar("Mergeable", Book, Author, Genre)
 @transaction.atomic
 def merge_books(*, loser: Book, survivor: Book) -> None:
     """A reader who rated both keeps their newer rating. The loser fills the survivor's blanks."""
+    take_turn("catalogue")
     # Readers before books, which is the order in which saving a rating takes its locks.
     raters = Reader.objects.filter(pk__in=loser.ratings.values("reader"))
     list(raters.select_for_update(no_key=True).order_by("pk").values_list("pk"))
@@ -43,6 +45,7 @@ def merge_books(*, loser: Book, survivor: Book) -> None:
 
 @transaction.atomic
 def merge_authors(*, loser: Author, survivor: Author) -> None:
+    take_turn("catalogue")
     loser, survivor = _locked(loser, survivor)
     AuthorAlias.objects.create(author=survivor, key=loser.key, former_id=loser.pk)
     _absorb(loser, survivor)
@@ -50,6 +53,7 @@ def merge_authors(*, loser: Author, survivor: Author) -> None:
 
 @transaction.atomic
 def merge_genres(*, loser: Genre, survivor: Genre) -> None:
+    take_turn("catalogue")
     loser, survivor = _locked(loser, survivor)
     GenreAlias.objects.update_or_create(
         slug=loser.slug, defaults={"genre": survivor, "key": loser.key}
