@@ -173,6 +173,18 @@ def test_a_cover_that_fails_to_load_leaves_no_mark(open_page):
     assert page.locator(".cover").screenshot() == failed
 
 
+def test_a_real_cover_of_any_shape_hides_the_generated_one(open_page):
+    book = make_book("Dune", cover_url="/static/storefront/favicon.svg")
+    page = open_page(book.get_absolute_url())
+    page.wait_for_function("() => document.querySelector('.cover img').naturalWidth")
+    assert page.locator(".cover img").bounding_box() == page.locator(".cover").bounding_box()
+
+
+def test_an_empty_shop_is_accessible(open_page):
+    for scheme in ("light", "dark"):
+        assert not Axe().run(open_page("/", color_scheme=scheme)).response["violations"]
+
+
 def test_pages_are_accessible_in_light_and_dark_and_fit_a_phone(open_page):
     Shop(notice="Open late on Friday.", buy_url="https://shop.example/{sku}").save()
     edition = {"sku": "A1", "format": "Paperback", "price": 9, "quantity": 3}
