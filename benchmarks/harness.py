@@ -19,7 +19,6 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.wsgi import get_wsgi_application
 from django.test import Client, RequestFactory
-from django.utils.encoding import iri_to_uri
 from threadpoolctl import threadpool_limits
 
 from bookstore.api.credentials import create_key
@@ -38,7 +37,9 @@ class Caller:
     reader: Reader | None = None
 
     def get(self, path: str, query: dict[str, Any] | None = None) -> dict[str, Any]:
-        return self._factory().get(iri_to_uri(path), query).environ
+        environ = self._factory().get(path, query).environ
+        # Django decoded the path in place, and WSGI carries it as Latin-1.
+        return environ | {"PATH_INFO": environ["PATH_INFO"].encode().decode("latin-1")}
 
     def post_form(self, path: str, form: dict[str, Any], **headers: str) -> dict[str, Any]:
         return self._factory().post(path, form, headers=headers).environ

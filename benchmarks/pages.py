@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from benchmarks.harness import Bench, Caller
+from benchmarks.harness import Bench
 from bookstore.catalog.models import Author
 from bookstore.storefront.addresses import author_path
 from bookstore.storefront.genres import largest_genres
@@ -27,7 +27,7 @@ def run(bench: Bench) -> None:
     def signed_in(name: str, paths: list[str], target: float | None = None) -> None:
         if paths:
             bench.request(
-                name, lambda n: _get(readers[n % READERS], paths[n % len(paths)]), target=target
+                name, lambda n: readers[n % READERS].get(paths[n % len(paths)]), target=target
             )
 
     book_pages = [book.get_absolute_url() for book in books]
@@ -35,7 +35,7 @@ def run(bench: Bench) -> None:
     bench.request("a visitor's home page", lambda _: bench.visitor.get("/"))
     signed_in("book page, signed in", book_pages, target=15)
     bench.request(
-        "book page, for a visitor", lambda n: _get(bench.visitor, book_pages[n % BOOKS]), target=15
+        "book page, for a visitor", lambda n: bench.visitor.get(book_pages[n % BOOKS]), target=15
     )
     bench.request("rating from a card", rating)
     signed_in("see all of For you", ["/shelves/for-you/"])
@@ -44,8 +44,3 @@ def run(bench: Bench) -> None:
     signed_in("My books", ["/my/books/"])
     signed_in("My taste", ["/my/taste/"])
     bench.request("a page of the sitemap", lambda _: bench.visitor.get("/sitemap-books.xml"))
-
-
-def _get(caller: Caller, path: str) -> dict[str, Any]:
-    """WSGI carries a path as Latin-1, whatever alphabet its slug is in."""
-    return {**caller.get(path), "PATH_INFO": path.encode().decode("latin-1")}

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.db import transaction
+from django.db.models import Avg
 from django.utils import timezone
 
 from bookstore.catalog.models import Book
@@ -57,7 +58,12 @@ def _account(username: str, *, staff: bool) -> str:
         user = User.objects.create_user(
             username, f"{username}@example.org", password, is_staff=staff, is_superuser=staff
         )
-        lender = Reader.objects.filter(user=None, last_position__gte=20).order_by("pk").first()
-        if lender and not staff:
-            Reader.objects.filter(pk=lender.pk).update(user=user)
+        if not staff:
+            Reader.objects.filter(pk__in=_a_keen_reader()).update(user=user)
     return password
+
+
+def _a_keen_reader() -> list[int]:
+    readers = Reader.objects.filter(user=None, last_position__gte=20).order_by("pk")
+    keen = readers.annotate(stars=Avg("ratings__stars")).filter(stars__gte=4)
+    return list(keen.values_list("pk", flat=True)[:1])
