@@ -92,6 +92,22 @@ def test_shelf_counts_add_up_over_the_period(owner):
     assert month[0][0][:2] == ("For you", 10)
 
 
+def test_the_evaluation_is_charted_or_says_why_it_cannot_be(owner, run_queued_jobs):
+    order(owner, "evaluate")
+    run_queued_jobs()
+    assert "The last test could not be done" in owner.get(PAGE).text
+
+    make_small_shop(books_per_genre=16, readers_per_genre=15, model=False)
+    order(owner, "evaluate")
+    run_queued_jobs()
+
+    page = owner.get(PAGE)
+    scores = {score.strategy: score for score in page.context["scores"]}
+    assert scores["hybrid"].percent > scores["popular"].percent
+    assert all(0 <= s.low <= s.percent <= s.high <= 100 for s in scores.values())
+    assert page.text.count("<line ") == len(scores)
+
+
 def test_view_as_reader_shows_their_picks_with_signals(owner, shop):
     page = owner.get("/admin/view-as-reader/", {"reader": shop.fantasy_fans[0].pk})
     title, picks = page.context["shelves"][0]

@@ -3,12 +3,13 @@ from collections.abc import Callable
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from recommendations.evaluation import evaluate_shop
 
 from bookstore.core.errors import Refusal
-from bookstore.core.jobs import jobs_of
+from bookstore.core.jobs import enqueue, jobs_of
 from bookstore.core.models import Heartbeat, Job
 from bookstore.staff import permissions
-from bookstore.staff.dashboard import shelf_use
+from bookstore.staff.dashboard import shelf_use, strategies
 from bookstore.staff.dashboard.troubles import troubles
 from bookstore.staff.screens import answer_poll, is_poll, progress_context, render_screen
 from recommendations.building import HELD, rebuild_model, request_rebuild
@@ -23,13 +24,14 @@ def dashboard(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         _obey(request)
         return redirect(request.get_full_path())
-    builds = jobs_of(rebuild_model)
-    under_way = builds.filter(state__in=Job.UNFINISHED).last()
+    builds, evaluations = jobs_of(rebuild_model), jobs_of(evaluate_shop)
+    under_way = (builds | evaluations).filter(state__in=Job.UNFINISHED).last()
     if is_poll(request):
         return answer_poll(request, under_way)
 
     live = LiveModel.load()
     days = {str(days): days for days in shelf_use.PERIODS}.get(request.GET.get("days", ""), 30)
+    evaluation = evaluations.filter(state=Job.State.DONE).first()
     daily_clicks = shelf_use.clicks_by_day(days)
     return render_screen(
         request,
@@ -45,6 +47,9 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         shelf_uses=shelf_use.use_by_shelf(days),
         daily_clicks=daily_clicks,
         most_clicks=max(bar.value for bar in daily_clicks),
+        last_evaluation=evaluations.first(),
+        evaluation=evaluation,
+        scores=strategies.scores(evaluation.result) if evaluation else [],
         may_change=request.user.has_perms(permissions.CHANGE_MODEL),
         may_view_as_reader=request.user.has_perms(permissions.VIEW_AS_READER),
         **progress_context(under_way),
@@ -55,6 +60,7 @@ def _obey(request: HttpRequest) -> None:
     permissions.require(request, permissions.CHANGE_MODEL)
     orders: dict[str, Callable[[], object]] = {
         "rebuild": lambda: _rebuild(owner_id=request.user.pk),
+        "evaluate": lambda: enqueue(evaluate_shop, key="evaluate", owner_id=request.user.pk),
         "return": return_to_previous,
         "release": release_hold,
     }
