@@ -32,6 +32,19 @@ def test_a_superuser_opens_and_searches_every_list_and_form(owner, reader):
         assert {owner.get(page, follow=True).status_code for page in pages} == {200}, model
 
 
+def test_a_nul_in_a_suggestion_or_filter_is_no_server_error(owner, reader):
+    complete = "/admin/autocomplete/?term=%00&app_label={}&model_name={}&field_name={}"
+    for url in [
+        complete.format("catalog", "credit", "author"),
+        complete.format("readers", "rating", "book"),
+        complete.format("readers", "rating", "reader"),
+        complete.format("readers", "reader", "user"),
+        "/admin/catalog/book/?genre=%00",
+        "/admin/view-as-reader/?reader=%00",
+    ]:
+        assert owner.get(url).status_code < 500
+
+
 def test_no_computed_column_has_the_name_of_a_relation():
     """Django would sort by the relation instead, joining every row of it."""
     for model, model_admin in admin.site._registry.items():

@@ -108,7 +108,7 @@ def test_an_ambiguous_file_comes_back_to_the_option_that_settles_it(upload):
     make_book(public_id="1")
     wizard = upload("customer,book_id,rating\nC1,1,8\n", "ratings")
     page = wizard.preview()
-    assert "Say what the ratings are out of." in page.text
+    assert "Say what the ratings are out of (under Options)." in page.text
     assert "Ratings are out of" in page.text
     wizard.run(scale=10)
     assert Rating.objects.get().stars == 4

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.contrib.admin.widgets import AdminFileWidget
 from django.core.files.uploadedfile import UploadedFile
 
 from bookstore.catalog.descriptions import safe_html
@@ -28,7 +29,7 @@ class BookForm(forms.ModelForm):
     cover = forms.FileField(
         label="Upload a cover",
         required=False,
-        widget=forms.ClearableFileInput({"accept": "image/*"}),
+        widget=AdminFileWidget({"accept": "image/*"}),
         help_text=f"JPEG, PNG, WebP or GIF, up to {covers.MAX_MEGABYTES} MB.",
     )
     cover_url = forms.URLField(

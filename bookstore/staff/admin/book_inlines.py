@@ -77,6 +77,9 @@ class EditionInline(admin.StackedInline):
 
 
 class SimilarForm(forms.ModelForm):
+    class Meta:
+        labels = {"other": "Book", "action": "Pin or block"}
+
     def clean_other(self) -> Any:
         # Django skips the model's constraint here, because the row has no field for its book.
         if self.cleaned_data["other"] == self.fields["book"].clean(None):

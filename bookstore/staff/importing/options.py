@@ -65,7 +65,9 @@ class BookOptionsForm(OptionsForm):
 class ActivityOptionsForm(OptionsForm):
     field_order = ["loans", "scale", "catch_all"]
     loans = forms.BooleanField(
-        label="These are loans", required=False, help_text="Or rows without a rating are sales."
+        label="These are loans",
+        required=False,
+        help_text="Unticked, rows without a rating are sales.",
     )
     scale = forms.FloatField(
         label="Ratings are out of",

@@ -3,7 +3,6 @@ from collections.abc import Callable
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from recommendations.evaluation import evaluate_shop
 
 from bookstore.core.errors import Refusal
 from bookstore.core.jobs import enqueue, jobs_of
@@ -13,6 +12,7 @@ from bookstore.staff.dashboard import shelf_use, strategies
 from bookstore.staff.dashboard.troubles import troubles
 from bookstore.staff.screens import answer_poll, is_poll, progress_context, render_screen
 from recommendations.building import HELD, rebuild_model, request_rebuild
+from recommendations.evaluation import evaluate_shop
 from recommendations.models import LiveModel
 from recommendations.publishing import release_hold, return_to_previous
 

@@ -122,7 +122,7 @@ def _render_step(
         f"staff/importing/{step}.html",
         title=f"Import “{upload}”",
         upload=upload,
-        error=_COMMAND_LINE_HINT.sub("", error),  # The form beside it has the option.
+        error=_COMMAND_LINE_HINT.sub(" (under Options)", error),
         **progress_context(job),
         **context,
     )
