@@ -4,6 +4,7 @@ from typing import Any
 
 from allauth.account.decorators import secure_admin_login
 from django.contrib.admin import AdminSite
+from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -23,6 +24,12 @@ class StaffSite(AdminSite):
         from bookstore.staff.urls import screens
 
         return [*screens(self), *super().get_urls()]
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        # Every admin view passes here, and PostgreSQL cannot be asked about a NUL.
+        if "%00" in request.get_full_path():
+            raise BadRequest("The address holds a NUL character.")
+        return super().has_permission(request)
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         from bookstore.staff.menu import tasks_for

@@ -26,13 +26,13 @@ def reader(db):
 def test_a_superuser_opens_and_searches_every_list_and_form(owner, reader):
     for model in admin.site._registry:
         url = list_url(model)
-        pages = [url, f"{url}?q=%27%25", f"{url}?q=%00", f"{url}?p=99", f"{url}?o=9"]
+        pages = [url, f"{url}?q=%27%25", f"{url}?p=99", f"{url}?o=9"]
         if row := model.objects.first():
             pages += [f"{url}{row.pk}/change/", f"{url}{row.pk}/history/"]
         assert {owner.get(page, follow=True).status_code for page in pages} == {200}, model
 
 
-def test_a_nul_in_a_suggestion_or_filter_is_no_server_error(owner, reader):
+def test_a_nul_in_a_suggestion_or_filter_is_a_bad_request(owner, reader):
     complete = "/admin/autocomplete/?term=%00&app_label={}&model_name={}&field_name={}"
     for url in [
         complete.format("catalog", "credit", "author"),
@@ -42,7 +42,7 @@ def test_a_nul_in_a_suggestion_or_filter_is_no_server_error(owner, reader):
         "/admin/catalog/book/?genre=%00",
         "/admin/view-as-reader/?reader=%00",
     ]:
-        assert owner.get(url).status_code < 500
+        assert owner.get(url).status_code == 400
 
 
 def test_no_computed_column_has_the_name_of_a_relation():
