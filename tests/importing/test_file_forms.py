@@ -160,3 +160,9 @@ def test_the_limit_on_rows_counts_rows_and_not_lines():
 def test_escaping_leaves_no_formula_and_is_undone_exactly(text):
     assert not escape(text).lstrip().startswith(("=", "+", "-", "@"))
     assert unescape(escape(text)) == text
+
+
+def test_an_importer_of_few_rows_takes_only_a_small_workbook():
+    content = io.BytesIO(workbook(Stock=[*SHEET, {"XFD": "stray"}]))
+    with pytest.raises(Refusal, match="more than 10,000 cells"):
+        open_table(content, [Field("title")], max_rows=100)

@@ -122,7 +122,9 @@ def open_table(
     data = _read(source)
     if not data.strip():
         raise Refusal("The file is empty.")
-    grids = workbook_grids(data) if is_workbook(data) else text_grids(data, options.encoding)
+    grids = (
+        workbook_grids(data, max_rows) if is_workbook(data) else text_grids(data, options.encoding)
+    )
     table = Table(grids, fields, options)
     if table.grid.most_rows > max_rows and next(islice(table.rows(), max_rows, None), None):
         raise Refusal(f"The file has more than {max_rows:,} rows. Split it into smaller ones.")

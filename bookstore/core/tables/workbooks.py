@@ -25,11 +25,11 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((_XLSX, _XLS))
 
 
-def workbook_grids(data: bytes) -> list[Grid]:
+def workbook_grids(data: bytes, max_rows: int) -> list[Grid]:
     """The visible sheets."""
     try:
         if data.startswith(_XLSX):
-            _check_size(zipfile.ZipFile(io.BytesIO(data)))
+            _check_size(zipfile.ZipFile(io.BytesIO(data)), max_rows)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [
             workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
@@ -43,11 +43,13 @@ def workbook_grids(data: bytes) -> list[Grid]:
     ]
 
 
-def _check_size(archive: zipfile.ZipFile) -> None:
+def _check_size(archive: zipfile.ZipFile, max_rows: int) -> None:
+    most_bytes = min(limits.MAX_UNPACKED_BYTES, max_rows * limits.UNPACKED_BYTES_A_ROW)
+    most_cells = min(limits.MAX_SHEET_CELLS, max_rows * limits.CELLS_A_ROW)
     archive.getinfo("xl/workbook.xml")
-    if sum(part.file_size for part in archive.infolist()) > limits.MAX_UNPACKED_BYTES:
+    if sum(part.file_size for part in archive.infolist()) > most_bytes:
         raise Refusal(
-            f"Unpacked, this workbook is over {limits.MAX_UNPACKED_BYTES // limits.MEGABYTE} MB. "
+            f"Unpacked, this workbook is over {most_bytes // limits.MEGABYTE} MB. "
             "Save it as CSV, or split it."
         )
     # A sheet is loaded as a full rectangle, so one stray cell far away could take all memory.
@@ -59,9 +61,9 @@ def _check_size(archive: zipfile.ZipFile) -> None:
             columns.add(cell[1])
             last_row = max(last_row, int(cell[2]))
         area += last_row * max(map(_column_number, columns), default=0)
-    if area > limits.MAX_SHEET_CELLS:
+    if area > most_cells:
         raise Refusal(
-            f"This workbook spans more than {limits.MAX_SHEET_CELLS:,} cells. Delete any stray "
+            f"This workbook spans more than {most_cells:,} cells. Delete any stray "
             "cell far below or beside the table, or save it as CSV."
         )
 
