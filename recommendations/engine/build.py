@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from .hybrid.ranker import Ranker
 from .inputs import Books, Snapshot
@@ -16,6 +15,7 @@ from .learn.similarity import book_similarity, reader_similarity
 from .model import Model
 from .options import Options
 from .tables import Array, Arrays, Links, Table
+from .threads import in_parallel, keep_blas_to_one_thread
 
 Progress = Callable[[str, float], None]
 
@@ -32,6 +32,7 @@ def build(
     With the arrays of a `previous` model of this format, its ranker is kept and not refitted,
     unless it had too little to learn from or the shop has since grown or shrunk by a fifth.
     """
+    keep_blas_to_one_thread("building")
     progress("catalogue", 0)
     data = Dataset.of(snapshot)
     arrays = {
@@ -47,7 +48,7 @@ def build(
     progress("content profiles", 0.05)
     arrays |= content_profiles(snapshot.books, options)
     progress("book similarity", 0.2)
-    arrays |= book_similarity(data, options)
+    arrays |= book_similarity(data, arrays, options)
     progress("book vectors", 0.3)
     arrays |= embedding.embedding(data, arrays)
     progress("reader similarity", 0.4)
@@ -62,11 +63,11 @@ def build(
 
 def rehearsal(data: Dataset, arrays: Arrays, hidden: Array, options: Options) -> Model:
     """The model as it would be without the hidden interactions."""
-    past = replace(data, books=data.books[~hidden])
+    past = data.without(hidden)
     return Model(
         arrays
         | past.saved()
-        | book_similarity(past, options)
+        | book_similarity(past, arrays, options)
         | embedding.embedding(past, arrays)
         | popularity(past, arrays["lead_authors"], options)
         | Ranker.default().saved()
@@ -82,11 +83,12 @@ def ranking_weights(
         fitted_on = previous["ranker_fitted_on"]
         if 0.8 <= size / fitted_on[0] <= 1.2:
             return Ranker.load(previous).saved() | {"ranker_fitted_on": fitted_on}
-    hidden = examples.held_out(data)
-    if options.learn_ranking and len(np.unique(data.owners[hidden])) >= training.FEWEST_EXAMPLES:
-        model = rehearsal(data, arrays, hidden, options)
-        with threadpool_limits(1):  # These matrices are too small to repay BLAS's threads.
-            ranker = training.fit(examples.examples(model, data, hidden))
+    if options.learn_ranking:
+        lessons = in_parallel(
+            lambda fold: examples.examples(rehearsal(fold[0], arrays, fold[1], options), *fold),
+            examples.folds(data, training.FEWEST_EXAMPLES),
+        )
+        ranker = training.fit([example for lesson in lessons for example in lesson])
     return ranker.saved() | {"ranker_fitted_on": np.array([size])}
 
 

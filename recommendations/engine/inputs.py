@@ -39,6 +39,9 @@ class Books:
     any_order: NDArray[np.bool_]  # Staff marked the book's series as readable in any order.
     years: NDArray[np.float32]  # NaN when unknown.
     arrivals: NDArray[np.float64]  # When it was received or published; NaN when unknown.
+    tags: Sequence[
+        Sequence[str]
+    ] = ()  # Readers' own labels: matched, never shown. May be left out.
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ _STRENGTHS = {
     Signal.WANTED: 0.4,
     Signal.BORROWED: 0.75,
     Signal.BOUGHT: 0.75,
-    Signal.READING: 0.75,
+    Signal.READING: 0,  # The verdict is still out.
     Signal.READ: 0.75,
     Signal.DISMISSED: -0.3,
     Signal.ABANDONED: -0.5,

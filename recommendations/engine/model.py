@@ -6,14 +6,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .tables import Array, Links, Table, locate
+from .threads import keep_blas_to_one_thread
 
-FORMAT = 2
+FORMAT = 3
 
 
 class Model:
     """Copies nothing and never changes, so threads and processes can share it."""
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
+        keep_blas_to_one_thread("serving")
         # Slicing a memmap subclass is several times slower than slicing a plain view of it.
         self.arrays = arrays = {name: np.asarray(array) for name, array in arrays.items()}
         self.taken_at = float(arrays["taken_at"][0])
@@ -80,6 +82,8 @@ class Model:
         self.popularity = arrays["book_popularity"]
         self.fame = arrays["book_fame"]  # log(1 + readers and anonymous buyers).
         self.latest_fame = arrays["book_latest_fame"]
+        self.author_shares = arrays["book_author_shares"]  # Of its lead author's readership.
+        self.lateness = arrays["book_lateness"]  # How late in a history it tends to come.
         self.trending = arrays["book_trending"]
         self.rating_counts = arrays["book_rating_counts"]
         self.average_stars = arrays["book_average_stars"]

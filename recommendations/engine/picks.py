@@ -11,7 +11,7 @@ class ReasonKind(StrEnum):
     RATED = "rated"  # book_id, stars (their own, 3 or more): "Because you loved Dune".
     BOUGHT = "bought"  # book_id: "Because you bought Dune".
     BORROWED = "borrowed"  # book_id: "Because you borrowed Dune".
-    READ = "read"  # book_id, read or being read: "Because you read Dune".
+    READ = "read"  # book_id: "Because you read Dune".
     WANTED = "wanted"  # book_id: "Because you want to read Dune".
     VIEWED = "viewed"  # book_id: "Because you looked at Dune".
     NEXT_IN_SERIES = "next_in_series"  # series_id: "Next in Earthsea".

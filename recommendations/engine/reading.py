@@ -22,7 +22,6 @@ _REASONS = {
     Signal.BOUGHT: ReasonKind.BOUGHT,
     Signal.BORROWED: ReasonKind.BORROWED,
     Signal.WANTED: ReasonKind.WANTED,
-    Signal.READING: ReasonKind.READ,
     Signal.READ: ReasonKind.READ,
     Signal.VIEWED: ReasonKind.VIEWED,
 }
@@ -82,7 +81,7 @@ class Reading:
         """The reason that names one of the reader's own books, and what they did with it."""
         books = self.books
         book_id, signal = int(self.model.book_ids[books.books[place]]), Signal(books.signals[place])
-        if books.strengths[place] <= 0:  # Possible only without centring.
+        if books.strengths[place] <= 0:
             return Reason(ReasonKind.ALSO_LIKED, book_id)
         stars = float(books.stars[place]) if signal == Signal.RATED else None
         return Reason(_REASONS[signal], book_id, stars=stars)

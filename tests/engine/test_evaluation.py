@@ -50,7 +50,9 @@ def test_a_split_in_time_leaks_nobodys_future():
 
 
 def test_by_default_the_last_tenth_of_dated_activity_is_hidden():
-    split = splits.by_time(snapshot([Event(1 + book % 2, book, 5, time=book) for book in range(20)]))
+    split = splits.by_time(
+        snapshot([Event(1 + book % 2, book, 5, time=book) for book in range(20)])
+    )
     assert hidden_books(split) == {1: [18], 2: [19]}
 
 

@@ -78,7 +78,10 @@ def test_ease_in_blocks_matches_the_closed_form(monkeypatch):
     expected = (-precision / precision.diagonal()).clip(0)
     for name, value in {"POPULARITY_SCALING": 0, "CORE": 20, "GROWTH": 5, "BLOCK": 100}.items():
         monkeypatch.setattr(ease, name, value)
-    links, rows = ease.ease_weights(matrix.T.tocsr(), shop.model.similar, 50), np.arange(160)
+    links, rows = (
+        ease.ease_weights(matrix.T.tocsr(), products.links_matrix(shop.model.similar), 50),
+        np.arange(160),
+    )
     np.testing.assert_allclose(links.between(rows, rows), expected, atol=1e-3)
 
 

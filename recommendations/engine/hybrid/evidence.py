@@ -52,6 +52,14 @@ class Evidence:
         return (np.minimum(shares * 5 / (known + 1e-9), 1) - 1) * known
 
     @cached_property
+    def _authors_read(self) -> Array:
+        """How much of each author's readership goes to the books that this reader has had."""
+        model, books = self.model, self.reading.books.books
+        authors = model.lead_authors[books] + 1
+        shares = model.author_shares[books] * (authors > 0)
+        return totals(authors, shares, len(model.author_ids) + 1)
+
+    @cached_property
     def _of_reader(self) -> Array:
         recent, recency, authors = self.weights[RECENT], self._recency[RECENT], self._authors
         return np.array(
@@ -120,6 +128,7 @@ class Evidence:
             *(totals(owners, part[genres], len(rows)) / genre_counts for part in self.genre_shares),
             self._language_misfits[model.languages[rows] + 1],
             np.where(np.isnan(newer), -3, newer),
+            self._authors_read[model.lead_authors[rows] + 1],
             model.fame[rows],
             model.latest_fame[rows],
             np.log1p(model.trending[rows]),
@@ -128,6 +137,8 @@ class Evidence:
             model.series[rows] >= 0,
             model.volumes[rows] > 1,
             model.author_output[rows],
+            model.author_shares[rows],
+            model.lateness[rows],
         )
         features = np.empty((len(NAMES), len(rows)), np.float32)
         count = len(CHANNELS) * len(VIEWS)

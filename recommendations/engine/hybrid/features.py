@@ -10,10 +10,10 @@ SPARSE = (*LINKS, "author", "series", "vector")
 CHANNELS = (*SPARSE, "direction", "subject", "era")
 # Each channel is averaged over the history at each rate of decay, and over the best-loved books.
 VIEWS = ("last", "latest", "recent", "earlier", "lasting", "favourites")
-OF_PAIR = ("next_in_series", "genre", "genre_recent", "language", "newer")
+OF_PAIR = ("next_in_series", "genre", "genre_recent", "language", "newer", "share_of_author_read")
 OF_BOOK = (
     *("fame", "fame_latest", "trending", "stars", "age"),
-    *("in_series", "later_volume", "books_by_author"),
+    *("in_series", "later_volume", "books_by_author", "share_of_author", "lateness"),
 )
 OF_READER = ("history_length", "recent_fame", "recent_liking", "focus", "ordered", "loyalty")
 

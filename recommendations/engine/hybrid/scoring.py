@@ -31,11 +31,19 @@ class Scored:
     chosen: Array  # (rows,): what the reader's chosen genres add.
     scores: Array
 
+    def at(self, places: Array) -> "Scored":
+        return Scored(
+            self.rows[places],
+            self.channels[:, :, places],
+            *(part[places] for part in (self.features, self.dislikes, self.chosen, self.scores)),
+        )
+
 
 class Hybrid:
     def __init__(self, reading: Reading, continuations: Array) -> None:
         self.reading, self.model = reading, reading.model
         self.evidence = Evidence(reading, continuations)
+        self._latest: Scored | None = None
         # The network has only ever seen readers who liked something.
         informed = self.evidence.confidence > 0.05
         self.ranker = Ranker.load(self.model.arrays) if informed else Ranker.default()
@@ -70,11 +78,16 @@ class Hybrid:
 
     def score(self, rows: Array) -> Scored:
         """The rows must all differ. A book's score does not depend on which others are scored."""
+        if self._latest:  # A shelf asks again about the books that it took, for their reasons.
+            matches = rows[:, None] == self._latest.rows
+            if matches.sum() == len(rows):
+                return self._latest.at(matches.nonzero()[1])
         channels = self.evidence.channels(rows)
         features = self.evidence.features(rows, channels)
         dislikes, chosen = self.dislikes(channels).sum(axis=0), self.chosen_genres[rows]
         scores = self.ranker(features) - dislikes + chosen
-        return Scored(rows, channels, features, dislikes, chosen, scores)
+        self._latest = Scored(rows, channels, features, dislikes, chosen, scores)
+        return self._latest
 
     def scores(self, rows: Array) -> Array:
         parts = (self.score(rows[at : at + BATCH]).scores for at in range(0, len(rows), BATCH))

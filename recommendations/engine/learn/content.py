@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from hashlib import blake2b
-from itertools import count
+from itertools import count, zip_longest
 
 import numpy as np
 from scipy import sparse
@@ -36,7 +36,8 @@ BUDGET = 6e8
 def _fields(books: Books) -> Iterator[Iterable[Iterable[object]]]:
     yield books.genre_ids
     yield books.author_ids
-    yield ([keyword.casefold() for keyword in keywords] for keywords in books.keywords)
+    labels = zip_longest(books.keywords, books.tags, fillvalue=())
+    yield ([label.casefold() for label in (*keywords, *tags)] for keywords, tags in labels)
     yield (
         words(f"{title} {description[:DESCRIPTION_LENGTH]}")
         for title, description in zip(books.titles, books.descriptions, strict=True)

@@ -1,6 +1,6 @@
 """A snapshot's activity in the shapes that the stages share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -29,6 +29,9 @@ class Dataset:
         owners = np.where(known, activity.reader_ids, anonymous)
         books = Interactions.of(activity, owners, snapshot.books.ids)
         return cls(snapshot, books[books.opened | (books.signals == Signal.WANTED)])
+
+    def without(self, hidden: Array) -> Self:
+        return replace(self, books=self.books[~hidden])
 
     @property
     def size(self) -> int:

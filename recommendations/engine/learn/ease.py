@@ -12,24 +12,24 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ..tables import Array, Links, best
-from .products import Matrix, links_matrix, strongest
+from ..threads import in_parallel
+from .products import Matrix, strongest
 
 CORE = 1000
 BLOCK = 2200
 GROWTH = 100
-POPULARITY_SCALING = 0.1
-RIDGE = 200.0
+POPULARITY_SCALING = 0.05
+RIDGE = 80.0
 
 
-def blocks(similar: Links, counts: Array) -> Iterator[tuple[Array, int]]:
+def blocks(related: Matrix, counts: Array) -> Iterator[tuple[Array, int]]:
     """Each block's rows, and how many of them, from the first, are its core."""
     pending = counts > 0
     if pending.sum() <= BLOCK:
         if pending.any():
             yield np.flatnonzero(pending), int(pending.sum())
         return
-    graph = links_matrix(similar)
-    graph = graph + graph.T
+    graph = related + related.T
     fame = 1e-6 * counts / counts.max()  # Breaks ties, and starts each core at a well-read book.
     while pending.any():
         closeness = fame.copy()
@@ -61,10 +61,14 @@ def solve(by_book: Matrix, rows: Array, core: int, width: int) -> Links:
     return strongest(weights, width, rows[:core], rows)
 
 
-def ease_weights(by_book: Matrix, similar: Links, width: int) -> Links:
-    """From a (books, owners) matrix."""
+def ease_weights(by_book: Matrix, related: Matrix, width: int) -> Links:
+    """From a (books, owners) matrix, and a (books, books) one that says which to solve together."""
     links = Links.empty(by_book.shape[0], width)
-    for rows, core in blocks(similar, np.diff(by_book.indptr)):
+
+    def work(block: tuple[Array, int]) -> None:
+        rows, core = block
         solved = solve(by_book, rows, core, width)
         links.rows[rows[:core]], links.weights[rows[:core]] = solved.rows, solved.weights
+
+    in_parallel(work, blocks(related, np.diff(by_book.indptr)))
     return links

@@ -9,14 +9,13 @@ from collections.abc import Mapping
 
 import numpy as np
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from ..tables import Array, Arrays, Table, best, places_in_runs, totals
 from .dataset import Dataset
 from .products import Matrix, matrix_of, unit_rows, unit_vectors
 
 DIMENSIONS = 48
-MOST_TERMS = 24
+MOST_TERMS = 30
 OWN_WEIGHT = 0.3
 PAST = -np.arange(20), 0.87 ** np.arange(20)
 FUTURE = np.arange(1, 31), 0.96 ** np.arange(30)
@@ -104,8 +103,7 @@ def embedding(data: Dataset, arrays: Mapping[str, Array]) -> Arrays:
     counts = totals(data.books.books, data.trust, data.size)
     own = sparse.diags_array(OWN_WEIGHT * np.sqrt(counts / (counts + 10)), shape=(data.size,) * 2)
     parts = sparse.hstack([own.tocsr(), _main_terms(arrays)], format="csr").astype(np.float32)
-    with threadpool_limits(1):
-        table = _train(data, parts, counts)
+    table = _train(data, parts, counts)
     vectors, well_known = unit_vectors(parts @ table), np.sort(best(counts, WELL_KNOWN))
     return {
         "book_vectors": vectors,

@@ -15,9 +15,10 @@ from ..rules import Eligibility
 from ..tables import Array, best, totals
 from .dataset import Dataset
 
-HORIZON = 10  # A shelf is right when the reader goes on to like a book within so many.
-MOST_HELD_OUT = 2 * HORIZON
+MOST_HELD_OUT = 20
+PATIENCE = 0.93  # What a book is worth for each other book that the reader takes before it.
 MOST_OWNERS = 8000
+SECOND_FOLD_FROM = 1000  # A smaller shop would rather have its build in a second.
 MOST_EXAMPLES = 4500
 LUKEWARM = 0.3  # What a book that was read, but not quite liked, is worth.
 NEWCOMER_EVERY = 4
@@ -41,6 +42,17 @@ def held_out(data: Dataset) -> Array:
     return data.steps_from_end < (counts * sampled)[data.owners]
 
 
+def folds(data: Dataset, fewest_owners: int) -> Iterator[tuple[Dataset, Array]]:
+    """Data and what to hide of it: the latest books and then, if those are few, the ones before."""
+    hidden = held_out(data)
+    owners = len(np.unique(data.owners[hidden]))
+    if owners >= fewest_owners:
+        yield data, hidden
+        if SECOND_FOLD_FROM <= owners < MOST_OWNERS:
+            earlier = data.without(hidden)
+            yield earlier, held_out(earlier)
+
+
 def _example(
     model: Model, history: Interactions, known: Array, future: Interactions
 ) -> Example | None:
@@ -50,7 +62,7 @@ def _example(
     rows = np.flatnonzero(eligible.in_order)
     rows = rows[best(evidence.rough_scores()[rows], SHORTLIST)]
     worth = np.where(future.strengths >= LIKED, 1, LUKEWARM) * (future.strengths > 0)
-    gains = (rows[:, None] == future.books) @ worth
+    gains = (rows[:, None] == future.books) @ (worth * PATIENCE ** np.arange(len(future)))
     if not gains.any():
         return None
     return Example(evidence.features(rows, evidence.channels(rows)).astype(np.float16), gains)
@@ -64,8 +76,8 @@ def _questions(data: Dataset, hidden: Array) -> Iterator[tuple[Interactions, Arr
         own = slice(starts[owner], starts[owner + 1])
         books, count = data.books[own], int(hidden[own].sum())
         first = len(books) - count
-        for cut in (first, first + count // 2) if count > HORIZON else (first,):
-            past, future = books[:cut], books[cut : cut + HORIZON]
+        for cut in (first, first + count // 2) if count > MOST_HELD_OUT / 2 else (first,):
+            past, future = books[:cut], books[cut:]
             if (future.strengths > 0).any():
                 yield past, past.books, future
         if number % NEWCOMER_EVERY == 0:  # The shop's regulars must not be all that it can serve.

@@ -7,7 +7,7 @@ import numpy as np
 from ..inputs import Signal
 from ..methods.popular import age_group, region_group
 from ..options import Options
-from ..tables import Array, Arrays, Table, best, locate, totals
+from ..tables import Array, Arrays, Table, best, locate, places_in_runs, totals
 from .dataset import Dataset
 
 RATED_SHARE = 0.25  # With fewer ratings than this among its activity, a shop ranks by sales.
@@ -139,7 +139,12 @@ def popularity(data: Dataset, lead_authors: Array, options: Options) -> Arrays:
     sums, ratings, takers = scorer.tally(opened, books.books[opened], data.size)
     takers += np.bincount(loose, minlength=data.size)
     latest = totals(books.books, data.trust * LATEST_DECAY**data.steps_from_end, data.size)
+    steps = np.log1p(places_in_runs(data.owners))
+    steps -= steps.mean() if len(steps) else 0
+    by_author = totals(lead_authors + 1, takers, 1)[lead_authors + 1]
     by_book = {
+        "book_author_shares": takers / (by_author + 1) * (lead_authors >= 0),
+        "book_lateness": totals(books.books, steps * data.trust, data.size) / (takers + 4),
         "book_popularity": scorer.scores(sums, ratings, takers),
         "book_fame": np.log1p(takers),
         "book_latest_fame": np.log1p(latest),

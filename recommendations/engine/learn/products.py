@@ -1,12 +1,10 @@
 """Sparse linear algebra that is never dense in books × books."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 from scipy import linalg, sparse
 
 from ..tables import Array, Links, Table, places_in_runs
+from ..threads import in_parallel
 
 Matrix = sparse.csr_array
 DENSE_CELLS = 4_000_000  # A product this small is done before numba would have been imported.
@@ -90,8 +88,7 @@ def top_products(left: Matrix, right: Matrix, width: int, first_row: int = 0) ->
         ordered = strongest(links.weights[block], width, own_rows[block], links.rows[block])
         links.rows[block], links.weights[block] = ordered.rows, ordered.weights
 
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(work, range(0, count, BLOCK_ROWS)))
+    in_parallel(work, range(0, count, BLOCK_ROWS))
     return links
 
 

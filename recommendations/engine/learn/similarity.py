@@ -1,15 +1,20 @@
 """Which books, and which readers, are alike by who read what."""
 
+from collections.abc import Mapping
+
 import numpy as np
+from scipy import sparse
 
 from ..interactions import rating_values
 from ..methods.agreement import euclidean_similarity
 from ..options import Options
-from ..tables import Arrays, Links, locate
+from ..tables import Array, Arrays, Links, Table, locate
 from .dataset import Dataset
 from .ease import ease_weights
 from .products import (
     Matrix,
+    links_matrix,
+    matrix_of,
     nearest_rows,
     strongest,
     top_products,
@@ -18,6 +23,7 @@ from .products import (
 )
 from .sequences import AFTER, NEARBY, books_within
 
+TERM_WEIGHT = 2
 TOGETHER = 24
 READER_BUDGET = 3e9
 
@@ -58,12 +64,22 @@ def _bought_together(data: Dataset, options: Options) -> Links:
     return _cosines(baskets, options.shrinkage, TOGETHER)
 
 
-def book_similarity(data: Dataset, options: Options) -> Arrays:
+def _ease(data: Dataset, arrays: Mapping[str, Array], similar: Links, width: int) -> Links:
+    """Terms join in as if they were readers (Jeunen et al., 2020), to help seldom-read books."""
+    # Two books say less about each other when they are two of a thousand.
+    say = (np.diff(data.histories.starts) / 25 + 0.2) ** -0.25
+    had = data.matrix(np.clip(0.7 + 0.4 * data.books.strengths, 0.3, 1) * say[data.owners])
+    terms = unit_rows(matrix_of(Table.load(arrays, "terms"), len(arrays["term_keys"])))
+    related = links_matrix(similar) + 0.2 * links_matrix(Links.load(arrays, "content"))
+    return ease_weights(sparse.hstack([had.T, TERM_WEIGHT * terms], format="csr"), related, width)
+
+
+def book_similarity(data: Dataset, arrays: Mapping[str, Array], options: Options) -> Arrays:
+    """From the content profiles' arrays."""
     width, strengths = options.book_neighbours, data.books.strengths
     values = rating_values(strengths, options.centring)
     similar = _cosines(data.matrix(values).T.tocsr(), options.shrinkage, width)
-    had = data.matrix(np.clip(0.7 + 0.4 * strengths, 0.3, 1)).T.tocsr()
-    ease = ease_weights(had, similar, width)
+    ease = _ease(data, arrays, similar, width)
     if options.similarity == "euclidean":
         similar = _by_distance(
             data.matrix(values, by_trust=False).T.tocsr(), similar, options.shrinkage
