@@ -9,7 +9,6 @@ from django.db import connection, transaction
 
 from benchmarks.harness import Bench
 from bookstore.catalog.models import Book
-from bookstore.core.bulk import insert_rows
 from bookstore.readers.models import Rating, Reader, Source
 
 COLUMNS = ["reader_id", "book_id", "stars", "position", "source"]
@@ -52,13 +51,14 @@ def _empty_ratings() -> None:
 
 def _bulk_load(path: Path) -> float:
     """One transaction, with no checks but the table's own: COPY, or SQLite's prepared INSERT."""
+    target = f"{Rating._meta.db_table} ({', '.join(COLUMNS)})"
     started = time.perf_counter()
     with transaction.atomic(), connection.cursor() as cursor, path.open(newline="") as file:
         if connection.vendor == "postgresql":
-            target = f"{Rating._meta.db_table} ({', '.join(COLUMNS)})"
             with cursor.copy(f"COPY {target} FROM STDIN WITH CSV") as copy:
                 while block := file.read(1 << 20):
                     copy.write(block)
         else:
-            insert_rows(Rating, COLUMNS, csv.reader(file))
+            values = ", ".join(["%s"] * len(COLUMNS))
+            cursor.executemany(f"INSERT INTO {target} VALUES ({values})", csv.reader(file))
     return time.perf_counter() - started

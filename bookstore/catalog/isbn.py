@@ -57,7 +57,7 @@ def split_isbns(cell: str) -> list[str]:
     cell = _BINDING.sub("", cell[:2000]).strip(_WRAPPING)
     if _SCIENTIFIC.fullmatch(cell) or _POINT_ZERO.search(cell):
         return [cell]
-    found = []
+    found: list[str] = []
     for part in re.split(r"[;,|/\n]", cell):
         words = part.split()
         found += words if all(len(word) >= 9 for word in words) else [part.strip()]

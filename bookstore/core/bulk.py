@@ -35,7 +35,7 @@ def rows_among(
 def insert_rows(
     model: type[Model],
     columns: Sequence[str],
-    rows: Iterable[Sequence[Any]],
+    rows: Sequence[Sequence[Any]],
     *,
     ignore_conflicts: bool = False,
 ) -> None:

@@ -16,7 +16,7 @@ def read_books(books: QuerySet[Book]) -> Books:
     rows = list(
         books.order_by("pk").values_list(
             *("pk", "title", "description", "keywords", "language", "year", "arrived_on"),
-            *("series_id", "series__any_order", "volume", "last_volume"),
+            *("series_id", "series__any_order", "volume", "last_volume", "tags"),
             named=True,
         )
     )
@@ -28,6 +28,7 @@ def read_books(books: QuerySet[Book]) -> Books:
         titles=[row.title for row in rows],
         descriptions=[plain_text(row.description) for row in rows],
         keywords=[row.keywords for row in rows],
+        tags=[row.tags for row in rows],
         languages=[row.language for row in rows],
         author_ids=[authors[row.pk] for row in rows],
         genre_ids=[genres[row.pk] for row in rows],

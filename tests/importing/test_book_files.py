@@ -98,6 +98,7 @@ def awkward_catalogue(db):
         genres=["Mind; Body", "CRIME"],
         keywords=["love, actually"],
         description="<p>-1 &amp; “more”</p>\n<p>Again</p>",
+        tags=["-", "to-read"],
         series="+Plus",
         volume=1.125,
         last_volume=3,

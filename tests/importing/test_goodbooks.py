@@ -53,6 +53,7 @@ def test_books_tags_and_ratings_are_imported_once(folder):
         ["Fantasy", "Humour"],
         ["wizards"],
     )
+    assert mort.tags == ["to-read", "fantasy", "humor", "wizards"]
     assert (mort.rating_count, mort.average_stars) == (1, 5)
     assert (odyssey.year, odyssey.cover_url, odyssey.authors.count()) == (-720, "", 2)
     assert Edition.objects.get().isbn == "9780552131063"

@@ -12,7 +12,7 @@ from bookstore.core.bulk import rows_among
 BLANK_BOOK: dict[str, Any] = {
     **dict.fromkeys(["public_id", "title", "language", "description", "cover_url", "series"], ""),
     **dict.fromkeys(["volume", "last_volume", "year"]),
-    **dict.fromkeys(["keywords", "authors", "genres"], ()),
+    **dict.fromkeys(["keywords", "tags", "authors", "genres"], ()),
     "hidden": False,
 }
 BLANK_EDITION: dict[str, Any] = {
@@ -78,7 +78,7 @@ def load_drafts(book_ids: Iterable[int]) -> dict[int, BookDraft]:
     drafts = {}
     for pk, series, *values in rows_among(Book, ["id", "series__name", *names], "id", pks):
         stored = BLANK_BOOK | dict(zip(names, values, strict=True))
-        stored |= {"series": series or "", "keywords": tuple(stored["keywords"])}
+        stored |= {"series": series or ""} | {n: tuple(stored[n]) for n in ("keywords", "tags")}
         drafts[pk] = BookDraft(stored, pk)
     pks = sorted(drafts)
     for pk, name in rows_among(Credit, ["book_id", "author__name"], "book_id", pks):

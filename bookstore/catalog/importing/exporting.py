@@ -15,7 +15,7 @@ from bookstore.core.tables.writing import Code
 HEADER = [
     *("book_id", "isbn", "sku", "title", "authors", "genres", "keywords", "description"),
     *("series", "volume", "last_volume", "year", "language", *EDITION_DETAILS),
-    *("cover_url", "hidden", "goodreads_id"),
+    *("cover_url", "hidden", "goodreads_id", "reader_tags"),
 ]
 
 
@@ -43,6 +43,7 @@ def _book_cells(book: BookDraft) -> dict[str, Any]:
         "authors": join_list(book["authors"], split_authors),
         "genres": join_list(book["genres"], split_genres),
         "keywords": join_list(book["keywords"], split_words),
+        "reader_tags": join_list(book["tags"], split_words),
         "volume": _plain(book["volume"]),
         "last_volume": _plain(book["last_volume"]),
         "hidden": "yes" if book["hidden"] else "no",

@@ -93,6 +93,7 @@ BOOK_FIELDS = [
     ),
     field("received_on", "Date received", "date received, received, received date, acquired"),
     field("cover_url", "Cover address", "cover, cover image, image url, image url l, image src"),
+    field("reader_tags", "Readers' tags, never shown"),
     field("hidden", "Hidden"),
     GOODREADS_ID,
 ]

@@ -74,6 +74,7 @@ class BookReader:
             ],
             genres=[name for cell in row.all("genres") for name in split_genres(cell)],
             keywords=[word for cell in row.all("keywords") for word in split_words(cell)],
+            tags=split_words(row["reader_tags"]),
             description=row["description"],
             series=row["series"],
             year=_year(row["year"]),

@@ -13,7 +13,7 @@ EDITION_DETAILS = (
     *("format", "publisher", "pages", "price", "quantity", "published_on", "received_on"),
 )
 _LONGEST = {
-    **dict.fromkeys(["book_id", "goodreads_id", "sku", "format", "keywords"], 100),
+    **dict.fromkeys(["book_id", "goodreads_id", "sku", "format", "keywords", "tags"], 100),
     **dict.fromkeys(["authors", "genres", "series", "publisher"], 255),
     **dict.fromkeys(["title", "cover_url"], 500),
     "language": 35,
@@ -41,6 +41,7 @@ class BookRecord:
     authors: Sequence[str] = ()
     genres: Sequence[str] = ()  # Names, slugs or BISAC subjects.
     keywords: Sequence[str] = ()
+    tags: Sequence[str] = ()
     description: str = ""  # Text or HTML; it will be sanitised.
     series: str = ""
     volume: float | None = None

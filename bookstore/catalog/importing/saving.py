@@ -74,7 +74,7 @@ def _save_links(
     keys = {name: name_key(name) for book in books for name in book[field]}
     pks = _named(model, keys)
     target = model.__name__.lower()
-    relinked = [book.pk for book in books if book.stored[field]]
+    relinked = [book.pk for book in books if book.pk and book.stored[field]]
     # Of two people with one name, a book keeps the one that it has.
     links = rows_among(link, ["book_id", f"{target}__key", f"{target}_id"], "book_id", relinked)
     kept = {(book, key): pk for book, key, pk in links}

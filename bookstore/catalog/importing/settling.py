@@ -32,7 +32,7 @@ def settle(book: BookDraft) -> None:
         book["description"] = safe_html(text) or book["description"]
     if (language := _first(row.language for row in rows)) and language != book["language"]:
         book["language"] = language_code(language)
-    for name in ("genres", "keywords"):
+    for name in ("genres", "keywords", "tags"):
         if values := tuple(dict.fromkeys(each for row in rows for each in getattr(row, name))):
             book[name] = values
     book["cover_url"] = _first(row.cover_url for row in rows) or book["cover_url"]

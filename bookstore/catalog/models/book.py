@@ -35,6 +35,8 @@ class Book(models.Model):
     language = models.CharField(max_length=35, blank=True, help_text="A code such as en or ja.")
     description = models.TextField(blank=True)  # Sanitised HTML.
     keywords = models.JSONField(default=list, blank=True)
+    # Readers' own uncleaned labels. Books are matched by them, and they are never shown.
+    tags = models.JSONField(default=list, blank=True, editable=False)
     cover = models.ImageField(upload_to="covers", blank=True)
     cover_url = models.URLField("cover address", max_length=500, blank=True)
     hidden = models.BooleanField(

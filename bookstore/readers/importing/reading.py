@@ -36,9 +36,9 @@ class ActivityReader:
         self._cells = cells = CellReader(report.table, options)
         self._account = _remembered(self._read_account)
         self._receipt = _remembered(lambda cell: cells.code(cell, "receipt"))
-        self._stars, self._moment, self._sale = map(
-            _remembered, (cells.stars, cells.moment, cells.sale)
-        )
+        self._stars = _remembered(cells.stars)
+        self._moment = _remembered(cells.moment)
+        self._sale = _remembered(cells.sale)
 
     def read(self, run: ImportRun) -> None:
         table = self._report.table

@@ -18,7 +18,7 @@ from bookstore.core.tables.codes import read_code
 from bookstore.core.tables.columns import Field
 from bookstore.core.tables.numbers import Numbers
 from bookstore.core.tables.table import Table, open_table
-from bookstore.readers.importing.goodbooks.tags import TagReader
+from bookstore.readers.importing.goodbooks.tags import TagReader, most_used
 
 # Not isbn13, which a spreadsheet rounded before the data set was published.
 _BOOK_COLUMNS = (
@@ -31,13 +31,14 @@ def import_catalogue(folder: Path, run: ImportRun) -> Report:
     table = _open(folder / "books.csv", _BOOK_COLUMNS)
     report = Report(table, lists_unused_columns=False)
     tags = TagReader()
-    votes = _votes(folder, tags.useful)
+    votes = _votes(folder)
     numbers = Numbers(table, "original_publication_year")
     records, bad_isbns = {}, 0
     for line, row in table.records():
         year, isbn = row["original_publication_year"], isbn13_or_none(row["isbn"])
         bad_isbns += "isbn" in row and not isbn
-        genres, keywords = tags.read(votes.get(row["goodreads_book_id"], {}))
+        shelves = votes.get(row["goodreads_book_id"], {})
+        genres, keywords = tags.read(shelves)
         try:
             records[line] = BookRecord(
                 book_id=read_code(row["book_id"], "book id"),
@@ -46,6 +47,7 @@ def import_catalogue(folder: Path, run: ImportRun) -> Report:
                 authors=[" ".join(name.split()) for name in row["authors"].split(",")],
                 genres=genres,
                 keywords=keywords,
+                tags=most_used(shelves),
                 year=numbers.whole(year, "year") if year else None,
                 language=row["language_code"],
                 cover_url="" if "nophoto" in row["image_url"] else row["image_url"],
@@ -72,14 +74,14 @@ def _check_ids_are_free(records: Collection[BookRecord]) -> None:
         raise Refusal(f"{error} Import goodbooks into a shop of its own. Nothing was imported.")
 
 
-def _votes(folder: Path, useful: set[str]) -> dict[str, dict[str, int]]:
-    """For each Goodreads id, how many readers used each useful tag."""
+def _votes(folder: Path) -> dict[str, dict[str, int]]:
+    """For each Goodreads id, how many readers used each tag."""
     if not all((folder / name).is_file() for name in ("tags.csv", "book_tags.csv")):
         return {}
     names = {
         row["tag_id"]: row["tag_name"]
         for _, row in _open(folder / "tags.csv", "tag_id tag_name").records()
-        if row["tag_name"] in useful
+        if row["tag_name"]
     }
     table = _open(folder / "book_tags.csv", "goodreads_book_id tag_id count")
     book, tag, count = (table.columns[name][0] for name in ("goodreads_book_id", "tag_id", "count"))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 MOST_GENRES = 4
 MOST_KEYWORDS = 10
+MOST_TAGS = 30
 # A genre needs this share of the leading genre's votes, and a keyword this share of those.
 GENRE_SHARE = 0.22
 KEYWORD_SHARE = 0.025
@@ -35,6 +36,10 @@ class _Genre(NamedTuple):
     weight: float  # Makes up for shelves that readers use much more or less than booksellers do.
 
 
+def most_used(votes: Mapping[str, int]) -> list[str]:
+    return sorted(votes, key=votes.__getitem__, reverse=True)[:MOST_TAGS]
+
+
 class TagReader:
     def __init__(self) -> None:
         self._genres: dict[str, list[_Genre]] = defaultdict(list)
@@ -46,7 +51,6 @@ class TagReader:
         self._keywords = {
             tag: tags[0].replace("-", " ") for tags in map(str.split, lines[1:]) for tag in tags
         }
-        self.useful = {*self._genres, *self._keywords, *_FICTION, *_NON_FICTION}
 
     def read(self, votes: Mapping[str, int]) -> tuple[list[str], list[str]]:
         """A book's genres and keywords, strongest first, from the readers who used each tag."""
