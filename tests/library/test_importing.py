@@ -8,6 +8,7 @@ from bookstore.catalog.models import BookIdentifier
 from bookstore.core.errors import Refusal
 from bookstore.readers.library import importing, reading
 from bookstore.readers.models import KeptRow
+from recommendations.shelves import Audience, Kind, ShelfKey, Shelves
 from tests.factories import make_book, rate
 from tests.library.exports import (
     LIBRARYTHING,
@@ -20,6 +21,7 @@ from tests.library.exports import (
     statuses_of,
     table,
 )
+from tests.shops import make_small_shop
 
 
 def books(*titles):
@@ -177,3 +179,16 @@ def test_queries_do_not_grow_with_rows(reader):
         report = bring(reader, goodreads(*(row(title, "Ann Lee") for title in titles)))
     assert outcomes(report).count("added") == 40
     assert len(queries) < 55
+
+
+def test_unfinished_books_are_neither_offered_nor_taken_for_a_liking(reader):
+    shop = make_small_shop(readers_per_genre=4)
+    begun = shop.fantasy[:4]
+    shelves = ("did-not-finish", "currently-reading") * 2
+    rows = [row(b.title, b.byline, 0, shelf=s) for b, s in zip(begun, shelves, strict=True)]
+    assert outcomes(bring(reader, goodreads(*rows))) == ["added"] * 4
+    items = Shelves(Audience.of_reader(reader)).get(ShelfKey(Kind.FOR_YOU), 40).items
+    offered = {item.book.id for item in items}
+    reasons = {item.reason.book.id for item in items if item.reason.book}
+    assert len(offered) == 28
+    assert (offered | reasons).isdisjoint(book.pk for book in begun)
