@@ -57,7 +57,7 @@ class Books(Endpoint):
 class OneBook(Endpoint):
     @operation("Get a book by its id, ISBN or SKU", ANYONE, BookInFull, etag=True)
     def get(self, book_id: str) -> JSON:
-        return in_full(self.request, visible_book(book_id))
+        return in_full(self.request, visible_book(book_id).id)
 
     @operation("Change, hide or show a book", EDIT_CATALOGUE, Receipt, body=BookChange)
     def patch(self, book_id: str) -> JSON:

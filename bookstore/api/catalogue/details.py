@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from bookstore.api.catalogue import summaries
 from bookstore.api.protocol.json import JSON
 from bookstore.catalog import models
-from bookstore.catalog.cards import BookCard
+from bookstore.catalog.cards import cards_by_id
 
 
 class Edition(serializers.Serializer):
@@ -40,13 +40,14 @@ class BookInFull(summaries.Book):
     editions = Edition(many=True)
 
 
-def in_full(request: Request, card: BookCard) -> JSON:
-    book = models.Book.objects.filter(pk=card.id).first()
-    if book is None:
+def in_full(request: Request, book_id: int) -> JSON:
+    book = models.Book.objects.filter(pk=book_id).first()
+    summary = summaries.summaries(request, cards_by_id([book_id]).values()).get(book_id)
+    if book is None or summary is None:
         raise NotFound("This book has just been removed.")
     authors = book.credits.values_list("author_id", "author__name")
     genres = book.genre_links.values_list("genre__slug", "genre__name")
-    return summaries.summaries(request, [card])[card.id] | {
+    return summary | {
         "authors": [{"id": pk, "name": name} for pk, name in authors],
         "genres": [{"slug": slug, "name": name} for slug, name in genres],
         "description": book.description or None,

@@ -1,17 +1,17 @@
 """From what a client calls a book or a genre to its primary key."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.fields import empty
 
 from bookstore.api.protocol.inputs import Text, suggestion
-from bookstore.catalog.cards import BookCard, cards_by_id
 from bookstore.catalog.lookup import find_book, find_books_named
 from bookstore.catalog.models import Genre, GenreAlias
 from bookstore.core.models import Revision
 from bookstore.core.revisions import kept_until_changed
+from bookstore.core.sql import fetch_all
 from bookstore.core.text import name_key
 
 
@@ -26,9 +26,17 @@ def any_book(name: str) -> int:
     return book_id
 
 
-def visible_book(name: str) -> BookCard:
-    for card in cards_by_id([any_book(name)]).values():
-        return card
+class BookIds(NamedTuple):
+    id: int
+    public_id: str
+
+
+def visible_book(name: str) -> BookIds:
+    """Nearly every call gives the present id, for which one plain query is enough."""
+    select = "SELECT id, public_id FROM catalog_book WHERE NOT hidden AND {} = %s"
+    rows = fetch_all(select.format("public_id"), [name])
+    for row in rows or fetch_all(select.format("id"), [any_book(name)]):
+        return BookIds(*row)
     raise NotFound(unknown_book(name))
 
 

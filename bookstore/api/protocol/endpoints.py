@@ -83,7 +83,7 @@ class Endpoint(APIView):
         wrapped = super().initialize_request(request, *args, **kwargs)
         # Django takes a body of no declared length for an empty one. Many clients send such.
         if request.META.get("HTTP_TRANSFER_ENCODING", "").lower() == "chunked":
-            wrapped._stream = request.META["wsgi.input"]  # type: ignore[attr-defined]
+            wrapped._stream = request.META["wsgi.input"]
         return wrapped
 
     def check_permissions(self, request: Request) -> None:

@@ -71,9 +71,9 @@ class OpinionEndpoint(ReaderEndpoint):
         return {"book_id": public_id} | {name: getattr(row, name) for name in self.columns}
 
     def one(self, book_id: str) -> JSON:
-        card = visible_book(book_id)
-        for row in self.rows(book_id=card.id):
-            return self.shown(row, card.public_id)
+        book = visible_book(book_id)
+        for row in self.rows(book_id=book.id):
+            return self.shown(row, book.public_id)
         raise NotFound(f"The reader has no {self.model._meta.verbose_name} for this book.")
 
     def page(self, **filters: Any) -> JSON:
@@ -108,11 +108,11 @@ class OneRating(RatingEndpoint):
 
     @operation("Rate a book", GIVE_FEEDBACK, Rating, body=RatingInput)
     def put(self, book_id: str) -> JSON:
-        card = visible_book(book_id)
+        book = visible_book(book_id)
         rating = rate_book(
-            reader=self.reader_to_write(), book_id=card.id, source=self.source, **self.body
+            reader=self.reader_to_write(), book_id=book.id, source=self.source, **self.body
         )
-        return self.shown(rating, card.public_id)
+        return self.shown(rating, book.public_id)
 
     @operation("Remove a rating, if there is one", GIVE_FEEDBACK)
     def delete(self, book_id: str) -> None:
@@ -134,11 +134,11 @@ class OneStatus(StatusEndpoint):
 
     @operation("Mark a book as wanted, read or dismissed", GIVE_FEEDBACK, Status, body=StatusInput)
     def put(self, book_id: str) -> JSON:
-        card = visible_book(book_id)
+        book = visible_book(book_id)
         status = set_status(
-            reader=self.reader_to_write(), book_id=card.id, source=self.source, **self.body
+            reader=self.reader_to_write(), book_id=book.id, source=self.source, **self.body
         )
-        return self.shown(status, card.public_id)
+        return self.shown(status, book.public_id)
 
     @operation("Remove a status, if there is one", GIVE_FEEDBACK)
     def delete(self, book_id: str) -> None:
