@@ -5,6 +5,7 @@ from moto.server import ThreadedMotoServer
 from tests.real_shop import RealShop
 from tests.servers import free_port
 
+COVER = f"covers/{32 * 'a'}.webp"
 PUBLIC = {"GRUNDY_PUBLIC_URL": "https://books.example"}
 THROUGH_PROXY = {"Host": "books.example", "X-Forwarded-Proto": "https"}
 
@@ -20,7 +21,7 @@ def bucket():
         "s3", "us-east-1", endpoint_url=endpoint, aws_access_key_id="a", aws_secret_access_key="b"
     )
     client.create_bucket(Bucket="shop")
-    client.put_object(Bucket="shop", Key="media/covers/emma.webp", Body=b"a cover")
+    client.put_object(Bucket="shop", Key=f"media/{COVER}", Body=b"a cover")
     yield {
         "GRUNDY_S3_BUCKET": "shop",
         "GRUNDY_S3_ENDPOINT": endpoint,
@@ -39,7 +40,7 @@ def test_hosts_share_models_and_covers_through_a_bucket_and_no_disk(production, 
         web.headers = production.headers
         web.serve("web")
         assert web.model_version() == 1
-        assert web.get("/media/covers/emma.webp").content == b"a cover"
+        assert web.get(f"/media/{COVER}").content == b"a cover"
         assert "and 1 files" in web.run("backup", "shop.zip").stdout
     assert not (production.folder / "data" / "models").exists()
 
