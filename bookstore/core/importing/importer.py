@@ -5,7 +5,7 @@ from typing import IO, NamedTuple
 from bookstore.core.errors import Refusal
 from bookstore.core.importing.options import ImportOptions
 from bookstore.core.importing.report import Report
-from bookstore.core.importing.run import ImportRun
+from bookstore.core.importing.run import ImportRun, rarely_collecting
 from bookstore.core.tables.columns import Field
 from bookstore.core.tables.table import Table, open_table
 
@@ -20,6 +20,7 @@ class Importer(NamedTuple):
     max_rows: int
     load: Callable[[Table, ImportOptions, ImportRun], Report]
 
+    @rarely_collecting()
     def import_file(
         self, source: Source, options: ImportOptions | None = None, run: ImportRun | None = None
     ) -> Report:

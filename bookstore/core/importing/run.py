@@ -1,5 +1,6 @@
 """The circumstances of one run of an import."""
 
+import gc
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,6 +15,17 @@ from bookstore.core.jobs import Progress
 LONGEST_TURN_SECONDS = 1.5
 # SQLite keeps no queue: a waiting writer looks for a gap every tenth of a second.
 GAP_SECONDS = 0.11
+
+
+@contextmanager
+def rarely_collecting() -> Iterator[None]:
+    """An import makes millions of objects and no cycles, so looking for cycles is time lost."""
+    before = gc.get_threshold()
+    gc.set_threshold(500_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 @dataclass(kw_only=True)

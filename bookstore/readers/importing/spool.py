@@ -7,7 +7,7 @@ from typing import IO, Any
 
 from django.conf import settings
 
-ROWS_IN_A_PART = 40_000
+ROWS_IN_A_PART = 80_000
 
 
 class Spool:

@@ -12,7 +12,7 @@ from bookstore.catalog.lookup import books_by_identifier
 from bookstore.catalog.models import BookIdentifier
 from bookstore.core.errors import Refusal
 from bookstore.core.importing.report import Report, counted
-from bookstore.core.importing.run import ImportRun
+from bookstore.core.importing.run import ImportRun, rarely_collecting
 from bookstore.core.tables import limits
 from bookstore.core.tables.codes import read_code
 from bookstore.core.tables.columns import Field
@@ -26,6 +26,7 @@ _BOOK_COLUMNS = (
 )
 
 
+@rarely_collecting()
 def import_catalogue(folder: Path, run: ImportRun) -> Report:
     run.progress("Reading books and tags", 0)
     table = _open(folder / "books.csv", _BOOK_COLUMNS)
