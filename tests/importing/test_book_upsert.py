@@ -142,3 +142,14 @@ def test_merged_and_renamed_names_are_not_made_again():
     genre.save()
     upsert(R(title="Tom Sawyer", authors=["Samuel Clemens"], genres=["comedy", "HUMOUR"]))
     assert (Author.objects.get().books.count(), Genre.objects.get().books.count()) == (2, 2)
+
+
+def test_a_row_may_come_before_the_one_that_gives_its_book_a_title():
+    upsert(R(book_id="1", isbn=isbn(2)), R(book_id="1", title="Emma", isbn=isbn(1)))
+    assert Book.objects.get().editions.count() == 2
+
+
+def test_a_bare_title_waits_for_the_rows_that_say_more():
+    make_book("Emma", authors=AUSTEN)
+    upsert(R(title="Emma", price=Decimal(2)), R(title="Emma", isbn=isbn(1)))
+    assert not Edition.objects.filter(book__byline="Jane Austen").exists()

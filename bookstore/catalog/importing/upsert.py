@@ -54,7 +54,7 @@ class Plan:
 
     def _place(self, records: dict[int, BookRecord]) -> None:
         matcher = Matcher(list(records.values()))
-        for index, record in records.items():
+        for index, record in sorted(records.items(), key=lambda row: _needs_others(row[1])):
             try:
                 book = matcher.find(record)
                 if record.isbn or record.sku:
@@ -93,3 +93,8 @@ class Plan:
     def save(self, books: Sequence[BookDraft]) -> None:
         if books:
             save_drafts(books, self._series)
+
+
+def _needs_others(record: BookRecord) -> bool:
+    """A row with no title, or with no other clue, may be about a book that a later row starts."""
+    return not record.title or not (record.authors or record.book_id or record.isbn or record.sku)
