@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -61,7 +62,7 @@ def build(
     return {name: np.ascontiguousarray(array) for name, array in arrays.items()}
 
 
-def rehearsal(data: Dataset, arrays: Arrays, hidden: Array, options: Options) -> Model:
+def rehearsal(data: Dataset, hidden: Array, arrays: Arrays, options: Options) -> Model:
     """The model as it would be without the hidden interactions."""
     past = data.without(hidden)
     return Model(
@@ -84,11 +85,10 @@ def ranking_weights(
         if 0.8 <= size / fitted_on[0] <= 1.2:
             return Ranker.load(previous).saved() | {"ranker_fitted_on": fitted_on}
     if options.learn_ranking:
-        lessons = in_parallel(
-            lambda fold: examples.examples(rehearsal(fold[0], arrays, fold[1], options), *fold),
-            examples.folds(data, training.FEWEST_EXAMPLES),
-        )
-        ranker = training.fit([example for lesson in lessons for example in lesson])
+        folds = list(examples.folds(data, training.FEWEST_EXAMPLES))
+        models = in_parallel(lambda fold: rehearsal(*fold, arrays, options), folds)
+        lessons = (examples.examples(m, *fold) for m, fold in zip(models, folds, strict=True))
+        ranker = training.fit(list(chain.from_iterable(lessons)))
     return ranker.saved() | {"ranker_fitted_on": np.array([size])}
 
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from .tables import Array, Links, Table, locate
 from .threads import keep_blas_to_one_thread
 
-FORMAT = 3
+FORMAT = 4
 
 
 class Model:
@@ -85,6 +85,7 @@ class Model:
         self.author_shares = arrays["book_author_shares"]  # Of its lead author's readership.
         self.lateness = arrays["book_lateness"]  # How late in a history it tends to come.
         self.trending = arrays["book_trending"]
+        self.trending_is_current = bool(arrays["trending_is_current"][0])
         self.rating_counts = arrays["book_rating_counts"]
         self.average_stars = arrays["book_average_stars"]
         self.star_biases = arrays["book_star_biases"]

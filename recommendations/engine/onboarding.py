@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from .hybrid.scoring import Hybrid
-from .rules import best_first
+from .rules import best_first, by_score
 from .tables import Array, places_in_runs
 
 POOL = 300
@@ -27,5 +27,4 @@ def batches(hybrid: Hybrid, among: Array) -> Iterator[tuple[Array, Array]]:
         scores[:POOL] -= hybrid.score(rows[:POOL]).dislikes
         scores -= REPEATED_GENRE * np.sqrt(_repeats(model.main_genres[rows]))
         scores -= REPEATED_AUTHOR * _repeats(model.lead_authors[rows])
-        order = np.argsort(-scores, kind="stable")
-        yield rows[order], scores[order]
+        yield by_score(rows, scores)

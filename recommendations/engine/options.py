@@ -22,8 +22,9 @@ class Options:
     weigh_terms: bool = True
     """Let rare genres, keywords and words count for more than common ones (TF-IDF)."""
 
-    prior_ratings: float = 10.0
-    """The `m` of the weighted average rating: the weight of the catalogue's mean."""
+    prior_ratings: float | None = None
+    """The `m` of the weighted average rating: the weight of the catalogue's mean. By default it
+    grows with the shop: the ratings of a book in its most-rated twentieth, and at least 10."""
 
     trending_half_life_days: float = 7.0
 

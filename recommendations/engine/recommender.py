@@ -46,7 +46,7 @@ class Recommender:
 
     @cached_property
     def _hybrid(self) -> Hybrid:
-        return Hybrid(self._reading, self._eligible.continuations)
+        return Hybrid(self._reading, self._eligible)
 
     @cached_property
     def _neighbourhood(self) -> Neighbourhood:
@@ -72,14 +72,11 @@ class Recommender:
                 picks.append(_pick(model, book.row, book.score, reason, guess))
         return picks
 
-    def _by_hybrid(self, among: Array) -> Ranking:
-        return Ranking(self._hybrid.batches(among), lambda rows: reasons(self._hybrid, rows))
-
     def _strategy(self, strategy: str) -> Iterator[Ranking]:
         among = self._eligible.in_order
         match strategy:
             case "hybrid":
-                yield self._by_hybrid(among)
+                yield Ranking(self._hybrid.batches(), lambda rows: reasons(self._hybrid, rows))
             case "item":
                 yield item_based.ranking(self._reading, among)
             case "user":

@@ -78,6 +78,11 @@ class Ranking:
         return cls(batches, lambda rows: [reason] * len(rows))
 
 
+def by_score(rows: Array, scores: Array) -> tuple[Array, Array]:
+    order = np.argsort(-scores, kind="stable")
+    return rows[order], scores[order]
+
+
 def best_first(scores: Array, among: Array, first: int = 64) -> Iterator[tuple[Array, Array]]:
     """The rows of a mask in ever larger batches, so that a short shelf sorts little."""
     rows = np.flatnonzero(among)

@@ -41,6 +41,13 @@ def test_one_rating_does_not_outrank_a_shops_sales():
     assert ids(Shop(BOOKS, events).visitor().popular(2)) == [1, 2]
 
 
+def test_last_years_sales_are_never_called_trending_now():
+    visitor = Shop(BOOKS, receipt(1, 3, days_ago=400)).visitor()
+    assert ids(visitor.recommend("trending", 5)) == [3]
+    for strategy in ("trending", "hybrid"):
+        assert visitor.recommend(strategy, 1)[0].reason.kind == ReasonKind.POPULAR
+
+
 def test_an_undated_import_never_trends():
     assert Shop(BOOKS, rated({1: 5})).visitor().recommend("trending", 10) == []
 

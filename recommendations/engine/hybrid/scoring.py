@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from ..reading import Reading
-from ..rules import best_first
-from ..tables import Array
+from ..rules import Eligibility, best_first, by_score
+from ..tables import Array, best
 from .evidence import Evidence
 from .features import CHANNELS, vector_of
 from .ranker import Ranker
@@ -40,10 +40,10 @@ class Scored:
 
 
 class Hybrid:
-    def __init__(self, reading: Reading, continuations: Array) -> None:
+    def __init__(self, reading: Reading, eligible: Eligibility) -> None:
         self.reading, self.model = reading, reading.model
-        self.evidence = Evidence(reading, continuations)
-        self._latest: Scored | None = None
+        self.evidence = Evidence(reading, eligible.continuations)
+        self._eligible = eligible
         # The network has only ever seen readers who liked something.
         informed = self.evidence.confidence > 0.05
         self.ranker = Ranker.load(self.model.arrays) if informed else Ranker.default()
@@ -78,23 +78,31 @@ class Hybrid:
 
     def score(self, rows: Array) -> Scored:
         """The rows must all differ. A book's score does not depend on which others are scored."""
-        if self._latest:  # A shelf asks again about the books that it took, for their reasons.
-            matches = rows[:, None] == self._latest.rows
+        if "shortlist" in vars(self):  # A shelf asks again about its books, for their reasons.
+            matches = rows[:, None] == self.shortlist.rows
             if matches.sum() == len(rows):
-                return self._latest.at(matches.nonzero()[1])
+                return self.shortlist.at(matches.nonzero()[1])
         channels = self.evidence.channels(rows)
         features = self.evidence.features(rows, channels)
         dislikes, chosen = self.dislikes(channels).sum(axis=0), self.chosen_genres[rows]
         scores = self.ranker(features) - dislikes + chosen
-        self._latest = Scored(rows, channels, features, dislikes, chosen, scores)
-        return self._latest
+        return Scored(rows, channels, features, dislikes, chosen, scores)
+
+    @cached_property
+    def shortlist(self) -> Scored:
+        """The likeliest of all the books that the reader may be offered."""
+        rows = np.flatnonzero(self._eligible.in_order)
+        return self.score(rows[best(self.rough_scores[rows], SHORTLIST)])
 
     def scores(self, rows: Array) -> Array:
         parts = (self.score(rows[at : at + BATCH]).scores for at in range(0, len(rows), BATCH))
         return np.concatenate([np.zeros(0), *parts])
 
-    def batches(self, among: Array) -> Iterator[tuple[Array, Array]]:
+    def batches(self, among: Array | None = None) -> Iterator[tuple[Array, Array]]:
+        """Of a mask, or else of all the books that the reader may be offered."""
+        if among is None:
+            yield by_score(self.shortlist.rows, self.shortlist.scores)
+            among = self._eligible.in_order.copy()
+            among[self.shortlist.rows] = False
         for rows, _ in best_first(self.rough_scores, among, SHORTLIST):
-            scores = self.scores(rows)
-            order = np.argsort(-scores, kind="stable")
-            yield rows[order], scores[order]
+            yield by_score(rows, self.scores(rows))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from hashlib import blake2b
-from itertools import count, zip_longest
+from itertools import chain, count
 
 import numpy as np
 from scipy import sparse
@@ -25,10 +25,11 @@ from .products import (
 from .words import words
 
 # Each field is scaled to length 1 and then by its weight, so a long blurb drowns nothing.
-FIELD_WEIGHTS = {"genre": 0.7, "author": 0.5, "keyword": 1.0, "word": 0.9}
+FIELD_WEIGHTS = {"genre": 0.7, "author": 0.5, "keyword": 0.6, "tag": 1.0, "word": 0.9}
 FIELDS = list(FIELD_WEIGHTS)
 DESCRIPTION_LENGTH = 1200
 COMMONEST_WORD = 0.12  # The share of books above which a word says nothing.
+COMMONEST_TAG = 0.2
 DIMENSIONS = 64
 BUDGET = 6e8
 
@@ -36,8 +37,8 @@ BUDGET = 6e8
 def _fields(books: Books) -> Iterator[Iterable[Iterable[object]]]:
     yield books.genre_ids
     yield books.author_ids
-    labels = zip_longest(books.keywords, books.tags, fillvalue=())
-    yield ([label.casefold() for label in (*keywords, *tags)] for keywords, tags in labels)
+    for labels in (books.keywords, books.tags):
+        yield ([label.casefold() for label in own] for own in labels)
     yield (
         words(f"{title} {description[:DESCRIPTION_LENGTH]}")
         for title, description in zip(books.titles, books.descriptions, strict=True)
@@ -52,8 +53,8 @@ def _occurrences(books: Books) -> tuple[Array, Array]:
         used = [list(map(numbers.__getitem__, dict.fromkeys(terms))) for terms in lists]
         digests = b"".join(blake2b(str(term).encode(), digest_size=8).digest() for term in numbers)
         hashes = (np.frombuffer(digests, "<i8") >> 8) * len(FIELDS) + field
-        rows.append(np.arange(len(used)).repeat([len(terms) for terms in used]))
-        keys.append(hashes[[number for terms in used for number in terms]])
+        rows.append(np.arange(len(used)).repeat(np.fromiter(map(len, used), int)))
+        keys.append(hashes[np.fromiter(chain.from_iterable(used), int)])
     return np.concatenate(rows), np.concatenate(keys)
 
 
@@ -87,7 +88,10 @@ def content_profiles(books: Books, options: Options) -> Arrays:
     rows, keys = _occurrences(books)
     term_keys, uses = np.unique(keys, return_counts=True)
     telling = (uses > 1) & (uses <= max(COMMONEST_WORD * size, 3))
-    keep = telling | (term_keys % len(FIELDS) != FIELDS.index("word"))
+    fields = term_keys % len(FIELDS)
+    # Of readers' own tags, the commonest are about the reader: "to-read", "favourites".
+    telling |= (fields == FIELDS.index("tag")) & (uses > 1) & (uses <= COMMONEST_TAG * size)
+    keep = telling | (fields < FIELDS.index("tag"))
     rarity = np.log1p(size / uses[keep]) if options.weigh_terms else np.ones(keep.sum())
     vocabulary = {
         "term_keys": term_keys[keep],

@@ -21,6 +21,7 @@ MOST_OWNERS = 8000
 SECOND_FOLD_FROM = 1000  # A smaller shop would rather have its build in a second.
 MOST_EXAMPLES = 4500
 LUKEWARM = 0.3  # What a book that was read, but not quite liked, is worth.
+KEPT_WHOLE, SAMPLING = 40, 4
 NEWCOMER_EVERY = 4
 NEWCOMER_BOOKS = (1, 2, 3, 5, 8)
 
@@ -29,6 +30,7 @@ NEWCOMER_BOOKS = (1, 2, 3, 5, 8)
 class Example:
     features: Array  # (shortlist, features)
     gains: Array  # (shortlist,)
+    stands_for: Array  # (shortlist,): how many of the whole shortlist each book represents.
 
 
 def held_out(data: Dataset) -> Array:
@@ -65,7 +67,12 @@ def _example(
     gains = (rows[:, None] == future.books) @ (worth * PATIENCE ** np.arange(len(future)))
     if not gains.any():
         return None
-    return Example(evidence.features(rows, evidence.channels(rows)).astype(np.float16), gains)
+    # The foot of the shortlist teaches little, so a sample of its misses stands for them all.
+    places = np.arange(len(rows))
+    sampled = (places >= KEPT_WHOLE) & (gains == 0)
+    kept = ~sampled | (places % SAMPLING == 0)
+    features = evidence.features(rows[kept], evidence.channels(rows[kept]))
+    return Example(features.astype(np.float16), gains[kept], np.where(sampled, SAMPLING, 1)[kept])
 
 
 def _questions(data: Dataset, hidden: Array) -> Iterator[tuple[Interactions, Array, Interactions]]:

@@ -14,6 +14,7 @@ RATED_SHARE = 0.25  # With fewer ratings than this among its activity, a shop ra
 GROUP_BOOKS = 1000
 LATEST_DECAY = 0.9
 TRENDING_HALF_LIVES = 13
+CURRENT_HALF_LIVES = 4
 
 
 def weighted_average(sums: Array, counts: Array, mean: float, prior: float) -> Array:
@@ -46,8 +47,12 @@ def _star_biases(data: Dataset, authors: Array, mean: float) -> Array:
     return biases
 
 
-def _trending(data: Dataset, options: Options) -> Array:
-    """Dated activity, halved for every half-life of its age. Each reader counts once a book."""
+def _trending(data: Dataset, options: Options) -> tuple[Array, bool]:
+    """Dated activity, halved for every half-life of its age. Each reader counts once a book.
+
+    Age runs from the latest event, so that last year's export still shows what was moving then.
+    The flag says whether that event is recent enough to speak of "now".
+    """
     snapshot, activity = data.snapshot, data.snapshot.activity
     loose, loose_books = _loose_sales(data)
     liked = data.books.strengths > 0
@@ -57,9 +62,9 @@ def _trending(data: Dataset, options: Options) -> Array:
     days = (snapshot.taken_at - times) / 86_400
     dated = days > -2  # Further ahead than any time zone is a mistyped date.
     ages = days[dated] / options.trending_half_life_days
-    # From the latest event, so that last year's export still shows what was moving then.
-    ages -= ages.min(initial=np.inf)
-    return totals(books[dated], trust[dated] * 0.5**ages * (ages < TRENDING_HALF_LIVES), data.size)
+    latest = ages.min(initial=np.inf)
+    weights = trust[dated] * 0.5 ** (ages - latest) * (ages - latest < TRENDING_HALF_LIVES)
+    return totals(books[dated], weights, data.size), bool(latest < CURRENT_HALF_LIVES)
 
 
 def _loose_sales(data: Dataset) -> tuple[Array, Array]:
@@ -95,7 +100,8 @@ class _Scorer:
     def scores(self, sums: Array, ratings: Array, takers: Array) -> Array:
         if np.isnan(self.mean):
             return takers
-        average = weighted_average(sums, ratings, self.mean, self.prior)
+        prior = max(np.percentile(ratings, 95), 10) if self.prior is None else self.prior
+        average = weighted_average(sums, ratings, self.mean, prior)
         if not self.by_stars:
             return takers * average / self.mean
         # The catalogue's mean is no recommendation for a book that nobody trusted has read.
@@ -142,19 +148,21 @@ def popularity(data: Dataset, lead_authors: Array, options: Options) -> Arrays:
     steps = np.log1p(places_in_runs(data.owners))
     steps -= steps.mean() if len(steps) else 0
     by_author = totals(lead_authors + 1, takers, 1)[lead_authors + 1]
+    trending, current = _trending(data, options)
     by_book = {
         "book_author_shares": takers / (by_author + 1) * (lead_authors >= 0),
         "book_lateness": totals(books.books, steps * data.trust, data.size) / (takers + 4),
         "book_popularity": scorer.scores(sums, ratings, takers),
         "book_fame": np.log1p(takers),
         "book_latest_fame": np.log1p(latest),
-        "book_trending": _trending(data, options),
+        "book_trending": trending,
         "book_rating_counts": ratings,
         "book_average_stars": sums / np.maximum(ratings, 1e-9),
         "book_star_biases": _star_biases(data, lead_authors, scorer.mean),
     }
     return {
         "mean_stars": np.array([scorer.mean]),
+        "trending_is_current": np.array([current]),
         "ranks_by_stars": np.array([scorer.by_stars]),
         **{name: values.astype(np.float32) for name, values in by_book.items()},
         **_by_group(data, scorer, options),

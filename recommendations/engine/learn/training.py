@@ -20,24 +20,24 @@ AVERAGING = 0.02
 
 
 def _stacked(examples: Sequence[Example]) -> tuple[Array, Array, Array]:
-    """Features, targets, and a large negative offset for the padding of short lists."""
+    """Features, targets, and offsets: the log of how many books each entry stands for."""
     length = max(len(example.gains) for example in examples)
     features = np.zeros((len(examples), length, len(DEFAULT_WEIGHTS)), np.float32)
     targets = np.zeros(features.shape[:2], np.float32)
-    padding = np.full(features.shape[:2], -1e4, np.float32)
+    offsets = np.full(features.shape[:2], -1e4, np.float32)
     for row, example in enumerate(examples):
         count = len(example.gains)
         features[row, :count], features[row, count:] = example.features, example.features[-1]
         targets[row, :count] = example.gains / np.sqrt(example.gains.sum())
-        padding[row, :count] = 0
-    return features, targets, padding
+        offsets[row, :count] = np.log(example.stands_for)
+    return features, targets, offsets
 
 
-def gradients(ranker: Ranker, features: Array, targets: Array, padding: Array) -> list[Array]:
+def gradients(ranker: Ranker, features: Array, targets: Array, offsets: Array) -> list[Array]:
     """Of the mean cross-entropy between each list's targets and the softmax of its scores."""
     inputs = features.reshape(-1, features.shape[2])
     first, second, scores = ranker.forward(inputs)
-    scores = scores.reshape(targets.shape) + padding
+    scores = scores.reshape(targets.shape) + offsets
     odds = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -30))
     expected = odds * (targets.sum(axis=1) / odds.sum(axis=1))[:, None]
     errors = ((expected - targets) / len(targets)).ravel()
@@ -59,7 +59,7 @@ def fit(examples: Sequence[Example]) -> Ranker:
     if len(examples) < FEWEST_EXAMPLES:
         return Ranker.default()
     random = np.random.default_rng(0)
-    features, targets, padding = _stacked(examples)
+    features, targets, offsets = _stacked(examples)
     sample = features[:: max(len(features) // 500, 1)].reshape(-1, features.shape[2])
     mean, spread = sample.mean(axis=0, dtype=np.float64).astype(np.float32), sample.std(axis=0)
     # An input that never varied here, such as trending in an undated shop, keeps its default.
@@ -87,7 +87,7 @@ def fit(examples: Sequence[Example]) -> Ranker:
     ]
     for step, batch in enumerate(batches, 1):
         rate = RATE * min(1, 2 * (1 - step / len(batches)) + 0.05)
-        slopes = gradients(ranker, features[batch], targets[batch], padding[batch])
+        slopes = gradients(ranker, features[batch], targets[batch], offsets[batch])
         for part, slope, momentum, variance, anchor, average in zip(
             parts, slopes, momenta, variances, anchors, averages, strict=True
         ):

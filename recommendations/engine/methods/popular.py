@@ -68,7 +68,8 @@ def popular_in_group(
 
 def trending(model: Model, among: Array) -> Ranking:
     batches = best_first(model.trending, among & (model.trending > 0))
-    return Ranking.for_one_reason(batches, Reason(ReasonKind.TRENDING))
+    kind = ReasonKind.TRENDING if model.trending_is_current else ReasonKind.POPULAR
+    return Ranking.for_one_reason(batches, Reason(kind))
 
 
 def new(model: Model, among: Array) -> Ranking:

@@ -10,6 +10,7 @@ from ..stars import weighted_mean
 from ..tables import Array, best, locate, totals
 from .agreement import cosine_similarity, euclidean_similarity
 
+FAME_DISCOUNT = 0.35
 APPEARANCES = 4000  # How many of other people's ratings a request may search for neighbours.
 
 
@@ -59,7 +60,9 @@ class Neighbourhood:
         values = rating_values(model.histories.weights[self._places], model.centring)
         # Someone who has read everything would otherwise speak for the whole neighbourhood.
         voices = self.similarities / np.sqrt(np.bincount(self._neighbours))
-        return totals(self._books, values * voices[self._neighbours], model.size)
+        # Every neighbourhood has read the best sellers: they say little about this one.
+        rarity = np.exp(-FAME_DISCOUNT * model.fame[self._books])
+        return totals(self._books, values * voices[self._neighbours] * rarity, model.size)
 
     def _ratings(self) -> tuple[Array, Array, Array]:
         stars = self._reading.model.history_stars[self._places].astype(np.float64)
