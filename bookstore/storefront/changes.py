@@ -2,9 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
-
-from django.utils import timezone
 
 from bookstore.core.errors import Refusal
 from bookstore.readers.models import HALF_STARS, Reader, ReadingStatus, Source
@@ -12,7 +9,7 @@ from bookstore.readers.ratings import clear_rating, rate_book
 from bookstore.readers.statuses import clear_status, set_status
 
 _SPELLING = re.compile(
-    r"(?P<book>\d{1,18}):(?:stars:(?P<stars>\d(?:\.\d)?)(?::(?P<at>\d{1,10}))?|status:(?P<status>\w*))",
+    r"(?P<book>\d{1,18}):(?:stars:(?P<stars>\d(?:\.\d)?)|status:(?P<status>\w*))",
     re.ASCII,
 )
 
@@ -24,7 +21,6 @@ class Change:
     book_id: int
     stars: float | None = None
     status: str | None = None
-    rated_at: datetime | None = None  # An undo gives a rating its old date back.
 
     @classmethod
     def parse(cls, text: str) -> "Change":
@@ -35,14 +31,12 @@ class Change:
             return cls(int(match["book"]), status=match["status"])
         if float(match["stars"]) not in [0, *HALF_STARS]:
             raise Refusal("A rating is from 0.5 to 5 stars, in halves.")
-        at = match["at"] and min(datetime.fromtimestamp(int(match["at"]), UTC), timezone.now())
-        return cls(int(match["book"]), stars=float(match["stars"]), rated_at=at or None)
+        return cls(int(match["book"]), stars=float(match["stars"]))
 
     def __str__(self) -> str:
         if self.stars is None:
             return f"{self.subject}:{self.status}"
-        date = f":{max(0, int(self.rated_at.timestamp()))}" if self.rated_at else ""
-        return f"{self.subject}:{self.stars:g}{date}"
+        return f"{self.subject}:{self.stars:g}"
 
     @property
     def subject(self) -> str:
@@ -66,8 +60,7 @@ class Change:
 def save_change(*, reader: Reader, change: Change, source: Source) -> None:
     book_id = change.book_id
     if change.stars:
-        stars, rated_at = change.stars, change.rated_at
-        rate_book(reader=reader, book_id=book_id, stars=stars, source=source, rated_at=rated_at)
+        rate_book(reader=reader, book_id=book_id, stars=change.stars, source=source)
     elif change.status:
         set_status(reader=reader, book_id=book_id, status=change.status, source=source)
     elif change.stars is None:

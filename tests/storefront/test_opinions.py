@@ -19,25 +19,36 @@ def test_half_stars_are_saved_and_shown(client, ann, book):
     assert 'data-stars="3.5"' in client.get(book.get_absolute_url()).text
 
 
-@pytest.mark.parametrize("change", ["stars:5", "stars:0"])
-def test_undo_gives_back_the_old_stars_and_their_date(client, ann, book, change):
-    long_ago = datetime(2020, 5, 1, tzinfo=UTC)
-    rate(ann, book, 2, rated_at=long_ago)
+@pytest.mark.parametrize("date", [None, datetime(1965, 8, 1, 9, 0, 0, 500, tzinfo=UTC)])
+@pytest.mark.parametrize("change", ["stars:5", "stars:0", "status:dismissed", "status:"])
+def test_undo_puts_back_the_date_place_and_source_too(client, ann, book, change, date):
+    origin = {"book": book, "position": 0, "source": Source.LIBRARY}
+    ann.ratings.create(stars=2, rated_at=date, **origin)
+    ann.statuses.create(status="want", changed_at=date, **origin)
+
+    def opinions():
+        return [rows.values().get() | {"id": 0} for rows in (ann.ratings, ann.statuses)]
+
+    before = opinions()
     press(client, press(client, f"{book.pk}:{change}").json()["undo"])
-    assert ann.ratings.values_list("stars", "rated_at").get() == (2, long_ago)
+    assert opinions() == before
+
+
+def test_an_undo_lends_its_date_and_source_to_nothing_else(client, ann, book):
+    other, bea = make_book("Emma"), make_reader("bea")
+    rate(ann, book, 2, source=Source.IMPORT)
+    undo = press(client, f"{book.pk}:stars:0").json()["undo"]
+    seal = undo.partition("~")[2]
+    for change in (f"{other.pk}:stars:2~{seal}", f"{book.pk}:stars:5~{seal}", f"{undo}é"):
+        assert "no longer be undone" in press(client, change).json()["error"]
+    client.force_login(bea.user)
+    assert press(client, undo).status_code == 400
+    assert not Rating.objects.exists()
 
 
 def test_undo_of_a_first_rating_leaves_none(client, ann, book):
     press(client, press(client, f"{book.pk}:stars:4").json()["undo"])
     assert not ann.ratings.exists()
-
-
-def test_undo_gives_back_the_status_that_was_replaced(client, ann, book):
-    press(client, f"{book.pk}:status:want")
-    undo = press(client, f"{book.pk}:status:dismissed").json()["undo"]
-    assert ann.statuses.get().status == "dismissed"
-    press(client, undo)
-    assert ann.statuses.get().status == "want"
 
 
 @pytest.mark.parametrize(

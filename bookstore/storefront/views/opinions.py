@@ -16,6 +16,7 @@ from bookstore.storefront.counting import shelves_to_count
 from bookstore.storefront.covers import short_title
 from bookstore.storefront.opinions import Opinion, opinions_of
 from bookstore.storefront.pending import hold_change
+from bookstore.storefront.undoing import SEAL_MARK, save_undo, undo_for
 from bookstore.storefront.visitors import current_reader
 from recommendations.engagement import Outcome, count_outcome
 from recommendations.shelves import Kind
@@ -24,7 +25,7 @@ from recommendations.shelves import Kind
 @require_POST
 def save_opinion(request: HttpRequest) -> HttpResponse:
     try:
-        return _save(request, _change_asked_for(request))
+        return _save(request, *_change_asked_for(request))
     except Refusal as refusal:
         if _from_script(request):
             return JsonResponse({"error": str(refusal)}, status=400)
@@ -32,51 +33,46 @@ def save_opinion(request: HttpRequest) -> HttpResponse:
         return redirect(previous_page(request))
 
 
-def _change_asked_for(request: HttpRequest) -> Change:
+def _change_asked_for(request: HttpRequest) -> tuple[Change, str]:
+    """With its seal, if it is an undo."""
     if "enter" in request.POST:
         raise Refusal("Set the stars, then press “Save stars” beside them.")
-    text = request.POST.get("change", "")
+    text, _, seal = request.POST.get("change", "").partition(SEAL_MARK)
     # A plain form's Save button names a slider, which holds the number.
     if text.endswith(":stars"):
         text += ":" + request.POST.get(f"stars-{text.partition(':')[0]}", "")
-    return Change.parse(text)
+    return Change.parse(text), seal
 
 
-def _save(request: HttpRequest, change: Change) -> HttpResponse:
+def _save(request: HttpRequest, change: Change, seal: str) -> HttpResponse:
     book = cards_by_id([change.book_id]).get(change.book_id)
     if book is None:
         raise Refusal("This book is no longer in the catalogue.")
     before = opinions_of(request, [book.id])[book.id]
-    undo = _undoing(request, change, before)
+    reader = current_reader(request)
+    undo = undo_for(reader, change, before)
     message = change.describe(f"“{short_title(book.title)}”")
-    if reader := current_reader(request):
-        onboarding = request.POST.get("shelf") == Kind.ONBOARDING
-        source = Source.ONBOARDING if onboarding else Source.SITE
-        save_change(reader=reader, change=change, source=source)
-        response = _answer(request, message, before.after(change), undo, [])
-    else:
+    if reader is None:
         message += "" if change.clears else " Join or sign in to keep that."
         response = _answer(request, message, before.after(change), undo, _ways_in(request))
         hold_change(request, response, change)
+    else:
+        if seal:
+            save_undo(reader=reader, undo=change, seal=seal)
+        else:
+            onboarding = request.POST.get("shelf") == Kind.ONBOARDING
+            source = Source.ONBOARDING if onboarding else Source.SITE
+            save_change(reader=reader, change=change, source=source)
+        response = _answer(request, message, before.after(change), undo, [])
     _count(request, change, before)
     return response
 
 
-def _undoing(request: HttpRequest, change: Change, before: Opinion) -> Change:
-    if change.stars is None:
-        return Change(change.book_id, status=before.status)
-    rated_at = None
-    if before.stars and (reader := current_reader(request)):
-        rating = reader.ratings.filter(book_id=change.book_id)
-        rated_at = rating.values_list("rated_at", flat=True).first()
-    return Change(change.book_id, stars=before.stars, rated_at=rated_at)
-
-
 def _answer(
-    request: HttpRequest, message: str, opinion: Opinion, undo: Change, links: list[dict[str, str]]
+    request: HttpRequest, message: str, opinion: Opinion, undo: str, links: list[dict[str, str]]
 ) -> HttpResponse:
     if _from_script(request):
-        answer = {"message": message, "opinion": opinion._asdict(), "undo": str(undo)}
+        answer = {"message": message, "opinion": opinion._asdict(), "undo": undo}
         return JsonResponse({**answer, "links": links})
     messages.success(request, message, extra_tags=f"undo:{undo}")
     return redirect(previous_page(request))

@@ -9,9 +9,10 @@ const waiting = new Map(); // By book: how many saves are under way.
 let queue = Promise.resolve(); // One at a time, so that the last tap is the one that stays.
 let undoLast = null;
 
-// `change` is spelt as the server reads it: "12:stars:4.5" or "12:status:want".
+// `change` is spelt as the server reads it: "12:stars:4.5" or "12:status:want", and for an
+// undo a seal after "~".
 export function save(form, change, { undoing = false } = {}) {
-  const [book, field, value] = change.split(":");
+  const [book, field, value] = change.split(/[:~]/);
   const shown = widgets(book)[0]?.dataset ?? {};
   if (!waiting.get(book)) saved.set(book, { stars: shown.stars, status: shown.status });
   waiting.set(book, (waiting.get(book) ?? 0) + 1);
