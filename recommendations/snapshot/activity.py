@@ -13,6 +13,7 @@ from bookstore.readers.models import ReadingStatus, Sale, Source
 from recommendations.engine.inputs import Activity, Signal
 from recommendations.snapshot.refunds import after_refunds
 from recommendations.snapshot.trust import SECONDS_PER_DAY, trust_in
+from recommendations.snapshot.unfinished import without_early_praise
 
 ROWS_PER_FETCH = 50_000
 
@@ -55,7 +56,7 @@ def read_activity(reader_ids: Sequence[int] | None = None) -> Activity:
         cursor.execute(_events_sql(connection.vendor).format(where=where))
         while rows := cursor.fetchmany(ROWS_PER_FETCH):
             chunks.append(np.array(rows, _EVENT))
-    events = after_refunds(np.concatenate(chunks))
+    events = without_early_praise(after_refunds(np.concatenate(chunks)))
     activity = _as_activity(events)
     if reader_ids is not None:  # A reader's own shelves take them at their word.
         return activity

@@ -7,7 +7,8 @@ from django.test.utils import CaptureQueriesContext
 from bookstore.catalog.models import BookIdentifier
 from bookstore.core.errors import Refusal
 from bookstore.readers.library import importing, reading
-from bookstore.readers.models import KeptRow
+from bookstore.readers.models import KeptRow, Source
+from bookstore.readers.statuses import set_status
 from recommendations.shelves import Audience, Kind, ShelfKey, Shelves
 from tests.factories import make_book, rate
 from tests.library.exports import (
@@ -181,14 +182,28 @@ def test_queries_do_not_grow_with_rows(reader):
     assert len(queries) < 55
 
 
-def test_unfinished_books_are_neither_offered_nor_taken_for_a_liking(reader):
+@pytest.mark.parametrize("stars", [0, 5])
+def test_unfinished_books_are_neither_offered_nor_taken_for_a_liking(reader, stars):
     shop = make_small_shop(readers_per_genre=4)
     begun = shop.fantasy[:4]
     shelves = ("did-not-finish", "currently-reading") * 2
-    rows = [row(b.title, b.byline, 0, shelf=s) for b, s in zip(begun, shelves, strict=True)]
+    rows = [row(b.title, b.byline, stars, shelf=s) for b, s in zip(begun, shelves, strict=True)]
     assert outcomes(bring(reader, goodreads(*rows))) == ["added"] * 4
     items = Shelves(Audience.of_reader(reader)).get(ShelfKey(Kind.FOR_YOU), 40).items
     offered = {item.book.id for item in items}
     reasons = {item.reason.book.id for item in items if item.reason.book}
     assert len(offered) == 28
     assert (offered | reasons).isdisjoint(book.pk for book in begun)
+
+
+def test_stars_for_an_unfinished_book_are_kept_and_count_once_it_is_read(reader, emma):
+    def stars_counted():
+        return [s for s in Audience.of_reader(reader).history.activity.stars.tolist() if s > 0]
+
+    make_book("Ulysses", authors=["James Joyce"])
+    liked = row("Emma", "Jane Austen", 5, shelf="currently-reading")
+    report = bring(reader, goodreads(liked, row("Ulysses", "James Joyce", 1, shelf="dnf")))
+    assert "once you mark it as read" in report.lines[0].remark
+    assert (stars_of(reader), stars_counted()) == ({"Emma": 5, "Ulysses": 1}, [1])
+    set_status(reader=reader, book_id=emma.pk, status="read", source=Source.SITE)
+    assert sorted(stars_counted()) == [1, 5]

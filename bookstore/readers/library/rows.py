@@ -66,6 +66,8 @@ class RowReader:
             entry.status_at = read_at if entry.status == Status.READ else added_at
         if not entry.stars and not entry.status:
             raise Refusal("It has neither a rating nor a shelf.")
+        if entry.stars and entry.status in (Status.READING, Status.ABANDONED):
+            self._remarks.append("It can count as liked only once you mark it as read.")
         return Row(line, entry, " ".join(self._remarks), added_at)
 
     def _stars(self, text: str) -> float | None:
