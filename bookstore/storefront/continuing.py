@@ -17,6 +17,7 @@ class ShelfPage(NamedTuple):
     row: Row
     is_first: bool
     next_query: str  # Empty on the last page.
+    is_cut_short: bool  # The shelf goes on, but the link would grow too long.
 
 
 def shelf_page(request: HttpRequest, shelves: Shelves, key: ShelfKey, size: int) -> ShelfPage:
@@ -25,8 +26,9 @@ def shelf_page(request: HttpRequest, shelves: Shelves, key: ShelfKey, size: int)
     so_far = [*shown, *(item.book.id for item in shelf.items)]
     query = request.GET.copy()
     query["after"] = ".".join(map(int_to_base36, so_far))
-    has_more = len(shelf.items) == size and len(so_far) < MOST_BOOKS
-    return ShelfPage(Row.of(shelf), not shown, f"?{query.urlencode()}" if has_more else "")
+    is_full, at_limit = len(shelf.items) == size, len(so_far) >= MOST_BOOKS
+    next_query = f"?{query.urlencode()}" if is_full and not at_limit else ""
+    return ShelfPage(Row.of(shelf), not shown, next_query, is_full and at_limit)
 
 
 def _shown(request: HttpRequest) -> list[int]:
