@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from bookstore.settings.environment import PUBLIC_URL, env
 
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = ["bookstore.readers.signing_in.EarliestAccountBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
@@ -17,7 +17,8 @@ ACCOUNT_ADAPTER = "bookstore.storefront.account_adapter.ShopAccountAdapter"
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
-# Accounts may share an address, because refusing one would tell a stranger who reads here.
+ACCOUNT_FORMS = {"reset_password": "bookstore.storefront.account_forms.ResetForm"}
+# Accounts may share an address: see bookstore.readers.signing_in.
 ACCOUNT_PREVENT_ENUMERATION = "strict"
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_NOTIFICATIONS = True

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from allauth.account.forms import ReauthenticateForm
+from allauth.account.forms import ReauthenticateForm, ResetPasswordForm
 from django import forms
 
 from bookstore.readers.profiles import birth_years
+from bookstore.readers.signing_in import accounts_at
 
 
 class ProfileForm(forms.Form):
@@ -33,3 +34,10 @@ class PasswordCheckForm(ReauthenticateForm):
 class EmailForm(PasswordCheckForm):
     email = forms.EmailField(label="New e-mail address", max_length=254)
     field_order = ["email", "password"]
+
+
+class ResetForm(ResetPasswordForm):
+    def clean_email(self) -> str:
+        email = self.cleaned_data["email"]
+        self.users = [user for user in accounts_at(email) if user.is_active]
+        return email

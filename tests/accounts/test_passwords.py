@@ -4,6 +4,8 @@ import pytest
 from django.contrib.auth.models import User
 
 from bookstore.readers.passwords import reset_link
+from bookstore.readers.profiles import change_email
+from bookstore.readers.signing_in import MOST_ACCOUNTS_AT_AN_ADDRESS
 from bookstore.storefront.account_adapter import post_room
 from tests.factories import PASSWORD, make_reader
 
@@ -76,11 +78,49 @@ def test_nobody_is_flooded_with_reset_mail(client, ada, sent):
     assert len(sent()) == 5
 
 
-def test_signing_up_does_not_reveal_that_an_address_is_taken(client, ada):
-    form = {"username": "eve", "email": ada.email, "password1": NEW_PASSWORD}
+def join(client, username, email, password):
+    client.logout()
+    form = {"username": username, "email": email, "password1": password}
     assert client.post("/accounts/signup/", form).url == "/welcome/"
+    return User.objects.get(username=username)
+
+
+def test_accounts_that_share_an_address_each_need_their_own_password(client, ada):
+    eve = join(client, "eve", ada.email, NEW_PASSWORD)
+    for password, user in ((PASSWORD, ada), (NEW_PASSWORD, eve)):
+        assert signs_in(client, ada.email, password)
+        assert client.session["_auth_user_id"] == str(user.pk)
+    assert not signs_in(client, "ada", NEW_PASSWORD)
+    assert not signs_in(client, "eve", PASSWORD)
+
+
+def test_no_crowd_of_later_accounts_displaces_the_first_at_an_address(client, db, sent):
+    older = make_reader("older").user
+    ada = join(client, "ada", "ada@example.org", PASSWORD)
+    change_email(user=older, email=ada.email)
+    crowd = [join(client, f"eve{number}", ada.email, PASSWORD) for number in range(6)]
     assert signs_in(client, ada.email, PASSWORD)
     assert client.session["_auth_user_id"] == str(ada.pk)
+    assert signs_in(client, crowd[-1].username, PASSWORD)
+    client.logout()
+    ask_for_reset(client, ada.email)
+    assert len(sent()) == MOST_ACCOUNTS_AT_AN_ADDRESS
+    assert "your account, ada." in sent()[0].body
+    client.post(client.get(re.search(r"http\S+", sent()[0].body)[0]).url, NEW_PASSWORDS)
+    assert [user for user in User.objects.all() if user.check_password(NEW_PASSWORD)] == [ada]
+
+
+def test_a_username_that_is_anothers_address_locks_neither_out(client, ada):
+    eve = join(client, ada.email, "eve@example.org", NEW_PASSWORD)
+    for password, user in ((PASSWORD, ada), (NEW_PASSWORD, eve)):
+        assert signs_in(client, ada.email, password)
+        assert client.session["_auth_user_id"] == str(user.pk)
+
+
+def test_staff_can_close_an_account_whose_address_is_shared(client, ada, admin_client):
+    eve = join(client, "eve", ada.email, NEW_PASSWORD)
+    admin_client.post(f"/admin/auth/user/{eve.pk}/change/", {"username": "eve", "email": eve.email})
+    assert not signs_in(client, "eve", NEW_PASSWORD)
 
 
 def test_changing_the_password_needs_the_old_one(client, ada):

@@ -16,6 +16,9 @@ class AccountForm(forms.ModelForm):
 
     def clean_email(self) -> str:
         email = self.cleaned_data["email"].lower()
+        # Readers may share an address, and staff must still be able to edit their accounts.
+        if email == self.instance.email.lower():
+            return email
         if email and any(user != self.instance for user in filter_users_by_email(email)):
             raise forms.ValidationError("Another account has this address.")
         return email
