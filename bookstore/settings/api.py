@@ -39,11 +39,21 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_PATCH": False,
     "ENFORCE_NON_BLANK_FIELDS": True,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "POSTPROCESSING_HOOKS": [],
     "APPEND_COMPONENTS": {
         "securitySchemes": {
-            "key": {"type": "http", "scheme": "bearer", "description": "The shop's API key."},
-            "token": {"type": "http", "scheme": "bearer", "description": "A reader's token."},
+            "key": {
+                "type": "http",
+                "scheme": "bearer",
+                "description": "The shop's API key, from `grundy create_api_key` or the admin. "
+                "Use it on your server: this is the only web page from which it works.",
+            },
+            "token": {
+                "type": "http",
+                "scheme": "bearer",
+                "description": "A reader's token, from /account/tokens/.",
+            },
             "session": {"type": "apiKey", "in": "cookie", "name": "sessionid"},
         }
     },

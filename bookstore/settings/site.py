@@ -33,6 +33,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "bookstore.api.protocol.middleware.problem_middleware",
     "bookstore.operations.proxies.trusted_proxy_middleware",
     "django.middleware.security.SecurityMiddleware",
     "bookstore.operations.content_policy.content_policy_middleware",

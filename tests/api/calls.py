@@ -31,7 +31,7 @@ CALLS = {
     "get /shelves/": (ANYONE, None),
     "get /shelves/{shelf}/": (ANYONE, None),
     "post /recommendations/": (ANYONE, {"ratings": [{"book_id": "heart-1", "stars": 5}]}),
-    "post /clicks/": (WRITING_READERS | FEEDBACK, {"recommendation_id": "given below"}),
+    "post /clicks/": (ANYONE, {"recommendation_id": "given below"}),
     "post /books/": (CATALOGUE, {"title": "New"}),
     "patch /books/{book_id}/": (CATALOGUE, {"year": 1999}),
     "post /bulk/books/": (CATALOGUE, {"rows": [{"title": "New"}]}),
@@ -93,5 +93,6 @@ def stock_shop():
     for call, (_, body) in CALLS.items():
         method, address = call.format(**names).split()
         address += "?book_id=dune" if "predictions" in call else ""
+        address += "?with_account=true" if call == "delete /readers/{external_id}/" else ""
         requests[call] = (method, address, click if "clicks" in call else body)
     return ann, names, requests

@@ -7,7 +7,9 @@ from django.urls import get_resolver
 
 from bookstore.api.credentials import create_key, create_token, revoke
 from bookstore.api.models import Credential
+from bookstore.api.shelves.clicks import new_recommendation_id
 from recommendations import engagement
+from recommendations.shelves import Kind, ShelfKey
 from tests.api.calls import ANYONE, CALLS, KEYS, UNKNOWN, stock_shop
 from tests.api.clients import Api, schema_path
 from tests.factories import make_reader
@@ -27,7 +29,11 @@ def test_the_table_has_every_endpoint():
         if route := str(pattern.pattern):
             view = getattr(pattern.callback, "cls", None)
             methods = (
-                [name for name in view.http_method_names if hasattr(view, name)]
+                [
+                    name
+                    for name in view.http_method_names
+                    if hasattr(view, name) and name != "options"
+                ]
                 if view
                 else ["get"]
             )
@@ -90,6 +96,8 @@ def test_nobody_reads_or_writes_what_is_not_theirs():
         writes = method != "get" and call != "post /recommendations/"
         for name, api in callers.items():
             case = f"{name}: {call}"
+            if call == "post /clicks/":  # A repeat would not be counted.
+                body = {"recommendation_id": new_recommendation_id(ShelfKey(Kind.POPULAR))}
             with transaction.atomic():
                 response = api.call(method, address, body)
                 another_reader = name not in KEYS and not name.startswith("Ann")

@@ -2,6 +2,7 @@ import json
 from io import BytesIO
 
 import pytest
+from django.contrib.sessions.middleware import SessionMiddleware
 from django.core.management import call_command
 from django.db import OperationalError
 
@@ -33,6 +34,44 @@ def test_an_error_is_a_problem_that_names_the_field(nobody):
 def test_a_wrong_address_or_method_is_a_problem_too(nobody, method, address, status):
     response = nobody.call(method, address)
     assert (response.status_code, response["Content-Type"]) == (status, "application/problem+json")
+
+
+@pytest.mark.parametrize(
+    ("method", "address", "environ", "code"),
+    [
+        ("GET", "/api/v1/books/", {"HTTP_HOST": "wrong.example"}, "bad_request"),
+        ("GET", "/api/v2/books/", {}, "not_found"),
+        ("POST", "/api/v1/schema/", {}, "method_not_allowed"),
+        (
+            "POST",
+            "/api/v1/bulk/books/",
+            {"CONTENT_TYPE": "multipart/form-data", "CONTENT_LENGTH": str(10**8)},
+            "too_large",
+        ),
+    ],
+)
+def test_a_refusal_made_before_any_view_is_a_problem_too(nobody, method, address, environ, code):
+    response = nobody.client.generic(method, address, **environ)
+    assert response["Content-Type"] == "application/problem+json"
+    assert (response.json()["code"], response.json()["status"]) == (code, response.status_code)
+    assert int(response["Content-Length"]) == len(response.content)
+
+
+def test_a_database_lost_outside_a_view_is_a_problem_too(client, monkeypatch):
+    def crash(*_):
+        raise OperationalError
+
+    monkeypatch.setattr(SessionMiddleware, "process_response", crash)
+    client.raise_request_exception = False
+    response = client.get("/api/v1/genres/")
+    assert (ok(response, 503)["code"], response["Retry-After"]) == ("unavailable", "5")
+    assert client.get("/accounts/login/")["Content-Type"].startswith("text/html")
+
+
+def test_options_names_the_methods_and_nothing_else(nobody):
+    response = nobody.call("options", "/readers/7/ratings/1/")
+    assert (response.status_code, response.content) == (204, b"")
+    assert response["Allow"] == "GET, HEAD, PUT, DELETE, OPTIONS"
 
 
 def test_a_missing_slash_redirects_and_keeps_the_method(nobody):

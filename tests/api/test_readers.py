@@ -70,6 +70,32 @@ def test_sales_need_a_time_and_may_have_no_customer(back_end):
     assert (Book.objects.get().copies_sold, Reader.objects.count()) == (2, 0)
 
 
+def test_an_empty_string_is_an_absent_value(back_end):
+    sale = dict.fromkeys(["reader", "isbn", "sku", "receipt", "event_id"], "")
+    batch = {"rows": [sale | {"book_id": "1", "occurred_at": NOON}]}
+    assert counts(ok(back_end.post("/bulk/sales/", batch))) == [1, 0, 0, 0]
+    assert not Reader.objects.exists()
+
+
+def test_a_different_sale_under_the_same_event_id_is_not_lost_in_silence(back_end):
+    make_book(public_id="2")
+    rows = [{"book_id": book, "occurred_at": NOON, "event_id": "order-1"} for book in "121"]
+    report = ok(back_end.post("/bulk/sales/", {"rows": rows}))
+    assert counts(report) == [1, 0, 1, 1]
+    assert [(error["row"], error["field"]) for error in report["errors"]] == [(1, "event_id")]
+
+
+def test_an_address_cannot_make_a_reader_whom_no_batch_could_name(back_end):
+    assert wrong_fields(back_end.put("/readers/a%01b/ratings/1/", {"stars": 5})) == ["external_id"]
+
+
+def test_a_customer_without_an_account_is_deleted_and_their_sales_stay(back_end):
+    sale = {"reader": "7", "book_id": "1", "occurred_at": NOON}
+    ok(back_end.post("/bulk/sales/", {"rows": [sale]}))
+    assert back_end.delete("/readers/7/").status_code == 204
+    assert (Reader.objects.count(), Sale.objects.get().reader) == (0, None)
+
+
 def test_a_call_takes_ten_thousand_rows_and_no_more(back_end):
     rows = [{"reader": number, "book_id": "1", "stars": 4} for number in range(10_001)]
     assert wrong_fields(back_end.post("/bulk/ratings/", {"rows": rows})) == ["rows"]
@@ -90,11 +116,14 @@ def test_a_profile_changes_only_where_it_is_told_to(back_end):
     }
 
 
-def test_deleting_a_reader_takes_their_account_and_tokens_too(back_end, dune):
+def test_a_readers_account_is_deleted_only_when_the_call_says_so(back_end, dune):
     ann = make_reader("ann", external_id="7")
     rate(ann, dune)
     token = Api.with_token(ann)
-    assert [back_end.delete("/readers/7/").status_code for _ in range(2)] == [204, 404]
+    assert "with_account=true" in ok(back_end.delete("/readers/7/"), 409)["detail"]
+    assert len(token.read("/me/ratings/")["results"]) == 1
+    address = "/readers/7/?with_account=true"
+    assert [back_end.delete(address).status_code for _ in range(2)] == [204, 404]
     assert (Book.objects.get().rating_count, User.objects.count()) == (0, 0)
     assert token.get("/me/").status_code == 401
 
@@ -102,5 +131,5 @@ def test_deleting_a_reader_takes_their_account_and_tokens_too(back_end, dune):
 def test_a_key_cannot_delete_a_member_of_staff(back_end):
     make_reader("owner", external_id="7")
     User.objects.update(is_staff=True)
-    assert "staff" in ok(back_end.delete("/readers/7/"), 409)["detail"]
+    assert "staff" in ok(back_end.delete("/readers/7/?with_account=true"), 409)["detail"]
     assert User.objects.count() == 1

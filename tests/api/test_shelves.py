@@ -7,9 +7,8 @@ from bookstore.catalog.refresh import refresh_books
 from bookstore.core.models import Revision, Shop
 from bookstore.readers.accounts import delete_reader
 from bookstore.readers.models import Reader
-from recommendations import engagement
 from recommendations.engine.recommender import STRATEGIES
-from recommendations.models import ShelfDay, StaffShelf
+from recommendations.models import StaffShelf
 from tests.api.clients import Api, ids, ok, wrong_fields
 from tests.factories import make_book, make_reader, rate
 from tests.shops import build_model, make_small_shop
@@ -157,16 +156,24 @@ def test_a_staff_shelf_is_served_only_while_it_runs(nobody):
         assert nobody.get(f"/shelves/{name}/").status_code == 404
 
 
-def test_a_click_reaches_the_dashboard(back_end):
-    make_book()
-    engagement.flush()
-    ShelfDay.objects.all().delete()
-    given = back_end.read("/readers/7/recommendations/")["recommendation_id"]
-    assert back_end.post("/clicks/", {"recommendation_id": given}).status_code == 204
-    altered = {"recommendation_id": given.replace("for-you", "popular")}
-    assert wrong_fields(back_end.post("/clicks/", altered)) == ["recommendation_id"]
-    engagement.flush()
-    assert ShelfDay.objects.values_list("shelf", "shown", "clicked").get() == ("for-you", 1, 1)
+def test_a_strategy_leads_the_home_page_and_every_shelf_still_leads_on(shop, back_end, nobody):
+    shelves = back_end.read(f"{FAN}/shelves/", strategy="content", limit=3)["shelves"]
+    alone = back_end.read(f"{FAN}/recommendations/", strategy="content", limit=3)
+    assert (shelves[0]["shelf"], ids(shelves[0]["results"])) == ("content", ids(alone["results"]))
+    assert "for-you" not in [shelf["shelf"] for shelf in shelves]
+    books = [book for shelf in shelves for book in ids(shelf["results"])]
+    assert len(books) == len(set(books)) > 3
+    for shelf in filter(lambda shelf: shelf["next"], shelves):
+        assert back_end.read(shelf["next"])["shelf"] == shelf["shelf"]
+    public = nobody.read("/shelves/", strategy="popular", limit=3)["shelves"]
+    assert [shelf["shelf"] for shelf in public].count("popular") == 1
+
+
+def test_a_named_shelf_takes_only_a_strategy_that_it_can_follow(back_end):
+    assert back_end.read(f"{FAN}/shelves/for-you/", strategy="item")["shelf"] == "item"
+    for strategy in ("hybrid", "popular"):
+        assert back_end.read("/shelves/popular/", strategy=strategy)["shelf"] == "popular"
+    assert wrong_fields(back_end.get("/shelves/popular/", strategy="item")) == ["strategy"]
 
 
 def test_taste_and_predictions_follow_the_ratings(shop, back_end):

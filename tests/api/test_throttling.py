@@ -56,14 +56,14 @@ def test_one_ipv6_network_is_one_caller(clock):
 def test_processes_share_one_exact_count(tmp_path):
     path = tmp_path / "shared.sqlite3"
     counter = FileCounter(path)
-    counter.add("key:1", 1)
+    counter.add("key:1", 1, 1)
     script = (
         f"import sys; from {FileCounter.__module__} import FileCounter;"
-        "counter = FileCounter(sys.argv[1]); [counter.add('key:1', 1) for _ in range(200)]"
+        "counter = FileCounter(sys.argv[1]); [counter.add('key:1', 1, 1) for _ in range(200)]"
     )
     command = [sys.executable, "-c", script, path]
     assert [process.wait() for process in [subprocess.Popen(command) for _ in range(3)]] == [0] * 3
-    assert counter.add("key:1", 1) == 602
+    assert counter.add("key:1", 1, 1) == 602
 
 
 def test_calls_go_through_when_they_cannot_be_counted(clock, settings, tmp_path):

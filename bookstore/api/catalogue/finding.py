@@ -52,7 +52,8 @@ class BookQuery(PageQuery):
 
     def validate_language(self, language: str) -> str:
         if language_key(language).decode() not in languages():
-            raise ValidationError(f"The books are in: {', '.join(languages()) or 'no language'}.")
+            known = ", ".join(languages()) or "none yet"
+            raise ValidationError(f"No book is in “{language}”. The shop's languages: {known}.")
         return language
 
     def validate(self, attrs: JSON) -> JSON:

@@ -47,10 +47,10 @@ def position(view: Endpoint, default: Any = None) -> Any:
         raise ValidationError({"cursor": message}) from None
 
 
-def next_address(view: Endpoint, reached: Any, path: str = "") -> str:
+def next_address(view: Endpoint, reached: Any, path: str = "", *, without: str = "") -> str:
     """This request again, or its query on another `path`, from the place reached."""
     path = path or view.request.path
-    query = dict(view.request.query_params.lists())
+    query = {name: values for name, values in view.request.query_params.lists() if name != without}
     query["cursor"] = [_signer(view, path).sign_object(reached, compress=True)]
     return f"{site_address(view.request)}{quote(path)}?{urlencode(query, doseq=True)}"
 

@@ -61,7 +61,7 @@ class operation:
 
 
 class Endpoint(APIView):
-    http_method_names = ["get", "head", "post", "put", "patch", "delete"]
+    http_method_names = ["get", "head", "post", "put", "patch", "delete", "options"]
     callers = frozenset(Kind)  # Narrows the rule of each of its operations.
     largest_body = 256 * 1024
 
@@ -86,7 +86,13 @@ class Endpoint(APIView):
             wrapped._stream = request.META["wsgi.input"]
         return wrapped
 
+    def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        """The Allow header is the whole answer."""
+        return Response(status=204)
+
     def check_permissions(self, request: Request) -> None:
+        if request.method == "OPTIONS":
+            return
         if request.method not in self.allowed_methods:
             self.http_method_not_allowed(request)
         rule = self.rule_for(request.method or "")

@@ -19,7 +19,9 @@ ID_LENGTH = 100
 
 
 class Input(serializers.Serializer):
-    """A misspelt name is an error, since ignoring it would give a wrong answer in silence."""
+    # A misspelt name is an error, since ignoring it would give a wrong answer in silence.
+    # This class has no docstring because the reference would print it on every input.
+    default_error_messages = {"invalid": "Give a JSON object here."}
 
     @classmethod
     def read(cls, data: Any) -> JSON:

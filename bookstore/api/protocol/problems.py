@@ -20,6 +20,16 @@ from bookstore.core.errors import Refusal
 MEDIA_TYPE = "application/problem+json"
 MOST_ERRORS = 100
 
+# The code and the words for a status about which nothing more is known.
+_USUAL = {
+    400: ("bad_request", "The request has too many parts, or its host is not GRUNDY_PUBLIC_URL's."),
+    404: ("not_found", "There is no such endpoint. /api/v1/docs/ lists them all."),
+    405: ("method_not_allowed", "The Allow header lists the methods that this address takes."),
+    413: ("too_large", "The body is too large."),
+    500: ("server_error", "Something went wrong. The server's log says what."),
+    503: ("unavailable", "The database is busy or away. Try again."),
+}
+
 logger = logging.getLogger(__name__)
 
 
@@ -39,10 +49,15 @@ class Problem(serializers.Serializer):
     errors = FieldError(many=True)  # type: ignore[assignment]
 
 
-def problem(status: int, code: str, detail: str, errors: list[JSON] | None = None) -> HttpResponse:
+def problem(
+    status: int, code: str = "", detail: str = "", errors: list[JSON] | None = None
+) -> HttpResponse:
+    named = HTTPStatus(status)
+    if not code:
+        code, detail = _USUAL.get(status, (named.name.lower(), named.description))
     body = {
         "type": "about:blank",
-        "title": HTTPStatus(status).phrase,
+        "title": named.phrase,
         "status": status,
         "code": code,
         "detail": detail,
@@ -86,14 +101,14 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse:
         case Refusal():
             return problem(409, "refused", str(error))
         case SuspiciousOperation():
-            return problem(400, "bad_request", "The request has too many parts, or a wrong host.")
+            return problem(400)
     got_request_exception.send(sender=None, request=request)
     logger.error("%s %r failed", request.method, request.path, exc_info=error)
     if isinstance(error, OperationalError | InterfaceError):
-        response = problem(503, "unavailable", "The database is busy or away. Try again.")
+        response = problem(503)
         response["Retry-After"] = "5"
         return response
-    return problem(500, "server_error", "Something went wrong. The server's log says what.")
+    return problem(500)
 
 
 @csrf_exempt
@@ -102,4 +117,4 @@ def no_such_endpoint(request: HttpRequest) -> HttpResponse:
         # Unlike the 301 that Django would give, a 308 keeps the method and the body.
         address = request.get_full_path(force_append_slash=True)
         return HttpResponsePermanentRedirect(address, preserve_request=True)
-    return problem(404, "not_found", "There is no such endpoint. /api/v1/docs/ lists them all.")
+    return problem(404)

@@ -19,6 +19,12 @@ _PROBLEMS = {
     413: "The body is too large.",
     415: "The body is not JSON.",
     429: "Too many calls. Wait for `Retry-After` seconds.",
+    503: "The database is busy or away. Wait for `Retry-After` seconds.",
+}
+_IN_ADDRESS = {
+    "book_id": "Any id that the book has had, an ISBN or a SKU.",
+    "external_id": "Your own id for the reader, such as a customer number.",
+    "shelf": "`popular`, `trending`, `new`, a staff shelf's slug, or the `shelf` of an answer.",
 }
 _SCHEMES = {Kind.KEY: "key", Kind.TOKEN: "token", Kind.SESSION: "session"}
 
@@ -47,7 +53,12 @@ class OperationSchema(AutoSchema):
         return [*schemes, {}] if Kind.NOBODY in rule else schemes
 
     def get_override_parameters(self) -> list[Any]:
-        parameters: list[Any] = [OpenApiParameter("Retry-After", int, "header", response=[429])]
+        parameters: list[Any] = [
+            OpenApiParameter(name, str, "path", description=description)
+            for name, description in _IN_ADDRESS.items()
+            if f"{{{name}}}" in self.path
+        ]
+        parameters.append(OpenApiParameter("Retry-After", int, "header", response=[429, 503]))
         if self.declared.etag:
             parameters.append(OpenApiParameter("ETag", str, "header", response=[200, 304]))
         if self.declared.query is not NoParameters:

@@ -1,5 +1,7 @@
 """Many readers' ratings, statuses and sales in one call, which is safe to send again."""
 
+from collections.abc import Iterator
+
 from rest_framework.exceptions import ValidationError
 
 from bookstore.api.access.callers import MANAGE_READERS
@@ -18,11 +20,16 @@ MOST_ROWS = 10_000
 _BOOK_NAMES = ("book_id", "isbn", "sku")
 
 
+def _optional(help_text: str = "") -> Text:
+    """Many databases keep an absent value as an empty string."""
+    return Text(default="", allow_null=True, allow_blank=True, help_text=help_text)
+
+
 class FeedbackRow(Input):
     reader = Text(help_text="The reader's external id. A new one makes a new reader.")
-    book_id = Text(required=False, allow_null=True, help_text="Give this, isbn or sku.")
-    isbn = Text(required=False, allow_null=True)
-    sku = Text(required=False, allow_null=True)
+    book_id = _optional("Give this, isbn or sku.")
+    isbn = _optional()
+    sku = _optional()
 
     def validate(self, attrs: JSON) -> JSON:
         attrs["ref"] = BookRef(*(attrs.get(name) or "" for name in _BOOK_NAMES))
@@ -42,13 +49,13 @@ class StatusRow(FeedbackRow):
 
 
 class SaleOrLoan(FeedbackRow):
-    reader = Text(default=None, allow_null=True, help_text="Leave it out for a walk-in customer.")
+    reader = _optional("Leave it out for a walk-in customer.")
     kind = Choice(Sale.Kind.values, default=Sale.Kind.PURCHASE.value)
     # Without a time, a second purchase of a book could not be told from a retry of the first.
     occurred_at = Moment()
     quantity = Whole(-10_000, 10_000, default=1, help_text="Negative for a refund.")
-    receipt = Text(default=None, allow_null=True, help_text="Groups books bought together.")
-    event_id = Text(default=None, allow_null=True, help_text="Your own id for this line.")
+    receipt = _optional("Groups books bought together.")
+    event_id = _optional("Your own id for this one line, not for its order.")
 
     def validate_quantity(self, quantity: int) -> int:
         if quantity == 0:
@@ -100,6 +107,16 @@ class BulkStatuses(FeedbackBatch):
 
 
 class BulkSales(FeedbackBatch):
+    def valid_rows(self) -> Iterator[tuple[int, JSON]]:
+        """A second sale under one event id would be taken for a retry, and lost in silence."""
+        first_with: dict[str, JSON] = {}
+        for index, row in super().valid_rows():
+            if not row["event_id"] or first_with.setdefault(row["event_id"], row) == row:
+                yield index, row
+            else:
+                detail = "An earlier, different row has this id. An order's id belongs in receipt."
+                self.refuse(index, "event_id", detail)
+
     @operation(
         "Record purchases and loans", MANAGE_READERS, Report, body=batch_of(SaleOrLoan, MOST_ROWS)
     )

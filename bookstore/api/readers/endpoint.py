@@ -3,6 +3,7 @@ from rest_framework.exceptions import ValidationError
 from bookstore.api.access.reader_rows import reader_called
 from bookstore.api.protocol.endpoints import Endpoint
 from bookstore.api.protocol.inputs import Text
+from bookstore.readers.bulk.participants import id_problem
 from bookstore.readers.models import Reader, Source
 from recommendations.shelves import Audience
 
@@ -20,9 +21,12 @@ class ReaderEndpoint(Endpoint):
     def external_id(self) -> str:
         """Read as an id in a body or a file is, so that all of them name the same reader."""
         try:
-            return _EXTERNAL_ID.run_validation(self.kwargs["external_id"])
+            external_id = _EXTERNAL_ID.run_validation(self.kwargs["external_id"])
         except ValidationError as error:
             raise ValidationError({"external_id": error.detail}) from None
+        if problem := id_problem(external_id, "reader's id"):
+            raise ValidationError({"external_id": problem})
+        return external_id
 
     def reader_if_known(self) -> Reader | None:
         """A customer who has done nothing yet is no error: they get a newcomer's answers."""

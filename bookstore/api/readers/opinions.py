@@ -132,7 +132,7 @@ class OneStatus(StatusEndpoint):
     def get(self, book_id: str) -> JSON:
         return self.one(book_id)
 
-    @operation("Mark a book as wanted, read or dismissed", GIVE_FEEDBACK, Status, body=StatusInput)
+    @operation("Give a book a reading status", GIVE_FEEDBACK, Status, body=StatusInput)
     def put(self, book_id: str) -> JSON:
         book = visible_book(book_id)
         status = set_status(

@@ -21,6 +21,12 @@ class ProfileChange(Input):
     favourite_genres = Many(GenreSlug(), 50, required=False, help_text="Replaces the list.")
 
 
+class DeletionQuery(Input):
+    with_account = serializers.BooleanField(
+        default=False, help_text="Needed if the reader can sign in to the site."
+    )
+
+
 class Profile(serializers.Serializer):
     external_id = serializers.CharField()
     birth_year = serializers.IntegerField(allow_null=True)
@@ -54,12 +60,18 @@ class OwnProfile(ReaderEndpoint):
 
 
 class OneReader(OwnProfile):
-    @operation("Delete a reader", MANAGE_READERS)
+    @operation("Delete a reader", MANAGE_READERS, query=DeletionQuery)
     def delete(self) -> None:
-        """Their ratings, statuses, tokens and account go too. Their sales become anonymous."""
+        """Their ratings and statuses go too. Their sales become anonymous."""
         reader = self.existing_reader()
         if reader.user and (reader.user.is_staff or reader.user.is_superuser):
             raise Refusal("This reader is a member of staff, and can be deleted only in the admin.")
+        # A job that tidies away old customers must not close someone's account unawares.
+        if reader.user and not self.query["with_account"]:
+            raise Refusal(
+                "This reader has an account on the site. To delete it and their library too, "
+                "add ?with_account=true."
+            )
         delete_reader(reader=reader)
 
 

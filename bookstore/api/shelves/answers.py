@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from django.core import signing
 from rest_framework import serializers
 from rest_framework.request import Request
 
@@ -10,6 +9,7 @@ from bookstore.api.catalogue.details import GenreName, Name
 from bookstore.api.catalogue.summaries import Book, rounded, summaries
 from bookstore.api.protocol.cursors import page_of
 from bookstore.api.protocol.json import JSON
+from bookstore.api.shelves.clicks import new_recommendation_id
 from recommendations import shelves
 from recommendations.engine.picks import ReasonKind
 
@@ -47,11 +47,6 @@ class ShelfList(serializers.Serializer):
     shelves = Shelf(many=True)
 
 
-def id_signer() -> signing.TimestampSigner:
-    """A recommendation's id is the name of its shelf, signed, so giving one stores nothing."""
-    return signing.TimestampSigner(salt="api.recommendation")
-
-
 def shelf_answers(request: Request, given: Sequence[shelves.Shelf]) -> list[JSON]:
     books = summaries(request, (item.book for shelf in given for item in shelf.items))
     return [
@@ -59,7 +54,7 @@ def shelf_answers(request: Request, given: Sequence[shelves.Shelf]) -> list[JSON
             "shelf": str(shelf.key),
             "title": shelf.title,
             "model_version": shelf.model_version,
-            "recommendation_id": id_signer().sign(str(shelf.key)),
+            "recommendation_id": new_recommendation_id(shelf.key),
             "results": [
                 {
                     "book": books[item.book.id],

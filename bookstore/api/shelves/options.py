@@ -18,6 +18,7 @@ SIMILAR_STRATEGIES = {"hybrid": Kind.SIMILAR, "item": Kind.ALSO_LIKED} | SIMILAR
 
 class ShelfOptions(Input):
     limit = Whole(1, 100, default=10)
+    strategy = Choice(list(STRATEGY_KINDS), default="hybrid")
     genre = Many(GenreSlug(), 50, required=False, help_text="Only books in any of these genres.")
     in_stock = serializers.BooleanField(default=False, help_text="Only books in stock.")
     exclude = Many(Text(), MOST_BOOKS, required=False, help_text="Books to leave out.")
@@ -29,18 +30,21 @@ class ShelfOptions(Input):
 
 class HomeQuery(ShelfOptions):
     limit = Whole(1, 30, default=BOOKS_IN_A_ROW, help_text="Books on each shelf.")
+    strategy = Choice(
+        list(STRATEGY_KINDS), default="hybrid", help_text="Its shelf leads, in place of “For you”."
+    )
 
 
 class ShelfQuery(ShelfOptions, CursorQuery):
     pass
 
 
-class StrategyOptions(ShelfOptions):
-    strategy = Choice(list(STRATEGY_KINDS), default="hybrid")
-
-
-class RecommendationQuery(StrategyOptions, CursorQuery):
-    pass
+class NamedShelfQuery(ShelfQuery):
+    strategy = Choice(
+        list(STRATEGY_KINDS),
+        default="hybrid",
+        help_text="`for-you` takes any. Another shelf takes the default, or its own name.",
+    )
 
 
 class SimilarQuery(ShelfQuery):
@@ -52,7 +56,7 @@ class GivenRating(Input):
     stars = Stars()
 
 
-class Basket(StrategyOptions):
+class Basket(ShelfOptions):
     basket = Many(Text(), MOST_BOOKS, required=False, help_text="Book ids, ISBNs or SKUs.")
     ratings = Many(GivenRating(), 2 * MOST_BOOKS, required=False, help_text="The oldest first.")
 

@@ -1,4 +1,4 @@
-from rest_framework.exceptions import NotFound
+from collections.abc import Iterable
 
 from bookstore.api.access.callers import ANYONE, SEE_SHELVES
 from bookstore.api.catalogue.references import visible_book
@@ -8,12 +8,9 @@ from bookstore.api.protocol.json import JSON
 from bookstore.api.readers.endpoint import ReaderEndpoint
 from bookstore.api.shelves import options
 from bookstore.api.shelves.answers import Shelf, ShelfList, shelf_answers
-from bookstore.catalog.cards import cards_by_id
-from bookstore.catalog.models import Genre
+from bookstore.api.shelves.names import shelf_named
 from recommendations.engagement import count_shown
 from recommendations.shelves import Audience, Kind, ShelfKey, Shelves
-from recommendations.shelves.keys import ABOUT_A_BOOK
-from recommendations.shelves.merchandising import running_staff_shelves
 
 
 class ShelfEndpoint(Endpoint):
@@ -22,22 +19,31 @@ class ShelfEndpoint(Endpoint):
         shown = position(self, [])
         shelf = Shelves(audience, asked["filter"]).get(key, asked["limit"], shown=shown)
         if shelf.items and not shown:
-            count_shown([key])
+            self._count_shown([key])
         shown += [item.book.id for item in shelf.items]
         more = len(shelf.items) == asked["limit"] and len(shown) < options.MOST_BOOKS
         [answer] = shelf_answers(self.request, [shelf])
         return answer | {"next": next_address(self, shown) if more else None}
 
     def home(self, audience: Audience) -> JSON:
-        rows = Shelves(audience, self.query["filter"]).home(self.query["limit"])
-        count_shown(row.key for row in rows)
+        shelves, limit = Shelves(audience, self.query["filter"]), self.query["limit"]
+        rows = shelves.home(limit)
+        if (lead := ShelfKey.of_strategy(self.query["strategy"])).kind != Kind.FOR_YOU:
+            others = [row.key for row in rows if row.key.kind not in (Kind.FOR_YOU, lead.kind)]
+            rows = shelves.page([lead, *others], limit)
+        self._count_shown(row.key for row in rows)
         answers = shelf_answers(self.request, rows)
         for answer, row in zip(answers, rows, strict=True):
             shown = [item.book.id for item in row.items]
-            more = len(shown) == self.query["limit"]
             path = f"{self.request.path}{row.key}/"
-            answer["next"] = next_address(self, shown, path) if more else None
+            answer["next"] = (
+                next_address(self, shown, path, without="strategy") if len(shown) == limit else None
+            )
         return {"shelves": answers}
+
+    def _count_shown(self, keys: Iterable[ShelfKey]) -> None:
+        if self.request.method != "HEAD":
+            count_shown(keys)
 
 
 class ShopShelves(ShelfEndpoint):
@@ -48,10 +54,12 @@ class ShopShelves(ShelfEndpoint):
 
 
 class ShopShelf(ShelfEndpoint):
-    @operation("Get one of the shop's shelves", ANYONE, Shelf, options.ShelfQuery)
+    @operation("Get one of the shop's shelves", ANYONE, Shelf, options.NamedShelfQuery)
     def get(self, shelf: str) -> JSON:
         """`popular`, `trending`, `new`, or the slug of a staff shelf."""
-        return self.shelf(Audience.visitor(), _key_of(shelf), self.query)
+        return self.shelf(
+            Audience.visitor(), shelf_named(shelf, self.query["strategy"]), self.query
+        )
 
 
 class SimilarBooks(ShelfEndpoint):
@@ -70,7 +78,7 @@ class ForBasket(ShelfEndpoint):
 
 
 class Recommendations(ReaderEndpoint, ShelfEndpoint):
-    @operation("Recommend books", SEE_SHELVES, Shelf, options.RecommendationQuery)
+    @operation("Recommend books", SEE_SHELVES, Shelf, options.ShelfQuery)
     def get(self) -> JSON:
         return self.shelf(self.audience(), ShelfKey.of_strategy(self.query["strategy"]), self.query)
 
@@ -82,27 +90,6 @@ class ReaderShelves(ReaderEndpoint, ShelfEndpoint):
 
 
 class ReaderShelf(ReaderEndpoint, ShelfEndpoint):
-    @operation("Get one shelf of the home page", SEE_SHELVES, Shelf, options.ShelfQuery)
+    @operation("Get one shelf of the home page", SEE_SHELVES, Shelf, options.NamedShelfQuery)
     def get(self, shelf: str) -> JSON:
-        return self.shelf(self.audience(), _key_of(shelf), self.query)
-
-
-def _key_of(name: str) -> ShelfKey:
-    try:
-        key = ShelfKey.parse(name)
-    except ValueError:
-        by_slug = {shelf.slug: pk for pk, shelf in running_staff_shelves().items()}
-        key = ShelfKey(Kind.STAFF, by_slug.get(name, 0))
-    if not _has_subject(key):
-        raise NotFound(
-            "There is no such shelf. Try popular, trending, new, or a staff shelf's slug."
-        )
-    return key
-
-
-def _has_subject(key: ShelfKey) -> bool:
-    if key.kind == Kind.STAFF:
-        return key.subject_id in running_staff_shelves()
-    if key.kind == Kind.TOP_IN_GENRE:
-        return Genre.objects.filter(pk=key.subject_id).exists()
-    return key.kind not in ABOUT_A_BOOK or bool(cards_by_id([key.subject_id]))
+        return self.shelf(self.audience(), shelf_named(shelf, self.query["strategy"]), self.query)
