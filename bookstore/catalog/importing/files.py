@@ -104,7 +104,7 @@ def _take_stock(plan: Plan, report: Report) -> list[BookDraft]:
 
 def _count(plan: Plan, lines: Sequence[int], report: Report) -> None:
     counts = report.counts
-    for index in plan.books:
+    for index in sorted(plan.books):
         counts[result := plan.result(index)] += 1
         if result != "unchanged" and counts[result] <= MOST_EXAMPLES:
             text = _example(plan, index)
