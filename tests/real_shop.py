@@ -1,16 +1,19 @@
 """A shop in processes of its own, driven as an operator and a client would drive it."""
 
 import os
+import shutil
 import signal
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
 
 import psutil
 import psycopg
 import requests
+from django.conf import settings
 
 from benchmarks.generated import SIZES, write_shop
 from tests.servers import free_port, wait_until
@@ -31,7 +34,7 @@ class RealShop:
             **{name: value for name, value in os.environ.items() if not name.startswith("DJANGO_")},
             "GRUNDY_DATA_DIR": str(folder / "data"),
             "GRUNDY_TICK_SECONDS": "0.5",
-            "GRUNDY_JOB_LEASE_SECONDS": "6",
+            "GRUNDY_JOB_LEASE_SECONDS": "4",
             "GRUNDY_WEB_PROCESSES": "1",
             "DATABASE_URL": "",
             "REDIS_URL": "",
@@ -59,6 +62,14 @@ class RealShop:
 
     def stock(self):
         """200 books, numbered from 1, with ratings, a model and a key that may write."""
+        template, backup = _stocked_template()
+        if self.environment["DATABASE_URL"]:
+            self.run("restore", backup)
+        else:
+            shutil.copytree(template.folder / "data", self.folder / "data")
+        self.headers = template.headers
+
+    def stock_by_importing(self):
         books, ratings = write_shop(self.folder, SIZES["tiny"], seed=1)
         self.run("import_books", books)
         self.run("import_ratings", ratings)
@@ -130,6 +141,14 @@ class RealShop:
             "catalog_book b WHERE (rating_count, star_sum) <> (SELECT COUNT(*), "
             "COALESCE(SUM(stars), 0) FROM readers_rating WHERE book_id = b.id)"
         )
+
+
+@cache
+def _stocked_template():
+    template = RealShop(settings.DATA_DIR / "template")
+    template.stock_by_importing()
+    template.run("backup", "shop.zip")
+    return template, template.folder / "shop.zip"
 
 
 def sign_in(session, url, username, password):

@@ -27,12 +27,12 @@ def test_an_installed_copy_serves_styled_pages_and_recommendations(tmp_path, sou
     uv("pip", "install", "--compile-bytecode", "--python", programs / "python", package)
 
     with RealShop(tmp_path / "shop", command=[programs / "grundy"]) as shop:
-        shop.stock()
+        shop.stock_by_importing()
         shop.serve()
         for page in ("/", "/accounts/login/", "/api/v1/docs/"):
             assets = re.findall(r'"(/static/[^"#]+)', shop.get(page).text)
             assert any(".css" in asset for asset in assets)
             assert all(shop.get(asset).ok for asset in set(assets))
         answer = shop.api("GET", "readers/1/recommendations/").json()
-        assert (answer["model_version"], len(answer["items"])) == (1, 10)
+        assert (answer["model_version"], len(answer["results"])) == (1, 10)
         assert "Traceback" not in shop.log()

@@ -1,7 +1,14 @@
+import shutil
+
 from benchmarks.generated import Size, write_shop
 from tests.servers import wait_until
 
 RUNNING = "core_job WHERE state = 'running'"
+CONFIRM_UPLOAD = """
+from bookstore.core.jobs import enqueue
+from bookstore.readers.importing.uploads import apply_upload
+enqueue(apply_upload, {"kind": "ratings", "name": "ratings.csv", "options": {}})
+"""
 
 
 def test_a_rating_leads_to_a_newly_published_model(shop):
@@ -28,12 +35,16 @@ def test_a_rebuild_whose_worker_is_killed_is_picked_up_while_the_old_model_serve
     assert embedded.query("SELECT state, attempt FROM core_job ORDER BY id")[-1] == ("done", 2)
 
 
-def test_a_killed_import_is_finished_by_a_worker_with_the_same_result(embedded):
+def test_an_import_whose_worker_is_killed_is_finished_with_the_same_result(embedded):
     books, ratings = write_shop(embedded.folder, Size(500, 2000, 150_000), seed=2)
     embedded.run("import_books", books)
-    importing = embedded.launch("import_ratings", ratings)
+    uploads = embedded.folder / "data" / "uploads"
+    uploads.mkdir()
+    shutil.copy(ratings, uploads)
+    embedded.run("shell", "--command", CONFIRM_UPLOAD)
+    worker = embedded.serve("worker")
     wait_until(lambda: embedded.count("readers_rating"), "the first batch")
-    embedded.kill(importing)
+    embedded.kill(worker)
     lines = ratings.read_text().split()[1:]
     assert embedded.count("readers_rating") < len(lines)
     embedded.serve("worker", "beat")
