@@ -29,6 +29,7 @@ def run(bench: Bench) -> None:
         "API: ten recommendations after a new rating",
         lambda n: after_a_rating(n, "recommendations"),
         target=6,
+        p99_target=15,
     )
     bench.request(
         "API: similar books", lambda n: api.get(f"{ROOT}/books/{book_ids[n]}/similar/"), target=3

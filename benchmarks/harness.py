@@ -84,7 +84,12 @@ class Bench:
         return callers
 
     def request(
-        self, name: str, prepare: Callable[[int], dict[str, Any]], *, target: float | None = None
+        self,
+        name: str,
+        prepare: Callable[[int], dict[str, Any]],
+        *,
+        target: float | None = None,
+        p99_target: float | None = None,
     ) -> None:
         """Times the requests that `prepare(n)` makes ready, turn about with the floor.
 
@@ -100,6 +105,8 @@ class Bench:
         p99 = statistics.quantiles(seconds, n=100, method="inclusive")[-1]
         figures = f"{median * 1000:.1f} ms (p99 {p99 * 1000:.1f})"
         self.report(name, figures, f"floor {floor * 1000:.2f} ms", median / floor, target)
+        if p99_target:
+            self.report("the same, p99", f"{p99 * 1000:.1f} ms", "", p99 / floor, p99_target)
 
     def answer(self, environ: dict[str, Any]) -> float:
         """The seconds that one request took. An error is not a timing."""
@@ -114,13 +121,16 @@ class Bench:
         return seconds
 
     def command(self, name: str, *arguments: str | Path) -> float:
-        """Runs `grundy ARGUMENTS` as a user would, reports it, and returns its seconds."""
+        """Reports the seconds that `grundy ARGUMENTS` takes, and returns them."""
+        seconds = self.time_command(*arguments)
+        self.report(name, f"{seconds:.1f} s")
+        return seconds
+
+    def time_command(self, *arguments: str | Path) -> float:
         started = time.perf_counter()
         command = [sys.executable, "-m", "bookstore", *map(str, arguments)]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        seconds = time.perf_counter() - started
-        self.report(name, f"{seconds:.1f} s")
-        return seconds
+        return time.perf_counter() - started
 
     def report(
         self,

@@ -23,7 +23,7 @@ def run(bench: Bench) -> None:
     _empty_ratings()
     floor = _bulk_load(for_database)
     _empty_ratings()
-    seconds = bench.command("`import_ratings`, known readers", "import_ratings", for_import)
+    seconds = bench.time_command("import_ratings", for_import)
     beside = f"the database's bulk load {floor:.1f} s"
     bench.report("`import_ratings`", f"{seconds:.1f} s", beside, seconds / floor, target=2)
     bench.command("`import_ratings`, with nothing to change", "import_ratings", for_import)

@@ -18,8 +18,8 @@ FULL_VISITS = 3
 # A thousand new accounts weigh as much as one established reader.
 LEAST_TRUST = 0.001
 
-_DATED_BY_US = [Source.SITE.value, Source.ONBOARDING.value, Source.APP.value]
-_SELF_REPORTED = [*_DATED_BY_US, Source.LIBRARY.value]
+_DATED_BY_US = [Source.SITE.value, Source.ONBOARDING.value]
+_SELF_REPORTED = [*_DATED_BY_US, Source.APP.value, Source.LIBRARY.value]
 
 
 def trust_in(
@@ -31,7 +31,7 @@ def trust_in(
     accounts = Reader.objects.exclude(user=None).values_list("pk", "user__date_joined")
     joined = {pk: at.timestamp() for pk, at in accounts}
     age = time.time() - np.array([joined.get(pk, 0.0) for pk in readers.tolist()])
-    # An uploaded library can claim any dates.
+    # An app or an uploaded library can claim any dates.
     seen = np.isin(sources[own], _DATED_BY_US) & ~np.isnan(times[own])
     days = (times[own][seen] // SECONDS_PER_DAY).astype(np.int64)
     visits = np.bincount(np.unique(rows[seen] << 24 | days) >> 24, minlength=len(readers))
