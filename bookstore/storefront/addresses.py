@@ -1,7 +1,5 @@
 """Addresses of pages, and the way back to the page that a form was on."""
 
-from urllib.parse import urlsplit
-
 from django.conf import settings
 from django.http import HttpRequest
 from django.utils.encoding import iri_to_uri
@@ -21,8 +19,10 @@ def genre_path(slug: str) -> str:
 
 
 def public_address(request: HttpRequest, path: str) -> str:
-    """In full, as other sites should know it."""
-    if settings.PUBLIC_URL and not urlsplit(path).scheme:
+    """In full, as other sites should know it. A cover's address may be so already, or malformed."""
+    if not path.startswith("/"):
+        return iri_to_uri(path)
+    if settings.PUBLIC_URL:
         return iri_to_uri(settings.PUBLIC_URL.rstrip("/") + path)
     return request.build_absolute_uri(path)
 
