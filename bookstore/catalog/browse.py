@@ -65,6 +65,17 @@ def languages() -> list[str]:
     return current_index().listing.languages
 
 
+def known_facts() -> frozenset[str]:
+    """Which of "year", "pages" and "rating_count" any visible book has."""
+    return current_index().listing.known
+
+
+def useful_sorts() -> list[Sort]:
+    needs = {Sort.RATING: "rating_count", Sort.NEWEST: "year", Sort.OLDEST: "year"}
+    known = known_facts()
+    return [sort for sort in Sort if sort not in needs or needs[sort] in known]
+
+
 def passing(listing: Listing, filters: Filters) -> NDArray[np.bool_]:
     """For each row of the listing, whether the filters let it through."""
     facts = listing.facts

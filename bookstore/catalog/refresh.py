@@ -34,18 +34,19 @@ def _refresh(book_ids: list[int]) -> None:
         Edition.objects.all(), book_ids, "pages", "quantity", "received_on", "published_on"
     )
     books = Book.objects.filter(pk__in=book_ids).values_list(
-        "pk", "public_id", "title", "series__name"
+        "pk", "public_id", "title", "series__name", "volume"
     )
     now = connection.ops.adapt_datetimefield_value(timezone.now())
     derived = {}
-    for book_id, _, title, series in books:
+    for book_id, _, title, series, volume in books:
+        place = f"{series} {volume:g}" if series and volume else series or ""
         names = [row.author__name for row in authors[book_id]]
         stock = [edition.quantity != 0 for edition in editions[book_id]]
         derived[book_id] = {
             "slug": slug_for(title),
             "title_key": title_key(title),
             "byline": ", ".join(names[:AUTHORS_IN_BYLINE])[:500],
-            "search_text": " | ".join(map(fold, [title, " ".join(names), series or ""])),
+            "search_text": " | ".join(map(fold, [title, " ".join(names), place])),
             "main_genre_id": genres[book_id][0].genre_id if genres[book_id] else None,
             "pages": next((edition.pages for edition in editions[book_id] if edition.pages), None),
             "in_stock": any(stock) or not stock,

@@ -27,6 +27,7 @@ LONGEST_QUERY = 200
 MOST_TERMS = 16
 # People add these from memory, as in "the dune by herbert".
 MINOR_WORDS = ARTICLES | {"and", "by"}
+VOLUME_WORDS = frozenset({"book", "vol", "volume"})
 FAME_WEIGHT = 0.35  # Beside a fit of about 1.
 
 Matches = tuple[NDArray[np.intp], NDArray[np.float32]]
@@ -87,7 +88,8 @@ def _attempts(words: Words, query: str) -> Iterator[tuple[NDArray[np.int64], NDA
 
 def _sparing_small_words(terms: list[str]) -> list[Wanted]:
     """Initials, volume numbers and words like "of" may be missing, if something else is there."""
-    small = {term for term in terms if term in MINOR_WORDS or (term.isascii() and len(term) < 3)}
+    minor = MINOR_WORDS | VOLUME_WORDS
+    small = {term for term in terms if term in minor or (term.isascii() and len(term) < 3)}
     return [Wanted(term, term not in small or small == set(terms)) for term in terms]
 
 

@@ -6,10 +6,8 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import get_language_info
 
-from bookstore.catalog.browse import Filters, languages
-from bookstore.catalog.models import Genre
-from bookstore.core.models import Revision
-from bookstore.core.revisions import kept_until_changed
+from bookstore.catalog.browse import Filters, known_facts, languages
+from bookstore.storefront.genres import StockedGenre, stocked_genres
 
 LENGTHS = {
     "short": ("Under 250 pages", None, 249),
@@ -24,11 +22,6 @@ class Menu(NamedTuple):
     label: str
     options: dict[str, str]
     chosen: str
-
-
-@kept_until_changed(Revision.Topic.CATALOGUE)
-def _genres() -> dict[str, Genre]:
-    return {genre.slug: genre for genre in Genre.objects.all()}
 
 
 def _language_name(code: str) -> str:
@@ -55,17 +48,17 @@ class FilterForm(forms.Form):
         super().__init__(data)
         self.full_clean()
 
-    def clean_genre(self) -> Genre | None:
+    def clean_genre(self) -> StockedGenre | None:
         slug = self.cleaned_data["genre"]
-        if slug and slug not in _genres():
+        if slug and slug not in stocked_genres():
             raise forms.ValidationError("This shop has no such genre.")
-        return _genres().get(slug)
+        return stocked_genres().get(slug)
 
     def filters(self) -> Filters:
         chosen: dict[str, Any] = self.cleaned_data
         _, pages_from, pages_to = LENGTHS.get(chosen.get("length", ""), ("", None, None))
         return Filters(
-            genre_id=chosen["genre"].pk if chosen.get("genre") else None,
+            genre_id=chosen["genre"].id if chosen.get("genre") else None,
             year_from=chosen.get("year_from"),
             year_to=chosen.get("year_to"),
             pages_from=pages_from,
@@ -74,12 +67,16 @@ class FilterForm(forms.Form):
             in_stock=chosen["in_stock"],
         )
 
+    def offers_years(self) -> bool:
+        return "year" in known_facts()
+
     def menus(self) -> list[Menu]:
         """Only those with something to choose between. Django's widgets are slow to draw them."""
         names = {code: _language_name(code) for code in languages()}
+        lengths = {name: label for name, (label, *_) in LENGTHS.items()}
         options = {
-            "genre": {slug: genre.name for slug, genre in _genres().items()},
-            "length": {name: label for name, (label, *_) in LENGTHS.items()},
+            "genre": {slug: genre.name for slug, genre in sorted(stocked_genres().items())},
+            "length": lengths if "pages" in known_facts() else {},
             "language": dict(sorted(names.items(), key=lambda pair: pair[1])),
         }
         return [

@@ -83,3 +83,23 @@ def test_queries_are_bounded(client, django_assert_max_num_queries):
         client.get(path)
         with django_assert_max_num_queries(most):
             assert "Dragon" in client.get(path).text
+
+
+@pytest.mark.parametrize("query", ["discworld 4", "discworld #4", "diskworld book 4"])
+def test_a_series_and_a_number_find_that_volume(client, query):
+    rate(make_reader(), make_book("The Colour of Magic", series="Discworld", volume=1))
+    make_book("Mort", series="Discworld", volume=4)
+    assert shown(client, "/search/", q=query)[0] == "Mort"
+
+
+def test_only_filters_and_sorts_that_can_tell_books_apart_are_offered(client):
+    def offered():
+        page = client.get("/browse/").text
+        return [name for name in controls if name in page]
+
+    controls = ["Length", "From year", "Newest", "Best rated", "Erotica"]
+    make_book("Emma", genres=["Romance", "Classics"])
+    make_book("Hidden", genres=["Erotica"], year=1748, editions=[{"pages": 200}], hidden=True)
+    assert offered() == []
+    rate(make_reader(), make_book("Dune", year=1965, editions=[{"pages": 412}]))
+    assert offered() == controls[:-1]

@@ -59,6 +59,12 @@ class Listing:
         codes = np.unique(self.facts["language"][~self.facts["hidden"]])
         return [code.decode() for code in codes if code]
 
+    @cached_property
+    def known(self) -> frozenset[str]:
+        visible = ~self.facts["hidden"]
+        names = ("year", "pages", "rating_count")
+        return frozenset(name for name in names if np.nan_to_num(self.facts[name][visible]).any())
+
     def rows_of(self, ids: NDArray[np.int64]) -> NDArray[np.intp]:
         """Where each book is, or -1."""
         return self._row_by_id.take(ids, mode="clip")

@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
-from bookstore.catalog.browse import UNFILTERED, Found, Scores, Sort, browse_books
+from bookstore.catalog.browse import UNFILTERED, Found, Scores, Sort, browse_books, useful_sorts
 from bookstore.catalog.cards import cards_by_id
 from bookstore.catalog.search import LONGEST_QUERY, search_books
 from bookstore.storefront.filter_form import FilterForm
@@ -19,7 +19,6 @@ from recommendations.shelves import Audience, Shelves
 PAGE_SIZE = 42
 SUGGESTIONS = 6
 FOR_ME = "for-me"
-SORTS = {str(value): str(label) for value, label in Sort.choices}
 
 
 @require_safe
@@ -52,7 +51,8 @@ def _query(request: HttpRequest) -> str:
 
 
 def _sorts(request: HttpRequest) -> dict[str, str]:
-    return SORTS | {FOR_ME: "Best for me"} if request.user.is_authenticated else SORTS
+    sorts = {sort.value: str(sort.label) for sort in useful_sorts()}
+    return sorts | {FOR_ME: "Best for me"} if request.user.is_authenticated else sorts
 
 
 def _results(
