@@ -1,13 +1,20 @@
 import re
+from email import message_from_bytes, policy
+from queue import Queue
 
+import environ
 import pytest
+from aiosmtpd.controller import Controller
+from aiosmtpd.handlers import Message
 from django.contrib.auth.models import User
 
+from bookstore.core.models import Shop
 from bookstore.readers.passwords import reset_link
 from bookstore.readers.profiles import change_email
 from bookstore.readers.signing_in import MOST_ACCOUNTS_AT_AN_ADDRESS
 from bookstore.storefront.account_adapter import post_room
 from tests.factories import PASSWORD, make_reader
+from tests.servers import free_port
 
 NEW_PASSWORD = "quite another phrase"
 NEW_PASSWORDS = {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
@@ -141,3 +148,25 @@ def test_changing_the_address_needs_the_password_and_retires_the_old_one(client,
     assert "no longer works" in client.get(link, follow=True).text
     assert not signs_in(client, "ada@example.org", PASSWORD)
     assert signs_in(client, "new@example.org", PASSWORD)
+
+
+def test_a_link_arrives_through_a_real_mail_server(client, ada, settings):
+    received, port = Queue(), free_port()
+
+    class Inbox(Message):
+        handle_message = staticmethod(received.put)
+
+    settings.EMAIL_URL = f"smtp://127.0.0.1:{port}"
+    for name, value in environ.Env.email_url_config(settings.EMAIL_URL).items():
+        setattr(settings, name, value)
+    Shop(name="Bücherstube").save()
+    server = Controller(Inbox(), hostname="127.0.0.1", port=port)
+    server.start()
+    try:
+        ask_for_reset(client, ada.email)
+        mail = message_from_bytes(received.get(timeout=20).as_bytes(), policy=policy.default)
+    finally:
+        server.stop()
+    assert (mail["X-RcptTo"], mail["Subject"]) == (ada.email, "Bücherstube: Reset your password")
+    client.post(client.get(re.search(r"http\S+", mail.get_content())[0]).url, NEW_PASSWORDS)
+    assert signs_in(client, "ada", NEW_PASSWORD)

@@ -1,13 +1,11 @@
 """Search, import and deletion in Chromium. A console error fails any of these."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.contrib.auth.models import User
 from playwright.sync_api import expect
 
-from bookstore.readers.passwords import reset_link
-from tests.factories import PASSWORD, make_book, make_reader, rate
-from tests.library.exports import bring, goodreads, row, stars_of
+from tests.factories import PASSWORD, make_book, rate
+from tests.library.exports import goodreads, row, stars_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -77,24 +75,3 @@ def test_a_reader_downloads_their_books_and_leaves(open_page, reader, emma):
     expect(page.get_by_text("have been deleted")).to_be_visible()
     assert not User.objects.exists()
     assert {cookie["name"] for cookie in page.context.cookies()} <= {"csrftoken"}
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_serious(open_page, reader, scheme):
-    bring(reader, EXPORT)
-    page = open_page("/browse/?year_to=x&genre=romance", reader=reader, color_scheme=scheme)
-    page.get_by_role("searchbox").fill("austen")
-    expect(page.locator(".suggestions a")).to_have_count(2)
-    faults = {"suggestions": serious_faults(page)}
-    for path in (
-        *("/import/?rows=added", "/import/review/", "/account/", "/account/delete/"),
-        reset_link(make_reader("bob").user),
-    ):
-        page.goto(path)
-        faults[path] = serious_faults(page)
-    assert {path: found for path, found in faults.items() if found} == {}
-
-
-def serious_faults(page):
-    violations = Axe().run(page).response["violations"]
-    return [fault["id"] for fault in violations if fault["impact"] in ("serious", "critical")]

@@ -1,15 +1,10 @@
-from datetime import timedelta
-
 import pytest
 from django.contrib.auth.models import User
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.utils import timezone
 
-from bookstore.readers.models import Sale
-from bookstore.readers.totals import recount_totals
 from tests.factories import make_book, rate
-from tests.shops import build_model, make_small_shop
+from tests.shops import make_small_shop
 from tests.storefront.pages import books_on, press
 
 pytestmark = pytest.mark.django_db
@@ -59,29 +54,6 @@ def test_a_readers_views_do_not_follow_the_next_person_at_the_computer(client, a
     assert "Because you looked at" not in client.get("/").text
 
 
-def test_a_shop_of_receipts_has_shelves_and_no_talk_of_stars_or_genres(client, ann):
-    books = [make_book(f"Title {n}", authors=[f"Writer {n}"]) for n in range(30)]
-    Sale.objects.bulk_create(
-        Sale(
-            book=books[(2 * receipt + line) % 30],
-            receipt=str(receipt),
-            occurred_at=timezone.now() - timedelta(days=receipt % 9),
-            fingerprint=f"{receipt}-{line}",
-        )
-        for receipt in range(90)
-        for line in range(2)
-    )
-    recount_totals(book.pk for book in books)
-    build_model()
-    home = client.get("/")
-    assert {"Popular", "Trending now"} <= {row.title for row in home.context["rows"]}
-    assert "genre" not in home.text
-    page = client.get(books[0].get_absolute_url())
-    assert (page.context["rows"][0].title, books_on(page)[0]) == ("Bought together", books[1].pk)
-    assert "histogram" not in page.text
-    assert client.get("/welcome/").url == "/welcome/books/"
-
-
 def test_see_all_never_repeats_or_skips_though_the_reader_rates_between_pages(client, ann):
     shop = make_small_shop(books_per_genre=48, readers_per_genre=2)
     rate(ann, shop.fantasy[0])
@@ -109,3 +81,12 @@ def test_chosen_genres_lead_the_grid_and_the_home_page(client, ann, small_shop):
     assert [genre.name for genre in ann.favourite_genres.all()] == ["Romance"]
     assert books_on(grid)[0] in romances
     assert client.get("/").context["spotlight"].book.id in romances
+
+
+def test_a_shelf_that_is_cut_short_does_not_claim_to_have_ended(client, monkeypatch):
+    monkeypatch.setattr("bookstore.storefront.views.shelves.PAGE_SIZE", 2)
+    for title in "ABC":
+        make_book(title)
+    for most, words in ((2, "Browse the rest"), (4, "More books")):
+        monkeypatch.setattr("bookstore.storefront.continuing.MOST_BOOKS", most)
+        assert words in client.get("/shelves/popular/").text

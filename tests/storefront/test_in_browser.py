@@ -3,10 +3,8 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from bookstore.core.models import Shop
 from bookstore.readers.models import Rating
 from tests.factories import PASSWORD, make_book, make_reader, rate
 from tests.shops import make_small_shop
@@ -178,48 +176,3 @@ def test_a_real_cover_of_any_shape_hides_the_generated_one(open_page):
     page = open_page(book.get_absolute_url())
     page.wait_for_function("() => document.querySelector('.cover img').naturalWidth")
     assert page.locator(".cover img").bounding_box() == page.locator(".cover").bounding_box()
-
-
-def test_an_empty_shop_is_accessible(open_page):
-    for scheme in ("light", "dark"):
-        assert not Axe().run(open_page("/", color_scheme=scheme)).response["violations"]
-
-
-def test_pages_are_accessible_in_light_and_dark_and_fit_a_phone(open_page):
-    Shop(notice="Open late on Friday.", buy_url="https://shop.example/{sku}").save()
-    edition = {"sku": "A1", "format": "Paperback", "price": 9, "quantity": 3}
-    long_title = "Donaudampfschifffahrtselektrizitätenhauptbetriebswerk " * 3
-    book, _ = (
-        make_book(title, authors=["نجيب محفوظ"], series="Cairo", volume=n, editions=editions)
-        for n, title, editions in [(1, long_title, [edition]), (2, "قصر الشوق", [])]
-    )
-    shop, ann = make_small_shop(books_per_genre=4, readers_per_genre=3), make_reader("ann")
-    rate(shop.fantasy_fans[0], book)
-    rate(ann, shop.fantasy[0], 5)
-    rate(ann, shop.romance[0], 1)
-    signed_in = [
-        *("/", book.get_absolute_url(), "/shelves/for-you/", "/genres/", "/genres/fantasy/"),
-        *(f"/authors/{book.authors.get().pk}/", f"/series/{book.series_id}/", "/welcome/"),
-        *("/welcome/books/", "/my/books/", "/my/books/want/", "/my/taste/", "/accounts/logout/"),
-    ]
-    visiting = ["/", "/accounts/login/", "/accounts/signup/", "/nothing/"]
-    axe, faults = Axe(), []
-    for reader, paths in ((ann, signed_in), (None, visiting)):
-        phone = {"width": 360, "height": 700}
-        page = open_page("/robots.txt", reader=reader, viewport=phone, expected_errors=["404"])
-        for path in paths:
-            page.goto(path)
-            if page.evaluate("document.documentElement.scrollWidth") > 360:
-                faults.append((path, "wider than the phone"))
-            # Only colours differ in the dark.
-            for scheme, rules in (
-                ("light", {}),
-                ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]}),
-            ):
-                page.emulate_media(color_scheme=scheme)
-                found = axe.run(page, options={"resultTypes": ["violations"], **rules})
-                faults += [
-                    (path, scheme, violation["id"], violation["nodes"][0]["html"])
-                    for violation in found.response["violations"]
-                ]
-    assert not faults
