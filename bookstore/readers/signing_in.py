@@ -30,3 +30,8 @@ class EarliestAccountBackend(AuthenticationBackend):
                 if self._check_password(user, password):
                     return user
         return self._authenticate_by_username(username, password)
+
+    def get_user(self, user_id: int) -> User | None:
+        """With their reader, which nearly every page needs next."""
+        found = User.objects.select_related("reader").filter(pk=user_id, is_active=True)
+        return next(iter(found), None)

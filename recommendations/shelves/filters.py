@@ -1,19 +1,19 @@
 """Which books may go on a shelf, by the catalogue as it is now and not as the model saw it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from django.db.models import QuerySet
 from numpy.typing import NDArray
 
+from bookstore.catalog.browse import Filters, passing
+from bookstore.catalog.index import current_index
 from bookstore.catalog.models import Book, BookGenre
 from bookstore.core.context import current_shop
 from bookstore.core.models import Revision
 from bookstore.core.revisions import current_revisions
-from bookstore.core.sql import fetch_all
 from recommendations.live import OpenModel
 
 Mask = NDArray[np.bool_]
@@ -32,12 +32,12 @@ class ShelfFilter:
     def masks(self, model: OpenModel) -> tuple[Mask, Mask]:
         """Over the model's books: those that pass, and those that are in the catalogue at all."""
         catalogue = _catalogue_for(model, current_revisions()[Revision.Topic.CATALOGUE])
-        allowed = catalogue.in_stock if self.needs_stock else catalogue.listed
-        if self.genre_ids:
-            allowed = allowed & np.any([catalogue.in_genre(pk) for pk in self.genre_ids], axis=0)
+        stock = Filters(in_stock=self.needs_stock)
+        choices = [stock._replace(genre_id=genre_id) for genre_id in self.genre_ids] or [stock]
+        allowed = np.logical_or.reduce([catalogue.passing(choice) for choice in choices])
         if self.exclude:
-            allowed = allowed & ~catalogue.mask_of(self.exclude)
-        return allowed, catalogue.listed
+            allowed[model.engine.rows_of(list(self.exclude))] = False
+        return allowed, catalogue.passing(Filters())
 
     def books(self) -> QuerySet[Book]:
         """The same books, for the shelves that need no model."""
@@ -51,25 +51,22 @@ class ShelfFilter:
 
 
 class _Catalogue:
-    def __init__(self, book_ids: NDArray[Any]) -> None:
-        self._book_ids = book_ids
-        self._genres: dict[int, Mask] = {}
-        rows = fetch_all("SELECT id, in_stock FROM catalog_book WHERE NOT hidden")
-        self.listed = self.mask_of(book_id for book_id, _ in rows)
-        self.in_stock = self.mask_of(book_id for book_id, in_stock in rows if in_stock)
+    """The catalogue index's answers, in the order of a model's books."""
 
-    def in_genre(self, genre_id: int) -> Mask:
-        if genre_id not in self._genres:
-            links = BookGenre.objects.filter(genre_id=genre_id).order_by()
-            self._genres[genre_id] = self.mask_of(links.values_list("book_id", flat=True))
-        return self._genres[genre_id]
+    def __init__(self, model: OpenModel) -> None:
+        self._listing = current_index().listing
+        self._rows = self._listing.rows_of(model.engine.book_ids)
+        self._masks: dict[Filters, Mask] = {}
 
-    def mask_of(self, book_ids: Iterable[int]) -> Mask:
-        mask = np.isin(self._book_ids, np.fromiter(book_ids, np.int64))
-        mask.flags.writeable = False  # Requests share it.
-        return mask
+    def passing(self, filters: Filters) -> Mask:
+        if filters not in self._masks:
+            # A deleted book's row is -1, which reads the False at the end.
+            mask = np.append(passing(self._listing, filters), False)[self._rows]
+            mask.flags.writeable = False  # Requests share it.
+            self._masks[filters] = mask
+        return self._masks[filters]
 
 
 @lru_cache(maxsize=1)
 def _catalogue_for(model: OpenModel, catalogue_revision: int) -> _Catalogue:
-    return _Catalogue(model.engine.book_ids)
+    return _Catalogue(model)
