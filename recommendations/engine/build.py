@@ -75,6 +75,13 @@ def rehearsal(data: Dataset, hidden: Array, arrays: Arrays, options: Options) ->
     )
 
 
+def lessons(data: Dataset, arrays: Arrays, options: Options) -> list[examples.Example]:
+    folds = list(examples.folds(data, training.FEWEST_EXAMPLES))
+    models = in_parallel(lambda fold: rehearsal(*fold, arrays, options), folds)
+    made = (examples.examples(model, *fold) for model, fold in zip(models, folds, strict=True))
+    return list(chain.from_iterable(made))
+
+
 def ranking_weights(
     data: Dataset, arrays: Arrays, options: Options, previous: Mapping[str, Array] | None = None
 ) -> Arrays:
@@ -85,10 +92,7 @@ def ranking_weights(
         if 0.8 <= size / fitted_on[0] <= 1.2:
             return Ranker.load(previous).saved() | {"ranker_fitted_on": fitted_on}
     if options.learn_ranking:
-        folds = list(examples.folds(data, training.FEWEST_EXAMPLES))
-        models = in_parallel(lambda fold: rehearsal(*fold, arrays, options), folds)
-        lessons = (examples.examples(m, *fold) for m, fold in zip(models, folds, strict=True))
-        ranker = training.fit(list(chain.from_iterable(lessons)))
+        ranker = training.fit(lessons(data, arrays, options))
     return ranker.saved() | {"ranker_fitted_on": np.array([size])}
 
 

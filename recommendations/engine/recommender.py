@@ -138,7 +138,7 @@ class Recommender:
             return []
         rankings = similar.rankings(self.model, seed, "blend", self._eligible.in_order)
         for place in np.flatnonzero(self._reading.books.books == seed):
-            reason = self._reading.because_of(place)
+            reason = self._reading.because_of(int(place))
             rankings = (Ranking.for_one_reason(each.batches, reason) for each in rankings)
         return self._shelf(rankings, limit, shown, [*avoid, book_id])
 

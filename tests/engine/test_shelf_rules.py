@@ -1,11 +1,13 @@
 from collections import Counter
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from recommendations.engine.inputs import Signal
 from recommendations.engine.picks import Reason, ReasonKind
 from recommendations.engine.recommender import STRATEGIES
-from tests.engine.shops import Book, Shop, did, genre_of, genre_shop, ids, rated
+from tests.engine.shops import NAN, Book, Shop, did, genre_of, genre_shop, ids, rated
 
 PERSONAL = STRATEGIES[:5]
 SAGA = [
@@ -137,3 +139,49 @@ def test_no_book_appears_twice_on_a_page():
     page += ids(reader.readers_like_you(5, avoid=page))
     page += ids(reader.popular(5, reader.top_genres(1)[0], avoid=page))
     assert len(page) == len(set(page)) == 22
+
+
+@st.composite
+def shops_and_histories(draw):
+    kinds = st.tuples(st.integers(0, 3), st.integers(1, 6), st.sets(st.integers(1, 5), max_size=2))
+    books = [
+        Book(key, tuple(authors), series=series, volume=volume if series else NAN)
+        for key, (series, volume, authors) in enumerate(draw(st.lists(kinds, max_size=30)), 1)
+    ]
+    keys = st.integers(1, 30)
+    history = draw(st.dictionaries(keys, st.sampled_from([1, 3, 5]), max_size=6))
+    return books, history, draw(st.sets(keys, max_size=5))
+
+
+def due_volumes(books, stars, hidden):
+    """The rules as a bookseller would state them, one series at a time."""
+    due = {book.id for book in books if not book.series}
+    for series in (1, 2, 3):
+        volumes = [book for book in books if book.series == series]
+        read = [book for book in volumes if book.id in stars]
+        furthest = max((book.volume for book in read), default=0)
+        if sum(stars[book.id] - 2.5 for book in read) < 0 or any(
+            stars[book.id] < 2.5 for book in read if book.volume == furthest
+        ):
+            continue
+        ahead = [book for book in volumes if book.volume > furthest and book.id not in hidden]
+        due |= {book.id for book in ahead if book.volume == min(b.volume for b in ahead)}
+    return due - {*stars, *hidden}
+
+
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@given(shops_and_histories(), st.sampled_from(PERSONAL))
+def test_any_shelf_has_exactly_the_eligible_books_and_breaks_a_limit_last(case, strategy):
+    books, stars, hidden = case
+    reader = Shop(books).visitor(rated(stars), hidden=list(hidden))
+    shelf = [books[key - 1] for key in ids(reader.recommend(strategy, 99))]
+    assert sorted(book.id for book in shelf) == sorted(due_volumes(books, stars, hidden))
+
+    def fits(book, before):
+        authors = Counter(author for other in before for author in other.authors)
+        of_series = sum(other.series == book.series != 0 for other in before)
+        return of_series < 2 and all(authors[author] < 3 for author in book.authors)
+
+    for place, book in enumerate(shelf):
+        before = shelf[max(place - 9, 0) : place]
+        assert fits(book, before) or not any(fits(other, before) for other in shelf[place:])

@@ -44,7 +44,8 @@ def ranking_measures(
     wanted = np.array([len(books) for books in liked])
     ordered = np.sort(readership)
     below = np.append(0, ordered.cumsum()) / max(ordered.sum(), 1)
-    standing = sum(below[ordered.searchsorted(readership, side)] for side in ("left", "right")) / 2
+    ties = ordered.searchsorted(readership), ordered.searchsorted(readership, "right")
+    standing = (below[ties[0]] + below[ties[1]]) / 2
     by_reader = {
         "ndcg": hits @ _GAINS / _GAINS.cumsum()[np.minimum(wanted, SHELF) - 1],
         "recall": hits.sum(axis=1) / wanted,

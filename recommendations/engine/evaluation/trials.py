@@ -10,7 +10,7 @@ from ..inputs import History
 from ..interactions import LIKED, Interactions
 from ..model import Model
 from ..recommender import Recommender
-from ..tables import run_starts
+from ..tables import Array, run_starts
 from .measures import SHELF, ranking_measures, rmse
 from .splits import Split, events_where
 
@@ -43,20 +43,28 @@ def trials_of(split: Split, most: int) -> list[Trial]:
     return trials
 
 
+def shelves_of(
+    model: Model, trials: Sequence[Trial], strategy: str, allowed: Array | None = None
+) -> list[list[int]]:
+    """Each reader's shelf, as rows."""
+    allowed = np.ones(model.size, bool) if allowed is None else allowed
+    shelves = (Recommender(model, t.history, allowed).recommend(strategy, SHELF) for t in trials)
+    return [model.rows_of([pick.book_id for pick in picks]).tolist() for picks in shelves]
+
+
+def _star_errors(model: Model, trial: Trial, strategy: str) -> Array:
+    recommender = Recommender(model, trial.history, np.ones(model.size, bool))
+    book_ids = model.book_ids[trial.hidden.books].tolist()
+    return recommender.predict_stars(book_ids, strategy) - trial.hidden.stars
+
+
 def measure(model: Model, trials: Sequence[Trial], strategy: str) -> dict[str, Any]:
     """Shelves are judged for the readers who liked a hidden book, and stars for everyone."""
-    everything = np.ones(model.size, bool)
-    shelves, liked, errors = [], [], []
-    for trial in trials:
-        recommender = Recommender(model, trial.history, everything)
-        if trial.liked:
-            picks = recommender.recommend(strategy, SHELF)
-            shelves.append(model.rows_of([pick.book_id for pick in picks]).tolist())
-            liked.append(trial.liked)
-        if strategy in PREDICTING:
-            book_ids = model.book_ids[trial.hidden.books].tolist()
-            errors.append(recommender.predict_stars(book_ids, strategy) - trial.hidden.stars)
-    result = ranking_measures(shelves, liked, np.expm1(model.fame)) | {"rmse": None}
+    judged = [trial for trial in trials if trial.liked]
+    shelves, liked = shelves_of(model, judged, strategy), [trial.liked for trial in judged]
+    result = ranking_measures(shelves, liked, np.expm1(model.fame))
+    result["rmse"] = None
+    errors = [_star_errors(model, trial, strategy) for trial in trials if strategy in PREDICTING]
     if error := rmse(errors):
         result["rmse"], result["margins"]["rmse"] = error
     return result

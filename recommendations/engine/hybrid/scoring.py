@@ -16,7 +16,7 @@ from .ranker import Ranker
 SHORTLIST = 160
 BATCH = 1000
 # Fixed, not learned: a reader must see these work in any shop, from the first day.
-DISLIKE = 4.0
+DISLIKE = 3.0
 CHOSEN_GENRE = 3.0
 CHOICE_FADES_AFTER = 8  # Books.
 NEARNESS = vector_of(CHANNELS, ease=2, nearby=1, content=0.7, author=0.25, vector=0.5, subject=0.3)

@@ -13,7 +13,7 @@ from .dataset import Dataset
 
 LONGEST_KEYWORD = 60  # Every entry of a unicode array is as wide as the longest.
 DOUBT = 10  # Readers' worth of belief that a series is read like any other.
-SKIPPING_ODDS = 1.5
+SKIPPING_ODDS = 1.35
 
 
 def _memberships(
@@ -21,7 +21,8 @@ def _memberships(
 ) -> tuple[Array, Table]:
     """The sorted keys, and each book's rows among them, after the books of an earlier table."""
     lists = [list(dict.fromkeys(keys)) for keys in lists]
-    keys, items = np.unique(np.array(list(chain.from_iterable(lists)), kind), return_inverse=True)
+    every: Array = np.array(list(chain.from_iterable(lists)), kind)
+    keys, items = np.unique(every, return_inverse=True)
     lengths = np.array([len(keys) for keys in lists], int)
     if earlier:
         old_keys, old = earlier

@@ -21,12 +21,14 @@ from .products import (
     top_products,
     unit_rows,
     unit_vectors,
+    with_values,
 )
 from .words import words
 
 # Each field is scaled to length 1 and then by its weight, so a long blurb drowns nothing.
 FIELD_WEIGHTS = {"genre": 0.7, "author": 0.5, "keyword": 0.6, "tag": 1.0, "word": 0.9}
 FIELDS = list(FIELD_WEIGHTS)
+TAG, WORD = FIELDS.index("tag"), FIELDS.index("word")
 DESCRIPTION_LENGTH = 1200
 COMMONEST_WORD = 0.12  # The share of books above which a word says nothing.
 COMMONEST_TAG = 0.2
@@ -67,11 +69,17 @@ def _term_matrix(rows: Array, keys: Array, size: int, vocabulary: Mapping[str, A
         fields = keys % len(FIELDS)
         groups = rows * len(FIELDS) + fields
         # The constant keeps one word of a bare title from counting as much as a whole blurb.
-        padding = np.where(fields == FIELDS.index("word"), 60, 0)
+        padding = np.where(fields == WORD, 60, 0)
         lengths = np.sqrt(np.bincount(groups, weights**2)[groups] + padding)
         weights = weights / lengths * np.array(list(FIELD_WEIGHTS.values()))[fields]
     matrix = matrix_of(Table.of(rows, terms, size, weights), len(vocabulary["term_keys"]))
     return unit_rows(matrix) if weighed else matrix
+
+
+def _subjects(terms: Matrix, vocabulary: Mapping[str, Array]) -> Matrix:
+    subjects = with_values(terms, terms.data * vocabulary["term_is_subject"][terms.indices]).copy()
+    subjects.eliminate_zeros()
+    return unit_rows(subjects)
 
 
 def _saved(terms: Matrix, vectors: Array, links: Links) -> Arrays:
@@ -87,19 +95,20 @@ def content_profiles(books: Books, options: Options) -> Arrays:
     size = len(books.ids)
     rows, keys = _occurrences(books)
     term_keys, uses = np.unique(keys, return_counts=True)
-    telling = (uses > 1) & (uses <= max(COMMONEST_WORD * size, 3))
     fields = term_keys % len(FIELDS)
-    # Of readers' own tags, the commonest are about the reader: "to-read", "favourites".
-    telling |= (fields == FIELDS.index("tag")) & (uses > 1) & (uses <= COMMONEST_TAG * size)
-    keep = telling | (fields < FIELDS.index("tag"))
+    common_word = (fields == WORD) & (uses > max(COMMONEST_WORD * size, 3))
+    keep = (fields < TAG) | ((uses > 1) & ~common_word)
+    # "to-read" and "book-club" say who reads a book, which the hybrid can use, but not its subject.
+    subjects = (fields != TAG) | (uses <= max(COMMONEST_TAG * size, 3))
     rarity = np.log1p(size / uses[keep]) if options.weigh_terms else np.ones(keep.sum())
     vocabulary = {
         "term_keys": term_keys[keep],
         "term_weights": rarity.astype(np.float32),
+        "term_is_subject": subjects[keep],
         "weigh_terms": np.array([options.weigh_terms]),
     }
     terms = _term_matrix(rows, keys, size, vocabulary)
-    units = unit_rows(terms)
+    units = _subjects(terms, vocabulary)
     axes = principal_axes(units, DIMENSIONS).astype(np.float16)
     links = nearest_rows(units, options.content_neighbours, BUDGET)
     return vocabulary | {"term_axes": axes} | _saved(terms, _vectors(units, axes), links)
@@ -116,8 +125,8 @@ def with_more_books(arrays: Mapping[str, Array], books: Books) -> Arrays:
     added = _term_matrix(*_occurrences(books), len(books.ids), arrays)
     earlier = matrix_of(Table.load(arrays, "terms"), added.shape[1])
     terms = sparse.vstack([earlier, added], format="csr")
-    units = unit_rows(added)
-    new = top_products(units, unit_rows(terms).T.tocsr(), width, first_row=known)
+    units = _subjects(added, arrays)
+    new = top_products(units, _subjects(terms, arrays).T.tocsr(), width, first_row=known)
     rows, weights = np.vstack([links.rows, new.rows]), np.vstack([links.weights, new.weights])
 
     # A book is found through other books' links, so its neighbours must link back to it.

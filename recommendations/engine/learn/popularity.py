@@ -121,12 +121,12 @@ def _by_group(data: Dataset, scorer: _Scorer, options: Options) -> Arrays:
         groups = groups[owners][data.owners]
         places = np.flatnonzero((groups > 0) & data.books.opened)
         members = Table.of(groups[places], places, len(names))
-        for group in np.flatnonzero(np.diff(members.starts) >= options.smallest_group):
+        for group in np.flatnonzero(np.diff(members.starts) >= options.smallest_group).tolist():
             rows, books = np.unique(data.books.books[members[group]], return_inverse=True)
             tally = scorer.tally(members[group], books, len(rows))
             liked = totals(books, data.books.strengths[members[group]], len(rows)) > 0
             scores = scorer.scores(*tally) * (liked & (tally[2] >= options.smallest_group))
-            top = best(scores, min(GROUP_BOOKS, np.count_nonzero(scores)))
+            top = best(scores, min(GROUP_BOOKS, int(np.count_nonzero(scores))))
             if len(top):
                 found[str(names[group])] = rows[top], scores[top]
     lists = [found[name] for name in sorted(found)]

@@ -1,12 +1,14 @@
 """Sparse linear algebra that is never dense in books × books."""
 
+from typing import TypeAlias
+
 import numpy as np
 from scipy import linalg, sparse
 
 from ..tables import Array, Links, Table, places_in_runs
 from ..threads import in_parallel
 
-Matrix = sparse.csr_array
+Matrix: TypeAlias = sparse.csr_array
 DENSE_CELLS = 4_000_000  # A product this small is done before numba would have been imported.
 BLOCK_ROWS = 512
 

@@ -38,7 +38,7 @@ def ranking(reading: Reading, among: Array) -> Ranking:
 def taste(reading: Reading) -> TasteProfile:
     def strongest(table: Table, keys: Array) -> dict:
         values = shares(table, reading, len(keys))
-        rows = best(np.abs(values), min(TASTE_ENTRIES, np.count_nonzero(values)))
+        rows = best(np.abs(values), min(TASTE_ENTRIES, int(np.count_nonzero(values))))
         rows = rows[np.argsort(-values[rows], kind="stable")]
         values = values[rows] / np.abs(values[rows]).sum()
         return dict(zip(keys[rows].tolist(), values.tolist(), strict=True))
