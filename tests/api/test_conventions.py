@@ -158,6 +158,25 @@ def test_a_cursor_works_only_on_its_own_list(nobody):
     assert wrong_fields(nobody.get("/books/", cursor=f"x{cursor}")) == ["cursor"]
 
 
+def test_each_example_in_the_reference_works_as_it_stands(back_end):
+    make_book(public_id="hobbit", genres=["Fantasy"])
+    session, tried = Api.signed_in(make_reader("ann")), 0
+    for path, methods in openapi()["paths"].items():
+        for method, described in methods.items():
+            if "requestBody" in described and "clicks" not in path:  # A click needs a real id.
+                [example] = described["requestBody"]["content"]["application/json"][
+                    "examples"
+                ].values()
+                address = path.format(book_id="hobbit", external_id="7")
+                answer = (session if "/me/" in path else back_end).call(
+                    method, address, example["value"]
+                )
+                assert answer.status_code < 300, answer.text
+                assert not answer.json().get("errors")
+                tried += 1
+    assert tried > 10
+
+
 def test_the_schema_is_valid_openapi(tmp_path):
     path = tmp_path / "schema.json"
     call_command("spectacular", validate=True, fail_on_warn=True, format="openapi-json", file=path)

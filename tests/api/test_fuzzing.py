@@ -2,8 +2,7 @@
 
 import json
 import os
-from contextlib import contextmanager, suppress
-from unittest import SkipTest
+from contextlib import contextmanager
 from urllib.parse import quote
 
 import pytest
@@ -14,13 +13,12 @@ from django.db import close_old_connections, transaction
 from hypothesis import HealthCheck, Phase, given, seed
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
-from hypothesis.errors import Unsatisfiable
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from bookstore.api.credentials import create_key, create_token
 from tests.api.calls import stock_shop
-from tests.api.clients import ROOT, Api, openapi
+from tests.api.clients import ROOT, Api, ok, openapi
 
 SEED = int(os.environ.get("GRUNDY_TEST_FUZZ_SEED", 1))
 EXAMPLES = int(os.environ.get("GRUNDY_TEST_FUZZ_EXAMPLES", 15))
@@ -49,8 +47,12 @@ HOSTILE_TEXT = [
 ]
 HOSTILE_JSON = [
     *map(json.dumps, HOSTILE_TEXT),
-    *["NaN", "1e999", "1e308", "-1e-308", "9" * 19, "9" * 5000, "null", "true", "{}", "[[]]"],
-    *[r'"\ud800"', r'{"\u0000": 1}', '"9999-12-31T23:59:59-23:59"', '"0001-01-01"'],
+    *["1e308", "-1e-308", "9" * 19, "null", "true", "{}", "[[]]"],
+    *[r'{"\u0000": 1}', '"9999-12-31T23:59:59-23:59"', '"0001-01-01"'],
+]
+# The parser refuses a whole body for these, so one place in each body stands for all.
+UNREADABLE_JSON = [
+    *["NaN", "1e999", "9" * 5000, r'"\ud800"'],
     *["[" * depth + "]" * depth for depth in (1000, 50_000)],
 ]
 
@@ -90,10 +92,20 @@ def with_real_names(value, real, name=None):
     return real.get(name, value)
 
 
+def modes_for(operation):
+    """Where any string is a good id, Hypothesis would search in vain for a wrong one."""
+    described = operation.definition.raw
+    can_be_wrong = "requestBody" in described or any(
+        parameter["in"] != "path" or parameter["schema"] != {"type": "string"}
+        for parameter in described.get("parameters", ())
+    )
+    return schemathesis.GenerationMode if can_be_wrong else [schemathesis.GenerationMode.POSITIVE]
+
+
 def fuzz(operation, credentials, real, good_body):
     """Returns the statuses that it saw."""
     statuses = set()
-    for mode in schemathesis.GenerationMode:
+    for mode in modes_for(operation):
 
         @seed(SEED)
         @hypothesis_settings(
@@ -117,8 +129,7 @@ def fuzz(operation, credentials, real, good_body):
             case.validate_response(response, checks=[not_a_server_error] if strayed else CHECKS)
             statuses.add(response.status_code)
 
-        # An operation that takes nothing has no wrong input.
-        with undone(), suppress(Unsatisfiable, SkipTest):
+        with undone():
             call()
     return statuses
 
@@ -162,6 +173,10 @@ def places_in(schema, example):
         yield from ([value] for value in places_in(schema["items"], example and example[0]))
 
 
+def filled(copy, value):
+    return copy.replace('"HERE"', value).encode()
+
+
 def test_hostile_values_in_every_place_are_answered_properly():
     ann, real, requests = stock_shop()
     back_end, session = Api.with_key(feedback=True, catalogue=True), Api.signed_in(ann)
@@ -169,7 +184,7 @@ def test_hostile_values_in_every_place_are_answered_properly():
         described = openapi()["paths"].get(ROOT + call.split()[1], {}).get(method, {})
         if "/me/" in call and "/tokens/" not in call:
             continue  # The same views as under /readers/.
-        attempts = []
+        api, attempts = session if "/me/" in call else back_end, []
         for parameter in described.get("parameters", ()):
             for text in map(quote, HOSTILE_TEXT):
                 if parameter["in"] == "path":
@@ -181,12 +196,13 @@ def test_hostile_values_in_every_place_are_answered_properly():
                     )
         if body:
             schema = described["requestBody"]["content"]["application/json"]["schema"]
+            copies = [json.dumps(copy) for copy in places_in(schema, body)]
             attempts += [
-                (address, json.dumps(copy).replace('"HERE"', value).encode())
-                for copy in places_in(schema, body)
-                for value in HOSTILE_JSON
+                (address, filled(copy, value)) for copy in copies for value in HOSTILE_JSON
             ]
+            for value in UNREADABLE_JSON:
+                refused = api.call(method, address, filled(copies[-1], value))
+                assert ok(refused, 400)["code"] == "parse_error"
         with undone():
             for attempt in attempts:
-                response = (session if "/me/" in call else back_end).call(method, *attempt)
-                assert response.status_code < 500
+                assert api.call(method, *attempt).status_code < 500

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from bookstore.api.access import throttling
-from bookstore.api.access.counters import FileCounter
+from bookstore.api.access.counters import FileCounter, first_today
 from bookstore.core import redis as core_redis
 from tests.api.clients import Api, ok
 from tests.factories import make_reader
@@ -82,6 +82,7 @@ def test_hosts_share_a_count_in_redis_and_count_alone_when_it_freezes(
     with Redis() as server:
         settings.REDIS_URL = server.url
         assert [call_host(name) for name in "abc"] == [200, 200, 429]
+        assert [first_today("a click") for _ in range(2)] == [True, False]
         server.process.send_signal(signal.SIGSTOP)
         assert [call_host(name) for name in "aaa"] == [200, 200, 429]
     assert caplog.text.count("without Redis") == 1, "It is waited for once, not on every call."

@@ -86,7 +86,7 @@ class Endpoint(APIView):
             wrapped._stream = request.META["wsgi.input"]
         return wrapped
 
-    def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+    def options(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Response:
         """The Allow header is the whole answer."""
         return Response(status=204)
 

@@ -4,10 +4,11 @@ from inspect import getdoc
 from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
-from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
+from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse
 
 from bookstore.api.access.callers import Kind, describe
 from bookstore.api.protocol.endpoints import Endpoint, NoParameters, operation
+from bookstore.api.protocol.examples import EXAMPLES
 from bookstore.api.protocol.problems import MEDIA_TYPE, Problem
 
 _PROBLEMS = {
@@ -67,6 +68,12 @@ class OperationSchema(AutoSchema):
 
     def get_request_serializer(self) -> Any:
         return self.declared.body
+
+    def get_examples(self) -> list[OpenApiExample]:
+        body = self.declared.body
+        return (
+            [OpenApiExample("Example", EXAMPLES[body.__name__], request_only=True)] if body else []
+        )
 
     def get_response_serializers(self) -> Any:
         declared = self.declared
