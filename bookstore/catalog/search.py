@@ -1,5 +1,6 @@
 """Finding books by title, author, series or ISBN."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -27,7 +28,7 @@ LONGEST_QUERY = 200
 MOST_TERMS = 16
 # People add these from memory, as in "the dune by herbert".
 MINOR_WORDS = ARTICLES | {"and", "by"}
-VOLUME_WORDS = frozenset({"book", "vol", "volume"})
+VOLUME_WORD = re.compile(r"\b(?:book|vol|volume) (?=\d)")
 FAME_WEIGHT = 0.35  # Beside a fit of about 1.
 
 Matches = tuple[NDArray[np.intp], NDArray[np.float32]]
@@ -73,12 +74,14 @@ def _attempts(words: Words, query: str) -> Iterator[tuple[NDArray[np.int64], NDA
         editions = Edition.objects.filter(isbn=isbn)
         ids = np.fromiter(editions.values_list("book_id", flat=True), np.int64)
         yield ids, np.ones(len(ids), np.float32)
-    terms = query_terms(fold(query))[:MOST_TERMS]
-    if not terms:
-        return
-    *finished, last = terms
-    wanted = [*(Wanted(term, term not in MINOR_WORDS) for term in finished), Wanted(last, True)]
-    yield words.match(wanted, forgiving=False)
+    folded = fold(query)
+    for text in dict.fromkeys([folded, VOLUME_WORD.sub("", folded)]):
+        terms = query_terms(text)[:MOST_TERMS]
+        if not terms:
+            return
+        *finished, last = terms
+        wanted = [*(Wanted(term, term not in MINOR_WORDS) for term in finished), Wanted(last, True)]
+        yield words.match(wanted, forgiving=False)
     yield words.match(_sparing_small_words(terms), forgiving=True)
     parted = [part for term in terms for part in _parted(term, words)]
     for respaced in (parted, _joined(terms, words)):
@@ -88,8 +91,7 @@ def _attempts(words: Words, query: str) -> Iterator[tuple[NDArray[np.int64], NDA
 
 def _sparing_small_words(terms: list[str]) -> list[Wanted]:
     """Initials, volume numbers and words like "of" may be missing, if something else is there."""
-    minor = MINOR_WORDS | VOLUME_WORDS
-    small = {term for term in terms if term in minor or (term.isascii() and len(term) < 3)}
+    small = {term for term in terms if term in MINOR_WORDS or (term.isascii() and len(term) < 3)}
     return [Wanted(term, term not in small or small == set(terms)) for term in terms]
 
 

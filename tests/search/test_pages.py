@@ -85,9 +85,10 @@ def test_queries_are_bounded(client, django_assert_max_num_queries):
             assert "Dragon" in client.get(path).text
 
 
-@pytest.mark.parametrize("query", ["discworld 4", "discworld #4", "diskworld book 4"])
+@pytest.mark.parametrize("query", ["discworld 4", "discworld book 4", "diskworld #4"])
 def test_a_series_and_a_number_find_that_volume(client, query):
     rate(make_reader(), make_book("The Colour of Magic", series="Discworld", volume=1))
+    make_book("Discworld", series="Discworld")
     make_book("Mort", series="Discworld", volume=4)
     assert shown(client, "/search/", q=query)[0] == "Mort"
 

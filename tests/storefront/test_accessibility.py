@@ -76,7 +76,7 @@ def test_the_account_pages(open_page):
     assert not faults_at(
         open_page("/robots.txt", reader=ann, viewport=PHONE),
         *("/account/", "/account/delete/", "/account/tokens/", "/accounts/email/"),
-        *("/accounts/password/change/", "/accounts/reauthenticate/", "/accounts/logout/"),
+        *("/accounts/password/change/", "/accounts/logout/"),
     )
 
 

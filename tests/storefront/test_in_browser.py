@@ -176,3 +176,13 @@ def test_a_real_cover_of_any_shape_hides_the_generated_one(open_page):
     page = open_page(book.get_absolute_url())
     page.wait_for_function("() => document.querySelector('.cover img').naturalWidth")
     assert page.locator(".cover img").bounding_box() == page.locator(".cover").bounding_box()
+
+
+def test_the_keyboard_can_skip_a_shelf(open_page):
+    make_small_shop(readers_per_genre=2)
+    page = open_page("/", java_script_enabled=False)
+    see_all = page.get_by_role("link", name="See all")
+    see_all.first.focus()
+    for key in ("Tab", "Enter", "Tab"):
+        page.keyboard.press(key)
+    expect(see_all.nth(1)).to_be_focused()
