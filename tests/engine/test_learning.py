@@ -59,9 +59,10 @@ def test_the_rankers_gradients_match_its_loss():
         assert loss() - before == pytest.approx((slope * nudge).sum(), rel=1e-3)
 
 
+@pytest.mark.parametrize("density", [0.03, 0.3])
 @pytest.mark.parametrize("lowest", [0, -1])
-def test_the_compiled_product_agrees_with_scipy(monkeypatch, lowest):
-    matrix = sparse.random_array((700, 90), density=0.05, format="csr", rng=0, dtype=np.float32)
+def test_the_compiled_product_agrees_with_scipy(monkeypatch, lowest, density):
+    matrix = sparse.random_array((700, 90), density=density, format="csr", rng=0, dtype=np.float32)
     matrix.data += lowest * 0.3
     expected = products.top_products(matrix, matrix.T.tocsr(), 15)
     monkeypatch.setattr(products, "DENSE_CELLS", 0)

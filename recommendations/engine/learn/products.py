@@ -10,7 +10,8 @@ from ..threads import in_parallel
 
 Matrix: TypeAlias = sparse.csr_array
 DENSE_CELLS = 4_000_000  # A product this small is done before numba would have been imported.
-BLOCK_ROWS = 512
+BLOCK_ROWS = 256
+BLAS_ADVANTAGE = 50  # Dense multiplications in the time of one scattered one.
 
 
 def matrix_of(table: Table, columns: int) -> Matrix:
@@ -62,6 +63,12 @@ def strongest(scores: Array, width: int, own_rows: Array, columns: Array | None 
     return Links(rows, weights)
 
 
+def _common(left_uses: Array, right_uses: Array, cells: int) -> Array:
+    """The inner indices that so many rows use that BLAS is faster, if that saves time at all."""
+    savings = left_uses.astype(float) * right_uses - cells / BLAS_ADVANTAGE
+    return (savings > 0) & (savings.clip(0).sum() > cells)
+
+
 def top_products(left: Matrix, right: Matrix, width: int, first_row: int = 0) -> Links:
     """The largest entries in each row of left @ right, but for the row's own column."""
     count, size = left.shape[0], right.shape[1]
@@ -75,6 +82,12 @@ def top_products(left: Matrix, right: Matrix, width: int, first_row: int = 0) ->
 
     from . import kernels
 
+    common = _common(
+        np.bincount(left.indices, minlength=left.shape[1]), np.diff(right.indptr), count * size
+    )
+    head_left, head_right = left[:, common].toarray(), right[common].toarray()
+    if common.any():
+        left, right = left[:, ~common], right[~common]
     # One set of types means one compilation; unsigned indices need no check for negatives.
     first, second = (
         (m.indptr.astype(np.uint32), m.indices.astype(np.uint32), m.data.astype(np.float32))
@@ -83,9 +96,11 @@ def top_products(left: Matrix, right: Matrix, width: int, first_row: int = 0) ->
     links = Links.empty(count, width, first_row)
 
     def work(begin: int) -> None:
-        block = slice(begin, min(begin + BLOCK_ROWS, count))
+        block = slice(begin, begin + BLOCK_ROWS)
+        head = head_left[block] @ head_right if common.any() else np.zeros((0, size))
+        head = head.astype(np.float32, copy=False)
         kernels.top_products(
-            first, second, size, begin, block.stop, first_row, links.rows, links.weights
+            first, second, head, begin, first_row + begin, links.rows[block], links.weights[block]
         )
         ordered = strongest(links.weights[block], width, own_rows[block], links.rows[block])
         links.rows[block], links.weights[block] = ordered.rows, ordered.weights
@@ -94,16 +109,18 @@ def top_products(left: Matrix, right: Matrix, width: int, first_row: int = 0) ->
     return links
 
 
-def nearest_rows(vectors: Matrix, width: int, budget: float) -> Links:
+def nearest_rows(vectors: Matrix, width: int, budget: float, exact_budget: float = 0) -> Links:
     """Each row's best matches by dot product, in about `budget` multiplications at most.
 
-    Past the budget, the most common columns keep only their heaviest entries: they cost the
-    most and say the least.
+    An exact answer may cost up to `exact_budget`. Past both, the most common columns keep only
+    their heaviest entries: they cost the most and say the least.
     """
     postings = vectors.T.tocsr()
     lengths = np.diff(postings.indptr).astype(np.float64)
     cap = lengths.max(initial=0)
-    while cap > width and lengths @ np.minimum(lengths, cap) > budget:
+    cells = vectors.shape[0] ** 2
+    exact = np.minimum(lengths**2, cells / BLAS_ADVANTAGE).sum() + cells <= exact_budget
+    while not exact and cap > width and lengths @ np.minimum(lengths, cap) > budget:
         cap *= 0.9
     if cap < lengths.max(initial=0):
         columns = table_of(postings).entry_rows()

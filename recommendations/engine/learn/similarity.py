@@ -25,7 +25,7 @@ from .sequences import AFTER, NEARBY, books_within
 
 TERM_WEIGHT = 2
 TOGETHER = 24
-READER_BUDGET = 3e9
+READER_BUDGETS = 3e9, 2e10
 
 
 def _cosines(by_book: Matrix, shrinkage: float, width: int) -> Links:
@@ -99,4 +99,4 @@ def reader_similarity(data: Dataset, options: Options) -> Arrays:
     """Each reader's likeliest neighbours. A request weighs them against the current ratings."""
     values = rating_values(data.books.strengths, options.centring) * (data.books.owners > 0)
     readers = unit_rows(data.matrix(values), options.shrinkage)
-    return nearest_rows(readers, options.reader_neighbours, READER_BUDGET).saved_as("readers")
+    return nearest_rows(readers, options.reader_neighbours, *READER_BUDGETS).saved_as("readers")
