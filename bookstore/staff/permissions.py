@@ -15,6 +15,7 @@ IMPORT = {
     "books": ("catalog.add_book", "catalog.change_book"),
     "ratings": ("readers.add_rating", "readers.add_sale", "readers.add_reader"),
 }
+TAKE_BACK_SALES = ("readers.delete_sale",)
 EXPORT_BOOKS = ("catalog.view_book",)
 VIEW_AS_READER = ("readers.view_reader", "readers.view_rating", "readers.view_sale")
 VIEW_DASHBOARD = ("recommendations.view_livemodel",)

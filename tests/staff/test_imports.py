@@ -217,3 +217,13 @@ def test_old_uploads_go_with_their_files_and_reports_unless_still_being_imported
     assert [owner.get(wizard.url).status_code for wizard in (old, busy, new)] == [404, 200, 200]
     assert not any(map(storages["uploads"].exists, files))
     assert not Job.objects.filter(pk__in=job_ids).exists()
+
+
+def test_sales_imported_by_mistake_are_taken_back_and_imported_as_loans(upload, owner):
+    make_book(public_id="1")
+    wizard = upload("patron,book_id\n7,1", "ratings")
+    assert "Take back its sales" in wizard.confirm(wizard.preview()).text
+    assert owner.post(wizard.url, {"take_back": ""}).url == wizard.columns_url
+    assert Book.objects.get().copies_sold == 0
+    wizard.run(loans="on")
+    assert Sale.objects.get().kind == "loan"

@@ -15,7 +15,7 @@ SKU = field(
     "sku",
     "SKU",
     "stock code, product code, item code, item number, item no, stock number, stock no, "
-    "article number, variant sku, custom sku, plu, code",
+    "article number, variant sku, lineitem sku, custom sku, plu, code",
 )
 
 BOOK_FIELDS = [

@@ -1,8 +1,10 @@
 """The one table reader."""
 
+import hashlib
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import IO
@@ -52,8 +54,13 @@ class Record(dict[str, str]):
 class Table:
     """A file's header and rows. The rows can be read any number of times."""
 
-    def __init__(self, grids: list[Grid], fields: Sequence[Field], options: TableOptions) -> None:
-        self.options = options
+    def __init__(self, data: bytes, fields: Sequence[Field], options: TableOptions, max_rows: int):
+        self._data, self.options = data, options
+        grids = (
+            workbook_grids(data, max_rows)
+            if is_workbook(data)
+            else text_grids(data, options.encoding)
+        )
         self.sheets = [grid.sheet for grid in grids if grid.sheet]
         if options.sheet and self.sheets:
             grids = [grid for grid in grids if grid.sheet == options.sheet]
@@ -65,6 +72,11 @@ class Table:
         self.columns = vocabulary.columns(self.headings, options.mapping)
         # Rows that do not fit the header, with the cause. Reading the rows fills it.
         self.malformed: dict[int, str] = {}
+
+    @cached_property
+    def digest(self) -> int:
+        """Tells this file from any other, whatever its name."""
+        return int.from_bytes(hashlib.sha256(self._data).digest()[:8], signed=True)
 
     def rows(self) -> Iterator[tuple[int, Cells]]:
         """Each row's line and raw cells, one for each heading. `text` reads a cell."""
@@ -122,10 +134,7 @@ def open_table(
     data = _read(source)
     if not data.strip():
         raise Refusal("The file is empty.")
-    grids = (
-        workbook_grids(data, max_rows) if is_workbook(data) else text_grids(data, options.encoding)
-    )
-    table = Table(grids, fields, options)
+    table = Table(data, fields, options, max_rows)
     if table.grid.most_rows > max_rows and next(islice(table.rows(), max_rows, None), None):
         raise Refusal(f"The file has more than {max_rows:,} rows. Split it into smaller ones.")
     return table

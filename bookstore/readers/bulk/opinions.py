@@ -11,7 +11,13 @@ from django.db import connection
 from bookstore.core.bulk import insert_rows, rows_among, writing
 from bookstore.core.models import Revision
 from bookstore.core.sql import update_rows
-from bookstore.readers.bulk.participants import BOOK_GONE, Readers, existing_books, id_problem
+from bookstore.readers.bulk.participants import (
+    BOOK_GONE,
+    Readers,
+    SharedOrder,
+    existing_books,
+    id_problem,
+)
 from bookstore.readers.bulk.tally import Tally
 from bookstore.readers.models import HALF_STARS, Rating, ReadingStatus, Source
 from bookstore.readers.totals import add_to_totals
@@ -45,24 +51,36 @@ _STATUSES = _Kind(
 
 
 def save_ratings(
-    *, rows: Sequence[RatingRow], source: Source, create_readers: bool = True, dry_run: bool = False
+    *,
+    rows: Sequence[RatingRow],
+    source: Source,
+    create_readers: bool = True,
+    dry_run: bool = False,
+    order: SharedOrder | None = None,
 ) -> Tally:
     """The newest rating stands. An undated one replaces neither a dated one nor a reader's own."""
-    return _save(_RATINGS, rows, source, create_readers, dry_run)
+    return _save(_RATINGS, rows, source, create_readers, dry_run, order)
 
 
 def save_statuses(
     *, rows: Sequence[StatusRow], source: Source, create_readers: bool = True, dry_run: bool = False
 ) -> Tally:
     """By the same rules as `save_ratings`."""
-    return _save(_STATUSES, rows, source, create_readers, dry_run)
+    return _save(_STATUSES, rows, source, create_readers, dry_run, None)
 
 
-def _save(kind: _Kind, rows: Sequence[Row], source: Source, create: bool, dry_run: bool) -> Tally:
+def _save(
+    kind: _Kind,
+    rows: Sequence[Row],
+    source: Source,
+    create: bool,
+    dry_run: bool,
+    order: SharedOrder | None,
+) -> Tally:
     tally = Tally()
     with writing(unless=dry_run):
         latest = _latest_rows(kind, rows, tally)
-        readers = Readers({name for name, _ in latest}, create=create, dry_run=dry_run)
+        readers = Readers({name for name, _ in latest}, create=create, dry_run=dry_run, order=order)
         tally.new_readers = readers.created
         stored = _stored(kind, readers, {book for _, book in latest})
         adapt = cache(connection.ops.adapt_datetimefield_value)
@@ -73,13 +91,12 @@ def _save(kind: _Kind, rows: Sequence[Row], source: Source, create: bool, dry_ru
             if (reader := readers.pks.get(name)) is None:
                 tally.errors[index] = "There is no such reader."
             elif (old := stored.get((reader, book))) is None:
-                added.append(
-                    (reader, book, value, adapt(date), readers.take_position(reader), origin)
-                )
+                position = readers.take_position(reader, index)
+                added.append((reader, book, value, adapt(date), position, origin))
             elif value == old.value and date in (None, old.date):
                 tally.unchanged += 1
             elif _replaces(date, source, old):
-                position = readers.take_position(reader)
+                position = readers.take_position(reader, index)
                 row = (value, adapt(date), position, origin, old.pk)
                 changed.append((reader, book, old.value, row))
             else:

@@ -1,7 +1,8 @@
 """The readers and books that a bulk write touches."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from bookstore.catalog.models import Book
 from bookstore.core.batches import batched
@@ -24,10 +25,25 @@ def existing_books(book_ids: Iterable[int]) -> set[int]:
     return {pk for (pk,) in rows_among(Book, ["id"], "id", set(book_ids))}
 
 
+class SharedOrder(NamedTuple):
+    """Lets two writes in one transaction interleave their rows in each reader's order."""
+
+    ranks: Sequence[int]  # For each row, its place among its reader's rows in both writes.
+    starts: dict[int, int]  # The same for both: each reader's last position before either.
+
+
 class Readers:
     """Readers by external id, locked for this transaction, and the places given out to them."""
 
-    def __init__(self, external_ids: Collection[str], *, create: bool, dry_run: bool) -> None:
+    def __init__(
+        self,
+        external_ids: Collection[str],
+        *,
+        create: bool,
+        dry_run: bool,
+        order: SharedOrder | None,
+    ) -> None:
+        self._order = order
         self.pks = dict(rows_among(Reader, ["external_id", "id"], "external_id", external_ids))
         missing = sorted(set(external_ids) - self.pks.keys()) if create else []
         self.created = len(missing)
@@ -48,8 +64,13 @@ class Readers:
         self.pks = {name: pk for name, pk in self.pks.items() if pk in self.last_positions}
         self._before = dict(self.last_positions)
 
-    def take_position(self, pk: int) -> int:
-        position = self.last_positions[pk] = self.last_positions[pk] + 1
+    def take_position(self, pk: int, row: int) -> int:
+        """For the row with this index."""
+        last = self.last_positions[pk]
+        order = self._order
+        position = order.starts.setdefault(pk, last) + order.ranks[row] if order else last + 1
+        if position > last:
+            self.last_positions[pk] = position
         return position
 
     def save_positions(self) -> None:

@@ -4,27 +4,26 @@ import hashlib
 from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import datetime
-from functools import lru_cache
 from typing import NamedTuple
 
-from django.db import connection
+from django.db import connection, transaction
 
+from bookstore.core.batches import batched
 from bookstore.core.bulk import insert_rows, rows_among, take_turn, writing
 from bookstore.core.models import Revision
-from bookstore.core.text import fold
-from bookstore.readers.bulk.participants import BOOK_GONE, Readers, existing_books, id_problem
+from bookstore.readers.bulk.accounts import is_catch_all, is_placeholder
+from bookstore.readers.bulk.participants import (
+    BOOK_GONE,
+    Readers,
+    SharedOrder,
+    existing_books,
+    id_problem,
+)
 from bookstore.readers.bulk.tally import Tally
 from bookstore.readers.models import Sale
-from bookstore.readers.totals import add_to_totals
+from bookstore.readers.totals import add_to_totals, recount_totals
 
 MAX_QUANTITY = 100_000
-# What tills call the account that stands for everyone who has none.
-CATCH_ALL_NAMES = {
-    *("cash", "cashsale", "cashsales", "cashcustomer", "cashaccount", "counter", "countersale"),
-    *("walkin", "walkins", "walkincustomer", "guest", "guestcustomer", "anonymous", "anon"),
-    *("till", "pos", "retail", "retailcustomer", "default", "defaultcustomer", "misc", "sundry"),
-    *("none", "null", "na", "unknown", "nocustomer", "noaccount", "nonmember", ""),
-}
 _KINDS = set(Sale.Kind.values)
 
 
@@ -40,13 +39,13 @@ class SaleRow(NamedTuple):
     event_id: str = ""  # If the sender has one, it alone tells this sale from every other.
 
 
-@lru_cache(maxsize=1024)
-def is_catch_all(external_id: str) -> bool:
-    return fold(external_id).replace(" ", "") in CATCH_ALL_NAMES
-
-
 def record_sales(
-    *, rows: Sequence[SaleRow], catch_all: Collection[str] = (), dry_run: bool = False
+    *,
+    rows: Sequence[SaleRow],
+    catch_all: Collection[str] = (),
+    dry_run: bool = False,
+    order: SharedOrder | None = None,
+    file_digest: int | None = None,
 ) -> Tally:
     """Two identical rows are two sales, and giving those two again adds nothing.
 
@@ -61,20 +60,42 @@ def record_sales(
             del lines[fingerprint]
         tally.added = len(lines)
         tally.unchanged = len(rows) - len(lines) - len(tally.errors)
-        names = {row.reader for row in lines.values()}.difference(catch_all)
+        names = {rows[index].reader for index in lines.values()}.difference(catch_all)
         readers = Readers(
-            {name for name in names if not is_catch_all(name)}, create=True, dry_run=dry_run
+            {name for name in names if not is_catch_all(name)},
+            create=True,
+            dry_run=dry_run,
+            order=order,
         )
         tally.new_readers = readers.created
         if lines and not dry_run:
-            _write(lines, readers)
+            _write(rows, lines, readers, file_digest)
     return tally
 
 
-def _fingerprinted(rows: Sequence[SaleRow], tally: Tally) -> dict[str, SaleRow]:
+def take_back_sales(*, file_digest: int) -> int:
+    """Deletes the sales and loans that one file added, and returns their number."""
+    sales = list(Sale.objects.filter(file_digest=file_digest).values_list("book_id", "pk"))
+    for batch in batched(sorted(sales)):
+        delete_sales(sale_ids=[pk for _, pk in batch])
+    return len(sales)
+
+
+@transaction.atomic
+def delete_sales(*, sale_ids: Collection[int]) -> None:
+    take_turn("sales")
+    sales = Sale.objects.filter(pk__in=sale_ids)
+    book_ids = list(sales.values_list("book_id", flat=True))
+    sales.delete()
+    recount_totals(book_ids)
+    Revision.bump(Revision.Topic.ACTIVITY)
+
+
+def _fingerprinted(rows: Sequence[SaleRow], tally: Tally) -> dict[str, int]:
+    """The index of each usable row, by its fingerprint."""
     books = existing_books(row.book_id for row in rows)
     seen: Counter[str] = Counter()
-    lines: dict[str, SaleRow] = {}
+    lines: dict[str, int] = {}
     for index, row in enumerate(rows):
         if problem := _problem(row) or (row.book_id not in books and BOOK_GONE):
             tally.errors[index] = problem
@@ -84,7 +105,7 @@ def _fingerprinted(rows: Sequence[SaleRow], tally: Tally) -> dict[str, SaleRow]:
         line = f"{row.kind}\0{row.reader}\0{row.receipt}\0{item}\0{row.quantity}\0{moment}"
         seen[line] += 1
         identity = f"event\0{row.event_id}" if row.event_id else f"{line}\0{seen[line]}"
-        lines.setdefault(hashlib.blake2b(identity.encode(), digest_size=16).hexdigest(), row)
+        lines.setdefault(hashlib.blake2b(identity.encode(), digest_size=16).hexdigest(), index)
     return lines
 
 
@@ -104,20 +125,33 @@ def _problem(row: SaleRow) -> str:
     )
 
 
-def _write(lines: dict[str, SaleRow], readers: Readers) -> None:
+def _write(
+    rows: Sequence[SaleRow], lines: dict[str, int], readers: Readers, digest: int | None
+) -> None:
     adapt = connection.ops.adapt_datetimefield_value
     copies: Counter[int] = Counter()
     sales = []
-    for fingerprint, (book, name, receipt, quantity, moment, kind, _, _) in lines.items():
+    for fingerprint, index in lines.items():
+        book, name, receipt, quantity, moment, kind, _, _ = rows[index]
         reader = readers.pks.get(name)
-        receipt = "" if is_catch_all(receipt) else receipt
-        position = readers.take_position(reader) if reader else 0
+        receipt = "" if is_placeholder(receipt) else receipt
+        position = readers.take_position(reader, index) if reader else 0
         sales.append(
-            (str(kind), book, reader, receipt, quantity, adapt(moment), position, fingerprint)
+            (
+                str(kind),
+                book,
+                reader,
+                receipt,
+                quantity,
+                adapt(moment),
+                position,
+                fingerprint,
+                digest,
+            )
         )
         copies[book] += quantity
     readers.save_positions()
     add_to_totals({book: (0, 0.0, count) for book, count in copies.items()})
     columns = ["kind", "book_id", "reader_id", "receipt", "quantity", "occurred_at", "position"]
-    insert_rows(Sale, [*columns, "fingerprint"], sales)
+    insert_rows(Sale, [*columns, "fingerprint", "file_digest"], sales)
     Revision.bump(Revision.Topic.ACTIVITY)

@@ -13,16 +13,17 @@ from bookstore.core.tables.dates import Dates
 from bookstore.core.tables.errors import Ambiguous
 from bookstore.core.tables.numbers import Numbers
 from bookstore.core.tables.table import Table
-from bookstore.core.text import fold
 from bookstore.readers.bulk.participants import id_problem
 from bookstore.readers.bulk.sales import quantity_problem
-from bookstore.readers.models import Sale
+from bookstore.readers.importing.events import Events
 
 _OUT_OF = re.compile(r"(.+?) ?(?:/|out of) ?([1-9]\d{0,2})(?: stars)?")
 _DRAWN = re.compile("([★⭐*]*)(½?)☆*")
-_LOANS = {"loan", "loans", "checkout", "check out", "issue", "borrow", "borrowed"}
-_REFUNDS = {"refund", "refunded", "return", "returned", "credit", "credit note"}
-_NOT_EVENTS = {"void", "voided", "cancelled", "canceled", "renew", "renewal", "checkin", "check in"}
+_NEGATIVE = re.compile(r"^\D*[-−(]\D*\d|\d ?-$")
+
+
+def is_money_back(amount: str) -> bool:
+    return bool(_NEGATIVE.search(amount)) and bool(re.search("[1-9]", amount))
 
 
 class CellReader:
@@ -33,6 +34,7 @@ class CellReader:
         self._options = options
         self._dates = Dates(table, "date", "time")
         self._numbers = Numbers(table, "rating", "quantity")
+        self._events = Events(table, loans=options.loans)
         self._latest = timezone.now() + timedelta(days=2)
 
     def code(self, cell: str, what: str) -> str:
@@ -74,14 +76,10 @@ class CellReader:
             raise Refusal(f"The date “{text}” is in the future.")
         return moment
 
-    def sale(self, cells: tuple[str, str]) -> tuple[int, str]:
-        """The quantity and the kind."""
-        text, word = self._text(cells[0]), fold(cells[1])
+    def sale(self, cells: tuple[str, str, str, bool]) -> tuple[int, str]:
+        """Its quantity and kind, given the quantity, kind and status cells and `is_money_back`."""
+        text, kind, status = map(self._text, cells[:3])
         quantity = self._numbers.whole(text, "quantity") if text else 1
         if problem := quantity_problem(quantity):
             raise Refusal(problem)
-        is_loan = word in _LOANS or self._options.loans
-        if word in _NOT_EVENTS or (is_loan and word in _REFUNDS):
-            raise Refusal(f"A line marked “{word}” is neither a sale nor a new loan.")
-        kind = Sale.Kind.LOAN if is_loan else Sale.Kind.PURCHASE
-        return -abs(quantity) if word in _REFUNDS else quantity, kind.value
+        return self._events.read(quantity, kind, status, cells[3])

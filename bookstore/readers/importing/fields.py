@@ -11,7 +11,7 @@ ACTIVITY_FIELDS = [
         "cust id, cust no, member id, member number, member no, patron id, patron barcode, "
         "borrower id, borrower number, account id, account number, account no, client id, "
         "loyalty number, library card, user, username, reader, customer, member, patron, borrower, "
-        "account, client",
+        "account, client, patron number, customer email, kundennummer, kunde",
     ),
     field(
         "receipt",
@@ -19,7 +19,7 @@ ACTIVITY_FIELDS = [
         "receipt id, receipt number, receipt no, transaction id, transaction number, "
         "transaction no, order id, order number, order no, invoice id, invoice number, invoice no, "
         "sale id, sale number, sale no, basket id, ticket number, txn id, transaction, order, "
-        "invoice, basket, ticket, txn",
+        "invoice, basket, ticket, txn, bon, bon nr, bonnummer, beleg",
     ),
     BOOK_ID._replace(aliases=[*BOOK_ID.aliases, "item id", "product id", "book"]),
     ISBN,
@@ -40,6 +40,23 @@ ACTIVITY_FIELDS = [
         "occurred at, created at, date read, datum, day, when",
     ),
     field("time", "Time of day", "sale time, transaction time"),
-    field("quantity", "Quantity", "qty, quantity sold, qty sold, units, units sold, copies, menge"),
-    field("kind", "Sale, refund or loan", "transaction type, event type, event, type"),
+    field(
+        "quantity",
+        "Quantity",
+        "qty, quantity sold, qty sold, net quantity, lineitem quantity, item quantity, units, "
+        "units sold, copies, menge, anzahl, quantite, qte, cantidad, aantal",
+    ),
+    field(
+        "kind",
+        "Sale, refund or loan",
+        "transaction type, trans type, txn type, sale type, line type, event type, event, action, "
+        "type",
+    ),
+    field("status", "Status, if void or cancelled", "financial status, order status, sale status"),
+    field(
+        "amount",
+        "Amount, negative for a refund",
+        "line total, net sales, gross sales, net amount, sales value, value, total, price, "
+        "unit price, betrag, montant, importe",
+    ),
 ]

@@ -13,13 +13,18 @@ from bookstore.core.importing.run import ImportRun
 from bookstore.core.tables.errors import Ambiguous
 from bookstore.core.tables.grid import Cells
 from bookstore.core.tables.table import is_total
-from bookstore.readers.bulk.sales import is_catch_all
+from bookstore.readers.bulk.accounts import is_catch_all
 from bookstore.readers.importing.books import NamedBooks
-from bookstore.readers.importing.cells import CellReader
+from bookstore.readers.importing.cells import CellReader, is_money_back
 from bookstore.readers.importing.spool import Spool
 
 ROWS_AT_A_TIME = 20_000
 SHARE_OF_THE_WORK = 0.25
+_FIELDS = ("user_id", "receipt", "rating", "date", "time", "quantity", "kind", "status", "amount")
+_GROUPED = (
+    "This line has no receipt, date or customer. If it belongs with the line above, "
+    "fill those cells down."
+)
 _remembered: Callable[[Callable[[Any], Any]], Callable[[Any], Any]] = lru_cache(maxsize=100_000)
 
 
@@ -30,7 +35,7 @@ class ActivityReader:
         self, report: Report, options: ImportOptions, ratings: Spool, sales: Spool
     ) -> None:
         self._report, self._options, self._ratings, self._sales = report, options, ratings, sales
-        self.good_rows = self.zero_ratings = 0
+        self.good_rows = self.zero_ratings = self.refunds = 0
         self.sales_by_account: Counter[str] = Counter()
         self._books = NamedBooks(report.table)
         self._cells = cells = CellReader(report.table, options)
@@ -58,9 +63,8 @@ class ActivityReader:
         """This loop runs millions of times, so it only looks up values that are already read."""
         columns, refusals = self._report.table.columns, self._report.refusals
         # An absent column reads the blank that is put at the end of each row.
-        user, receipt, rating, date, time, quantity, kind = (
-            columns.get(field, [-1])[0]
-            for field in ("user_id", "receipt", "rating", "date", "time", "quantity", "kind")
+        user, receipt, rating, date, time, quantity, kind, status, amount = (
+            columns.get(field, [-1])[0] for field in _FIELDS
         )
         dated = "date" in columns or "time" in columns
         keys = [self._books.key(cells) for _, cells in rows]
@@ -80,12 +84,18 @@ class ActivityReader:
                 name, part = account(cells[user])
                 moment = self._moment((cells[date], cells[time])) if dated else None
                 if not stars or cells[receipt].strip() or cells[quantity].strip():
-                    count, event = self._sale((cells[quantity], cells[kind]))
+                    money_back = amount >= 0 and is_money_back(cells[amount])
+                    count, event = self._sale(
+                        (cells[quantity], cells[kind], cells[status], money_back)
+                    )
                     basket = self._receipt(cells[receipt])
+                    if dated and receipt >= 0 and not (basket or moment or name):
+                        raise Refusal(_GROUPED)
                     sale = (book, name, basket, count, moment, event, item)
                     owner = (basket or item) if part is None else name
                     self._sales.part_for(owner).append((line, sale))
                     self.sales_by_account[name] += 1
+                    self.refunds += count < 0
                     self.zero_ratings += stars == 0
                 elif part is None:
                     raise Refusal(

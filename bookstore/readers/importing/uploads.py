@@ -77,7 +77,11 @@ def apply_upload(
 def _import(kind: str, name: str, options: dict[str, Any] | None, run: ImportRun) -> dict[str, Any]:
     with _open(name) as file:
         report = IMPORTERS[kind].import_file(file, ImportOptions(**options or {}), run)
-    return report.as_json() | {"refused_file": _store_problems(report, f"{name}.refused.csv")}
+    has_sales = report.counts["sales added"] or report.counts["sales unchanged"]
+    return report.as_json() | {
+        "refused_file": _store_problems(report, f"{name}.refused.csv"),
+        "sales_digest": str(report.table.digest) if has_sales else "",
+    }
 
 
 def _open(name: str) -> Any:

@@ -22,6 +22,8 @@ class Sale(models.Model):
     position = models.BigIntegerField(default=0, editable=False)
     # A digest of the line as it was given, so that giving it again adds nothing.
     fingerprint = models.CharField(max_length=32, editable=False)
+    # Of the file that added it, so that a wrong import can be taken back.
+    file_digest = models.BigIntegerField(null=True, editable=False)
 
     class Meta:
         verbose_name = "sale or loan"

@@ -3,15 +3,13 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from bookstore.core.models import Revision
+from bookstore.readers.bulk.sales import delete_sales
 from bookstore.readers.models import Rating, ReadingStatus, Sale, Source
 from bookstore.readers.ratings import clear_rating, rate_book
 from bookstore.readers.statuses import clear_status, set_status
-from bookstore.readers.totals import recount_totals
 from bookstore.staff.admin.deleting import CountedDeletion
 from bookstore.staff.admin.lists import FastList
 from bookstore.staff.finding import find_book_ids, find_reader_ids
@@ -84,9 +82,5 @@ class SaleAdmin(ActivityAdmin):
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
-    @transaction.atomic
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Sale]) -> None:
-        book_ids = list(queryset.values_list("book_id", flat=True))
-        queryset.delete()
-        recount_totals(book_ids)
-        Revision.bump(Revision.Topic.ACTIVITY)
+        delete_sales(sale_ids=list(queryset.values_list("pk", flat=True)))

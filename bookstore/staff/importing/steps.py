@@ -13,6 +13,7 @@ from bookstore.core.errors import Refusal
 from bookstore.core.jobs import JobRun, enqueue, run_job
 from bookstore.core.jobs.queueing import Handler
 from bookstore.core.models import Job
+from bookstore.readers.bulk.sales import take_back_sales
 from bookstore.readers.importing.uploads import apply_upload, inspect_upload, preview_upload
 from bookstore.staff.models.upload import FOLDER, Upload
 
@@ -56,6 +57,16 @@ def confirm(*, upload: Upload, preview_id: str) -> None:
         raise Refusal("The columns have changed since that preview. Look at the new one first.")
     upload.application = _enqueue(apply_upload, upload)
     upload.save()
+
+
+def take_back(*, upload: Upload) -> int:
+    """Deletes the sales that the file added, and leaves it ready to be imported again."""
+    job = upload.application
+    if job is None or not job.result.get("sales_digest"):
+        raise Refusal("This file has no sales or loans to take back.")
+    count = take_back_sales(file_digest=int(job.result["sales_digest"]))
+    Job.objects.filter(pk__in=filter(None, [job.pk, upload.preview_id])).delete()
+    return count
 
 
 @transaction.atomic

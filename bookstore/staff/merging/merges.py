@@ -91,6 +91,7 @@ def _fill_blanks(book: Book, *, source: Book) -> None:
     book.description = book.description or source.description
     book.language = book.language or source.language
     book.keywords = list(dict.fromkeys([*book.keywords, *source.keywords]))
+    book.tags = list(dict.fromkeys([*book.tags, *source.tags]))
     if book.year is None:
         book.year = source.year
     if not (book.cover or book.cover_url):

@@ -44,6 +44,8 @@ def view_as_reader(request: HttpRequest) -> HttpResponse:
     permissions.require(request, permissions.VIEW_AS_READER)
     form = ReaderChoiceForm(request.GET or None)
     seen = _seen_by(form.cleaned_data["reader"]) if form.is_valid() else {}
+    if form.errors:  # The widget cannot show a value that is no primary key.
+        form.data = {}
     return render_screen(request, "staff/as_reader.html", title="View as reader", form=form, **seen)
 
 

@@ -78,6 +78,11 @@ def outcome(request: HttpRequest, pk: int) -> HttpResponse:
             if "discard" in request.POST:
                 steps.discard(upload=upload)
                 return redirect("admin:import", upload.kind)
+            if "take_back" in request.POST:
+                permissions.require(request, permissions.TAKE_BACK_SALES)
+                count = steps.take_back(upload=upload)
+                messages.success(request, f"Sales and loans taken back: {count:,}.")
+                return redirect("admin:upload_columns", pk)
             steps.confirm(upload=upload, preview_id=request.POST.get("preview", ""))
         except Refusal as refusal:
             messages.error(request, str(refusal))

@@ -1,6 +1,10 @@
 from argparse import ArgumentParser
+from typing import Any
 
+from bookstore.core.errors import Refusal
 from bookstore.core.importing.command import ImportCommand
+from bookstore.core.importing.options import ImportOptions
+from bookstore.readers.bulk.sales import take_back_sales
 from bookstore.readers.importing.files import ACTIVITY
 
 
@@ -19,3 +23,14 @@ class Command(ImportCommand):
             metavar="ACCOUNT",
             help="an account that stands for many customers, besides CASH and the like",
         )
+        add("--undo", action="store_true", help="delete the sales and loans that this file added")
+
+    def handle(self, *args: Any, **given: Any) -> None:
+        if not given["undo"]:
+            super().handle(*args, **given)
+        elif given["dry_run"]:
+            raise Refusal("--undo has no dry run.")
+        else:
+            table = ACTIVITY.open(given["file"], ImportOptions())
+            count = take_back_sales(file_digest=table.digest)
+            self.stdout.write(f"Sales and loans that this file added, now deleted: {count:,}.")
