@@ -31,7 +31,7 @@ def rate_book(
     if stars not in HALF_STARS:
         raise Refusal("A rating is from 0.5 to 5 stars, in halves.")
     rated_at, position = rated_at or timezone.now(), take_position(reader.pk)
-    pair = [reader.pk, book_id]
+    pair: list[object] = [reader.pk, book_id]
     if old := fetch_all(_STARS, pair):
         adjust_rating_totals(book_id, reader_id=reader.pk, count=0, stars=stars - old[0][0])
     else:
@@ -39,7 +39,15 @@ def rate_book(
     stored_at = connection.ops.adapt_datetimefield_value(rated_at)
     [(pk,)] = fetch_all(_SAVE, [*pair, stars, stored_at, position, int(source)])
     Revision.bump(Revision.Topic.ACTIVITY)
-    return Rating(pk, reader.pk, book_id, stars, rated_at, position, source)
+    return Rating(
+        id=pk,
+        reader=reader,
+        book_id=book_id,
+        stars=stars,
+        rated_at=rated_at,
+        position=position,
+        source=source,
+    )
 
 
 @transaction.atomic
