@@ -6,7 +6,6 @@ urlpatterns = [
     path("media/", include("bookstore.staff.media_urls")),
     path("accounts/", include("bookstore.storefront.sign_in_urls")),
     path("account/tokens/", include("bookstore.api.tokens.urls")),
-    path("health/", include("bookstore.operations.health")),
     path("api/v1/", include("bookstore.api.urls")),
     path("", include("bookstore.storefront.urls")),
 ]

@@ -26,10 +26,7 @@ REFIT_AFTER = timedelta(days=1)
 
 
 def engine_options() -> Options:
-    try:
-        return Options(similarity=settings.SIMILARITY)
-    except ValueError as error:
-        raise Refusal(f"GRUNDY_SIMILARITY is wrong: {error}") from error
+    return Options(similarity=settings.SIMILARITY)
 
 
 def request_rebuild(*, routine: bool = False, owner_id: int | None = None) -> Job:

@@ -9,7 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.core.files import locks
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from rich.console import Console
 from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
@@ -31,8 +31,6 @@ class ShopCommand(BaseCommand):
             return super().execute(*args, **options)
         except (Refusal, OSError) as error:
             raise CommandError(error) from error
-        except OperationalError as error:
-            raise CommandError(f"The database could not be used: {error}") from error
 
     @contextmanager
     def progress_bar(self) -> Iterator[Progress]:

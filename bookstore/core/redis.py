@@ -28,7 +28,7 @@ def ask_redis(question: Callable[["Redis"], Any], *, otherwise: Callable[[], Ans
             return question(_client(settings.REDIS_URL))
         except RedisError as error:
             _next_try = time.monotonic() + SECONDS_WITHOUT
-            logger.warning("Doing without Redis for a while: %s", type(error).__name__)
+            logger.warning("Doing without Redis for a while: %s", error)
     return otherwise()
 
 

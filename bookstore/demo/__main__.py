@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 
 import django
-from django.core.management import CommandError, call_command
+from django.core.management import call_command
 
-from bookstore.core.errors import Refusal
+from bookstore.cli import errors_as_messages
 
 
 def main(port: int, goodbooks: Path | None) -> None:
@@ -19,9 +19,5 @@ def main(port: int, goodbooks: Path | None) -> None:
 
 
 if __name__ == "__main__":
-    try:
+    with errors_as_messages():
         main(int(sys.argv[1]), Path(sys.argv[2]) if sys.argv[2:] else None)
-    except (CommandError, Refusal) as error:
-        sys.exit(str(error))
-    except KeyboardInterrupt:
-        sys.exit("Stopped. Run the demo again to go on from here.")

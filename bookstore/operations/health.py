@@ -6,13 +6,19 @@ from typing import Any
 from django.conf import settings
 from django.db import DatabaseError
 from django.http import HttpRequest, JsonResponse
-from django.urls import path
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from bookstore.core.models import Heartbeat
 from bookstore.core.redis import ask_redis
+from bookstore.core.revisions import View
 from recommendations.models import LiveModel
+
+
+def health_middleware(get_response: View) -> View:
+    """Answers before the host name and HTTPS are checked: a balancer asks by address."""
+    checks: dict[str, View] = {"/health/live/": live, "/health/ready/": ready}
+    return lambda request: checks.get(request.path_info, get_response)(request)
 
 
 @never_cache
@@ -43,6 +49,3 @@ def _broker() -> str:
     if settings.EMBEDDED_BROKER:
         return "ok" if settings.EMBEDDED_BROKER.exists() else "down"
     return ask_redis(lambda redis: redis.ping() and "ok", otherwise=lambda: "down")
-
-
-urlpatterns = [path("live/", live), path("ready/", ready)]

@@ -16,7 +16,9 @@ def trusted_proxy_middleware(get_response: View) -> View:
 
     def is_proxy(address: str) -> bool:
         try:
-            return any(ip_address(address) in network for network in networks)
+            # A server that listens on :: sees IPv4 peers in this form.
+            peer = ip_address(address.removeprefix("::ffff:"))
+            return any(peer in network for network in networks)
         except ValueError:
             return False
 

@@ -1,8 +1,12 @@
 """Sign-up, sign-in and the mail that they send."""
 
+from typing import Any
 from urllib.parse import urlsplit
 
-from bookstore.settings.environment import PUBLIC_URL, env
+from environ import Env
+
+from bookstore.settings import variables
+from bookstore.settings.environment import PUBLIC_URL
 
 AUTHENTICATION_BACKENDS = ["bookstore.readers.signing_in.EarliestAccountBackend"]
 AUTH_PASSWORD_VALIDATORS = [
@@ -27,9 +31,22 @@ ACCOUNT_RATE_LIMITS = {
     "library_upload": "10/h/user",
 }
 
-EMAIL_URL = env.str("EMAIL_URL", "")
-globals().update(env.email_url_config(EMAIL_URL or "dummymail://"))
+
+def _mail_settings(url: str) -> dict[str, Any]:
+    variables.split_url(url, *Env.EMAIL_SCHEMES)
+    return Env.email_url_config(url)
+
+
+EMAIL_URL = variables.text("EMAIL_URL")
+globals().update(
+    variables.parsed(
+        "EMAIL_URL",
+        _mail_settings,
+        default=Env.email_url_config("dummymail://"),
+        must_be=f"like smtp+tls://user:password@host:587. {variables.ESCAPING}",
+    )
+)
 EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = (
-    env.str("GRUNDY_MAIL_FROM", "") or f"no-reply@{urlsplit(PUBLIC_URL).hostname or 'localhost'}"
+    variables.text("GRUNDY_MAIL_FROM") or f"no-reply@{urlsplit(PUBLIC_URL).hostname or 'localhost'}"
 )

@@ -1,18 +1,22 @@
 """The JSON API. See docs/api.md."""
 
-from bookstore.settings.environment import DATA_DIR, env
+from bookstore.settings import variables
+from bookstore.settings.environment import DATA_DIR
 
 API_CALLS_PER_MINUTE = {
-    "anonymous": env.int("GRUNDY_API_LIMIT_ANONYMOUS", 300),
-    "reader": env.int("GRUNDY_API_LIMIT_READER", 600),
-    "key": env.int("GRUNDY_API_LIMIT_KEY", 60_000),
+    "anonymous": variables.whole_number("GRUNDY_API_LIMIT_ANONYMOUS", 300, least=0),
+    "reader": variables.whole_number("GRUNDY_API_LIMIT_READER", 600, least=0),
+    "key": variables.whole_number("GRUNDY_API_LIMIT_KEY", 60_000, least=0),
 }
 API_CALLS_FILE = DATA_DIR / "api-calls.sqlite3"
 
 # Cookies are not allowed across origins, so another site's page never acts as a signed-in reader.
-CORS_ALLOWED_ORIGINS = [
-    origin.strip().rstrip("/") for origin in env.list("GRUNDY_API_ORIGINS", default=[])
-]
+CORS_ALLOWED_ORIGINS: list[str] = variables.parsed(
+    "GRUNDY_API_ORIGINS",
+    variables.each(variables.origin),
+    default=[],
+    must_be="addresses like https://www.books.example, with no path, separated by commas",
+)
 CORS_URLS_REGEX = r"^/api/"
 CORS_ALLOW_HEADERS = ["authorization", "content-type", "if-none-match"]
 CORS_EXPOSE_HEADERS = ["etag", "retry-after"]

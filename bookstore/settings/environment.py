@@ -1,15 +1,43 @@
-"""The environment, and the few values that the other settings depend on."""
+"""The few values that the other settings depend on."""
 
+import os
+import re
 from pathlib import Path
 
-import environ
+from django.core.exceptions import ImproperlyConfigured
 
-env = environ.Env()
+from bookstore.settings import variables
 
-DATA_DIR = Path(env.str("GRUNDY_DATA_DIR", "") or "~/.grundy").expanduser().resolve()
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+DATA_DIR = Path(variables.text("GRUNDY_DATA_DIR") or "~/.grundy").expanduser().resolve()
+try:
+    DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+    _usable = os.access(DATA_DIR, os.R_OK | os.W_OK | os.X_OK)
+except OSError:
+    _usable = False
+if not _usable:
+    raise ImproperlyConfigured(
+        f"GRUNDY_DATA_DIR must be a folder that this user can write in, and {DATA_DIR} is not."
+    )
 
-REDIS_URL = env.str("REDIS_URL", "")
+
+def _redis_url(url: str) -> str:
+    parts = variables.split_url(url, "redis", "rediss")
+    if not parts.hostname or parts.port == 0 or not re.fullmatch(r"(/\d*)?", parts.path):
+        raise ValueError
+    return url
+
+
+REDIS_URL = variables.parsed(
+    "REDIS_URL",
+    _redis_url,
+    default="",
+    must_be=f"like redis://:password@host:6379/0. {variables.ESCAPING}",
+)
 # A frozen Redis must not hold up a request.
 REDIS_TIMEOUTS = {"socket_timeout": 0.25, "socket_connect_timeout": 0.25}
-PUBLIC_URL = env.str("GRUNDY_PUBLIC_URL", "").rstrip("/")
+PUBLIC_URL = variables.parsed(
+    "GRUNDY_PUBLIC_URL",
+    variables.origin,
+    default="",
+    must_be="like https://books.example, with no path",
+)

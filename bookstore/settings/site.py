@@ -1,9 +1,11 @@
 """Apps, middleware, templates and logging."""
 
+import os
 from importlib.resources import files
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
-from bookstore.settings.environment import env
+from bookstore.settings import variables
 
 INSTALLED_APPS = [
     "bookstore.storefront",
@@ -33,6 +35,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "bookstore.operations.health.health_middleware",
     "bookstore.api.protocol.middleware.problem_middleware",
     "bookstore.operations.proxies.trusted_proxy_middleware",
     "django.middleware.security.SecurityMiddleware",
@@ -59,8 +62,8 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 15_000
 
 ROOT_URLCONF = "bookstore.urls"
 WSGI_APPLICATION = "bookstore.wsgi.application"
-WEB_PROCESSES = env.int("GRUNDY_WEB_PROCESSES", 0)  # 0 is one for each core, four at most.
-WEB_THREADS = env.int("GRUNDY_WEB_THREADS", 4)
+WEB_PROCESSES = variables.whole_number("GRUNDY_WEB_PROCESSES", min(os.cpu_count() or 1, 4))
+WEB_THREADS = variables.whole_number("GRUNDY_WEB_THREADS", 4)
 
 _package = Path(__file__).resolve().parent.parent
 # A wheel carries the templates inside the package; a checkout has them beside it.
@@ -88,16 +91,28 @@ WHITENOISE_USE_FINDERS = True
 
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
-TIME_ZONE = env.str("GRUNDY_TIME_ZONE", "UTC")
+TIME_ZONE = variables.parsed(
+    "GRUNDY_TIME_ZONE", lambda name: ZoneInfo(name).key, default="UTC", must_be="like Europe/London"
+)
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "plain": {
+            "class": "bookstore.core.logs.DiscreetFormatter",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        }
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": env.str("GRUNDY_LOG_LEVEL", "WARNING")},
+    "root": {
+        "handlers": ["console"],
+        "level": variables.choice("GRUNDY_LOG_LEVEL", "WARNING", "ERROR", "INFO", "DEBUG"),
+    },
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
+        "botocore": {"level": "WARNING"},  # Below that, it logs signed requests.
     },
 }

@@ -1,12 +1,36 @@
 """Where the shop keeps things: database, cache, models and uploads."""
 
+from importlib.util import find_spec
 from typing import Any
 
-from bookstore.settings.environment import DATA_DIR, REDIS_TIMEOUTS, REDIS_URL, env
+from django.core.exceptions import ImproperlyConfigured
+from environ import Env
 
-_sqlite = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "shop.sqlite3"}
-_database: dict[str, Any] = env.db_url("DATABASE_URL") if env.str("DATABASE_URL", "") else _sqlite
+from bookstore.settings import variables
+from bookstore.settings.environment import DATA_DIR, REDIS_TIMEOUTS, REDIS_URL
+
+
+def _database_at(url: str) -> dict[str, Any]:
+    parts = variables.split_url(url, "postgres", "postgresql", "sqlite")
+    # A relative file would be another one for each folder that a process starts in.
+    if not parts.path.strip("/") or (
+        parts.scheme == "sqlite" and not url.startswith("sqlite:////")
+    ):
+        raise ValueError
+    return Env.db_url_config(url)
+
+
+_sqlite_file = DATA_DIR / "shop.sqlite3"
+_sqlite: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": _sqlite_file}
+_database = variables.parsed(
+    "DATABASE_URL",
+    _database_at,
+    default=_sqlite,
+    must_be=f"like postgres://user:password@host/name, or unset for SQLite. {variables.ESCAPING}",
+)
 _database["CONN_MAX_AGE"] = None
+if _database is _sqlite and not _sqlite_file.exists():
+    _sqlite_file.touch(mode=0o600)  # A data folder that someone else made may be open to all.
 if _database["ENGINE"] == _sqlite["ENGINE"]:
     _database["OPTIONS"] = {
         # A transaction that starts by reading cannot wait for the write lock; one that takes
@@ -42,19 +66,29 @@ if REDIS_URL:
         },
     }
 
+_bucket = variables.text("GRUNDY_S3_BUCKET")
+_endpoint = variables.parsed(
+    "GRUNDY_S3_ENDPOINT",
+    lambda url: variables.split_url(url, "http", "https").geturl(),
+    default=None,
+    must_be="like https://s3.example",
+)
+if _bucket and not find_spec("storages"):
+    raise ImproperlyConfigured("GRUNDY_S3_BUCKET needs the s3 extra: pip install '.[s3]'")
+
 
 def _storage(folder: str) -> dict[str, Any]:
-    if bucket := env.str("GRUNDY_S3_BUCKET", ""):
+    if _bucket:
         options = {
-            "bucket_name": bucket,
-            "endpoint_url": env.str("GRUNDY_S3_ENDPOINT", "") or None,
+            "bucket_name": _bucket,
+            "endpoint_url": _endpoint,
             "location": folder,
             "file_overwrite": False,
         }
         return {"BACKEND": "bookstore.core.s3.PrivateBucket", "OPTIONS": options}
     return {
         "BACKEND": "django.core.files.storage.FileSystemStorage",
-        "OPTIONS": {"location": DATA_DIR / folder},
+        "OPTIONS": {"location": DATA_DIR / folder, "directory_permissions_mode": 0o700},
     }
 
 

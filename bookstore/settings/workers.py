@@ -1,10 +1,11 @@
 """Celery, and how often the model is rebuilt."""
 
-from bookstore.settings.environment import DATA_DIR, REDIS_TIMEOUTS, REDIS_URL, env
+from bookstore.settings import variables
+from bookstore.settings.environment import DATA_DIR, REDIS_TIMEOUTS, REDIS_URL
 
-SIMILARITY = env.str("GRUNDY_SIMILARITY", "cosine")
-TICK_SECONDS = env.float("GRUNDY_TICK_SECONDS", 5)
-JOB_LEASE_SECONDS = env.float("GRUNDY_JOB_LEASE_SECONDS", 60)
+SIMILARITY = variables.choice("GRUNDY_SIMILARITY", "cosine", "euclidean")
+TICK_SECONDS = variables.seconds("GRUNDY_TICK_SECONDS", 5)
+JOB_LEASE_SECONDS = variables.seconds("GRUNDY_JOB_LEASE_SECONDS", 60)
 # How long a request waits for a newly published model before it goes on with the old one.
 NEW_MODEL_WAIT_SECONDS: float | None = 0.01
 ENGAGEMENT_FLUSH_SECONDS: float | None = 10

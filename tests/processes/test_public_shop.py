@@ -54,4 +54,8 @@ def test_a_public_shop_passes_the_deployment_checks_and_works_behind_a_proxy(emb
     assert "Secure" in page.headers["Set-Cookie"]
     assert "max-age" in page.headers["Strict-Transport-Security"]
     assert embedded.get("/", allow_redirects=False).status_code == 301
-    assert embedded.get("/health/ready/", allow_redirects=False).status_code == 200
+    by_address = {"Host": "192.0.2.7:8000"}
+    assert embedded.get("/health/ready/", headers=by_address, allow_redirects=False).json()
+    assert embedded.get("/", headers=by_address, allow_redirects=False).status_code == 400
+    assert "It is not that of GRUNDY_PUBLIC_URL" in embedded.log()
+    assert "Traceback" not in embedded.log()

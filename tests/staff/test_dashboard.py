@@ -71,7 +71,7 @@ def test_a_fault_and_a_failed_build_are_on_the_home_page_too(
     run_queued_jobs()
     for page in [owner.get(PAGE).text, owner.get("/admin/").text]:
         assert "cannot be used: A file is &lt;missing&gt;." in page
-        assert "The last build failed: GRUNDY_SIMILARITY is wrong" in page
+        assert "The last build failed: ValueError: similarity must be" in page
 
 
 def test_shelf_counts_add_up_over_the_period(owner):

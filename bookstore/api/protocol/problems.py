@@ -103,7 +103,9 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse:
         case SuspiciousOperation():
             return problem(400)
     got_request_exception.send(sender=None, request=request)
-    logger.error("%s %r failed", request.method, request.path, exc_info=error)
+    logger.error(
+        "%s %s failed", request.method, request.path, exc_info=error, extra={"request": request}
+    )
     if isinstance(error, OperationalError | InterfaceError):
         response = problem(503)
         response["Retry-After"] = "5"

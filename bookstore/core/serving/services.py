@@ -20,7 +20,7 @@ def services_for(roles: Collection[str], *, host: str, port: int) -> list[Servic
             "interface": "wsgi",
             "host": host,
             "port": port,
-            "workers": settings.WEB_PROCESSES or min(os.cpu_count() or 1, 4),
+            "workers": settings.WEB_PROCESSES,
             "blocking-threads": settings.WEB_THREADS,
             # A short queue is better than an error while a thread waits for the database.
             "backpressure-timeout": 10_000,

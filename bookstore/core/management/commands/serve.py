@@ -1,4 +1,5 @@
 import os
+from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
@@ -8,6 +9,7 @@ from django.db import connection
 
 from bookstore.core import broker
 from bookstore.core.commands import ShopCommand
+from bookstore.core.redis import ask_redis
 from bookstore.core.serving.services import ROLES, check_port_is_free, is_listening, services_for
 from bookstore.core.serving.supervisor import supervise
 
@@ -28,8 +30,7 @@ class Command(ShopCommand):
         if "web" in roles:
             check_port_is_free(host, port)
         notes = [f"Its data folder is {settings.DATA_DIR}", *options.get("notes", [])]
-        if not User.objects.filter(is_superuser=True).exists():
-            notes.append("It has no administrator yet. Create one with: grundy createsuperuser")
+        notes += _things_to_put_right(host)
         broker.prepare()
         connection.close()
         # The children start in another folder, where a relative path would name another shop.
@@ -47,3 +48,16 @@ class Command(ShopCommand):
             return True
 
         supervise(services_for(roles, host=host, port=port), announce=announce)
+
+
+def _things_to_put_right(host: str) -> Iterator[str]:
+    if not User.objects.filter(is_superuser=True).exists():
+        yield "It has no administrator yet. Create one with: grundy createsuperuser"
+    for name in settings.UNKNOWN_VARIABLES:
+        yield f"{name} is not one of Grundy's settings, so it does nothing."
+    if settings.REDIS_URL and not ask_redis(lambda redis: redis.ping(), otherwise=lambda: False):
+        yield "Redis does not answer at REDIS_URL. Pages work, but no job runs until it does."
+    if not settings.PUBLIC_URL and host not in ("127.0.0.1", "localhost", "::1"):
+        yield "It answers only to the name localhost until GRUNDY_PUBLIC_URL is set."
+    if settings.PUBLIC_URL and os.geteuid() == 0:
+        yield "It is running as root. Give a public shop a user of its own."

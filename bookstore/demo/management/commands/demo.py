@@ -9,9 +9,11 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 import bookstore
 
-# Everything else that configures Grundy could lead a demo to a real shop's servers.
-_HARMLESS = {"GRUNDY_SIMILARITY", "GRUNDY_LOG_LEVEL", "GRUNDY_DEBUG", "GRUNDY_TIME_ZONE"}
-_SERVERS = {"DATABASE_URL", "REDIS_URL", "EMAIL_URL"}
+# How the names begin of the variables that could tie a demo to a real shop.
+_OF_A_REAL_SHOP = (
+    *("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "CELERY_"),
+    *("GRUNDY_S3_", "GRUNDY_SECRET_KEY", "GRUNDY_PUBLIC_URL", "GRUNDY_TRUSTED_PROXIES"),
+)
 
 
 class Command(BaseCommand):
@@ -33,8 +35,7 @@ class Command(BaseCommand):
         environment = {
             variable: value
             for variable, value in os.environ.items()
-            if variable in _HARMLESS
-            or not (variable.startswith(("GRUNDY_", "CELERY_")) or variable in _SERVERS)
+            if not variable.startswith(_OF_A_REAL_SHOP)
         }
         environment["GRUNDY_DATA_DIR"] = str(settings.DATA_DIR / "demos" / name)
         # Settings are read once, so the demo's need a new process.
