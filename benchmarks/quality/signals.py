@@ -15,7 +15,7 @@ from recommendations.engine.options import Options
 
 STEPS = {
     "popularity and stars": ("fame", "stars", "trending"),
-    "+ EASE over the whole history": ("ease_lasting",),
+    "+ EASE over the whole history": ("ease_lasting", "ease_back_lasting"),
     "+ EASE weighted by recency": ("ease_",),
     "+ books read nearby": ("nearby_", "after_"),
     "+ book vectors": ("vector_", "direction_"),

@@ -54,7 +54,7 @@ class Recommender:
 
     @cached_property
     def _stars(self) -> StarPredictor:
-        return StarPredictor(self._reading)
+        return self._hybrid.evidence.stars
 
     def _shelf(
         self, rankings: Iterable[Ranking], limit: int, shown: Ids, avoid: Others, full: bool = False

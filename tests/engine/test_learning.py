@@ -42,10 +42,22 @@ def test_a_routine_rebuild_keeps_the_ranker_until_the_shop_has_changed_much():
     assert not np.array_equal(first_layer(2400), shop.arrays["ranker_first"])
 
 
+def random_ranker(random):
+    shapes = (len(NAMES), (len(NAMES), 4), 4, (4, 3), 3, 3)
+    return Ranker(*(random.normal(0, 0.3, shape) for shape in shapes))
+
+
+def test_merged_networks_give_their_mean_score():
+    random = np.random.default_rng(0)
+    first, second = random_ranker(random), random_ranker(random)
+    features = random.normal(size=(9, len(NAMES)))
+    expected = (first(features) + second(features)) / 2
+    assert Ranker.mean_of([first, second])(features) == pytest.approx(expected)
+
+
 def test_the_rankers_gradients_match_its_loss():
     random = np.random.default_rng(0)
-    shapes = (len(NAMES), (len(NAMES), 4), 4, (4, 3), 3, 3)
-    ranker = Ranker(*(random.normal(0, 0.3, shape) for shape in shapes))
+    ranker = random_ranker(random)
     features, targets = random.normal(size=(2, 5, len(NAMES))), random.random((2, 5))
 
     def loss():

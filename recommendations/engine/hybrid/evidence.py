@@ -5,8 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from ..reading import EARLIER, LASTING, LATEST, RECENT, Reading
+from ..stars import StarPredictor
 from ..tables import Array, same_group, totals
-from .features import CHANNELS, LINKS, NAMES, SPARSE, VIEWS
+from .features import BACK_LINKS, CHANNELS, LINKS, NAMES, SPARSE, VIEWS
 
 DAMPING = 0.3  # Keeps a history of one faint signal from counting as much as a firm one.
 SHARPNESS = 8  # A few close books say more than many distant ones.
@@ -30,6 +31,7 @@ class Evidence:
         sums = weights.sum(axis=1, keepdims=True)
         self.weights = weights / (sums + DAMPING)  # (views, books)
         self.confidence = float(sums[LASTING, 0])  # About the number of books liked.
+        self.stars = StarPredictor(reading)
         self._vectors = self.model.vectors[self.books]
         self._authors = self.model.lead_authors[self.books]
         self._continues = np.zeros(self.model.size, bool)
@@ -103,6 +105,8 @@ class Evidence:
         planes = dict(zip(CHANNELS, channels, strict=True))
         for name in LINKS:
             planes[name][:] = getattr(model, name).between(books, rows)
+        for name, links in BACK_LINKS.items():
+            planes[name][:] = getattr(model, links).between(rows, books).T
         for name, groups in (("author", model.lead_authors), ("series", model.series)):
             planes[name][:] = same_group(groups[books], groups[rows])
         direction = np.matmul(self._vectors, model.vectors[rows].T, out=planes["direction"])
@@ -129,6 +133,7 @@ class Evidence:
             self._language_misfits[model.languages[rows] + 1],
             np.where(np.isnan(newer), -3, newer),
             self._authors_read[model.lead_authors[rows] + 1],
+            0 if np.isnan(model.mean_stars) else self.stars(rows) - model.mean_stars,
             model.fame[rows],
             model.latest_fame[rows],
             np.log1p(model.trending[rows]),

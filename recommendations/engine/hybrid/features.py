@@ -6,11 +6,20 @@ from ..tables import Array
 
 # How a candidate relates to one book of the history. The sparse ones are mostly zero.
 LINKS = ("ease", "after", "nearby", "content")
-SPARSE = (*LINKS, "author", "series", "vector")
+BACK_LINKS = {"ease_back": "ease", "nearby_back": "nearby"}  # From the candidate to the history.
+SPARSE = (*LINKS, *BACK_LINKS, "author", "series", "vector")
 CHANNELS = (*SPARSE, "direction", "subject", "era")
 # Each channel is averaged over the history at each rate of decay, and over the best-loved books.
 VIEWS = ("last", "latest", "recent", "earlier", "lasting", "favourites")
-OF_PAIR = ("next_in_series", "genre", "genre_recent", "language", "newer", "share_of_author_read")
+OF_PAIR = (
+    "next_in_series",
+    "genre",
+    "genre_recent",
+    "language",
+    "newer",
+    "share_of_author_read",
+    "predicted_stars",
+)
 OF_BOOK = (
     *("fame", "fame_latest", "trending", "stars", "age"),
     *("in_series", "later_volume", "books_by_author", "share_of_author", "lateness"),

@@ -1,6 +1,6 @@
 """The ranker: default linear weights, plus whatever a small network has learned to add."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -29,6 +29,20 @@ class Ranker:
     @classmethod
     def load(cls, arrays: Mapping[str, Array]) -> Self:
         return cls(*(arrays[f"ranker_{part}"] for part in PARTS))
+
+    @classmethod
+    def mean_of(cls, rankers: Sequence[Self]) -> Self:
+        """One wider network that gives the mean of these networks' scores."""
+        parts = {part: [getattr(ranker, part) for ranker in rankers] for part in PARTS}
+        seconds = np.einsum("ab,aij->aibj", np.eye(len(rankers), dtype=np.float32), parts["second"])
+        return cls(
+            np.mean(parts["linear"], axis=0),
+            np.hstack(parts["first"]),
+            np.hstack(parts["first_bias"]),
+            seconds.reshape(len(rankers) * seconds.shape[1], -1),  # Block diagonal.
+            np.hstack(parts["second_bias"]),
+            np.hstack(parts["output"]) / len(rankers),
+        )
 
     def saved(self) -> Arrays:
         return {f"ranker_{part}": getattr(self, part) for part in PARTS}

@@ -21,7 +21,7 @@ KINDS = {
 }
 _KEPT = np.array([[not name.startswith(p) for name in NAMES] for p in KINDS.values()])
 _SOURCES = {
-    "readers": vector_of(CHANNELS, ease=2, after=0.5, nearby=1.5, vector=0.5),
+    "readers": vector_of(CHANNELS, ease=2, after=0.5, nearby=1.5, nearby_back=0.5, vector=0.5),
     "content": vector_of(CHANNELS, content=1, subject=0.3),
 }
 # An author's books share their readers, so the author is named on less than the most evidence.

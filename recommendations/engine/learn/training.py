@@ -6,12 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from ..hybrid.features import DEFAULT_WEIGHTS
-from ..hybrid.ranker import PARTS, Ranker
+from ..hybrid.ranker import Ranker
 from ..tables import Array
+from ..threads import in_parallel
 from .examples import Example
 
 FEWEST_EXAMPLES = 150
 HIDDEN = (64, 32)
+NETWORKS = 2
 EPOCHS = 6
 BATCH = 16
 RATE = 0.004
@@ -54,32 +56,18 @@ def gradients(ranker: Ranker, features: Array, targets: Array, offsets: Array) -
     ]
 
 
-def fit(examples: Sequence[Example]) -> Ranker:
-    """Start from the default weights, and move from them only as far as the examples insist."""
-    if len(examples) < FEWEST_EXAMPLES:
-        return Ranker.default()
-    random = np.random.default_rng(0)
-    features, targets, offsets = _stacked(examples)
-    sample = features[:: max(len(features) // 500, 1)].reshape(-1, features.shape[2])
-    mean, spread = sample.mean(axis=0, dtype=np.float64).astype(np.float32), sample.std(axis=0)
-    # An input that never varied here, such as trending in an undated shop, keeps its default.
-    varies = spread > 1e-3
-    scale = np.where(varies, 1 / np.maximum(spread, 0.02), 0).astype(np.float32)
-    features -= mean
-    features *= scale
+def _descend(features: Array, targets: Array, offsets: Array, prior: Array, seed: int) -> Ranker:
+    """AdamW that decays toward the prior. The answer is a running average of the late steps."""
+    random = np.random.default_rng(seed)
 
-    def layer(inputs: int, outputs: int) -> Array:
-        return random.standard_normal((inputs, outputs), np.float32) * np.float32(0.5 / inputs**0.5)
+    def layer(inputs: int, outputs: int) -> list[Array]:
+        weights = random.normal(0, 0.5 / inputs**0.5, (inputs, outputs))
+        return [weights.astype(np.float32), np.zeros(outputs, np.float32)]
 
-    prior = np.divide(DEFAULT_WEIGHTS, scale, out=np.zeros_like(scale), where=varies)
-    wide, narrow = (np.zeros(size, np.float32) for size in HIDDEN)
-    ranker = Ranker(
-        prior.copy(), layer(len(prior), len(wide)), wide, layer(*HIDDEN), narrow, narrow.copy()
-    )
-    parts = [getattr(ranker, part) for part in PARTS]
-    anchors = [prior, 0, 0, 0, 0, 0]
-    averages = [part.copy() for part in parts]
-    momenta, variances = ([np.zeros_like(part) for part in parts] for _ in range(2))
+    output = np.zeros(HIDDEN[1], np.float32)
+    parts = [prior.copy(), *layer(len(prior), HIDDEN[0]), *layer(*HIDDEN), output]
+    anchors = [prior, *map(np.zeros_like, parts[1:])]
+    averages, momenta, variances = ([np.zeros_like(part) for part in parts] for _ in range(3))
     batches = [
         batch
         for _ in range(EPOCHS)
@@ -87,17 +75,35 @@ def fit(examples: Sequence[Example]) -> Ranker:
     ]
     for step, batch in enumerate(batches, 1):
         rate = RATE * min(1, 2 * (1 - step / len(batches)) + 0.05)
-        slopes = gradients(ranker, features[batch], targets[batch], offsets[batch])
+        slopes = gradients(Ranker(*parts), features[batch], targets[batch], offsets[batch])
         for part, slope, momentum, variance, anchor, average in zip(
             parts, slopes, momenta, variances, anchors, averages, strict=True
         ):
             momentum += 0.1 * (slope - momentum)
             variance += 0.01 * (slope**2 - variance)
             move = momentum / (np.sqrt(variance / (1 - 0.99**step)) + 1e-6)
-            part -= rate * (move + CAUTION / len(examples) * (part - anchor))
+            part -= rate * (move + CAUTION / len(features) * (part - anchor))
             average += max(AVERAGING, 1 / step) * (part - average)
+    return Ranker(*averages)
 
-    fitted = Ranker(*averages)
+
+def fit(examples: Sequence[Example]) -> Ranker:
+    """Start from the default weights, and move from them only as far as the examples insist."""
+    if len(examples) < FEWEST_EXAMPLES:
+        return Ranker.default()
+    features, targets, offsets = _stacked(examples)
+    sample = features[:: max(len(features) // 500, 1)].reshape(-1, features.shape[2]).astype(float)
+    mean, spread = sample.mean(axis=0).astype(np.float32), sample.std(axis=0)
+    # An input that never varied here, such as trending in an undated shop, keeps its default.
+    varies = spread > 1e-3
+    scale = np.where(varies, 1 / np.maximum(spread, 0.02), 0).astype(np.float32)
+    features -= mean
+    features *= scale
+    prior = np.divide(DEFAULT_WEIGHTS, scale, out=np.zeros_like(scale), where=varies)
+    fitted = Ranker.mean_of(
+        in_parallel(lambda seed: _descend(features, targets, offsets, prior, seed), range(NETWORKS))
+    )
+    # Fold the standardisation into the weights, so that serving needs none.
     first = fitted.first * scale[:, None]
     return replace(
         fitted,
