@@ -12,6 +12,8 @@ _LABEL = re.compile(r"^(?:ISBN|EAN)(?:[- ]?1[03](?=[:\s]))?:?", re.IGNORECASE)
 _SCIENTIFIC = re.compile(r"(\d)[.,]?(\d*)E\+?(\d\d?)", re.IGNORECASE)
 _POINT_ZERO = re.compile(r"[.,]0+$")
 _BINDING = re.compile(r"\([^()]*\)")  # Library records say "0140449132 (pbk.)".
+_PRICE = re.compile(r"(?<=[\dXx-]{9}) +:[^;|\n]*")  # And may go on " : $7.99".
+_IN_THOUSANDS = re.compile(r"\d{1,3}(?:[,.\s'’]\d{3}){2,4}")  # A column formatted as numbers.
 _WRAPPING = "=\"'[] \t\xa0"
 # 9.78044E+12, shown in full again. One in ten of these has a check digit that fits.
 _ROUNDED = re.compile(r"97[89]\d{4}0{6}")
@@ -29,6 +31,8 @@ def to_isbn13(text: str) -> str:
         bare = scientific[1] + scientific[2]
         if len(bare) != int(scientific[3]) + 1:
             raise _rounded(text)
+    if _IN_THOUSANDS.fullmatch(bare):
+        bare = re.sub(r"\D", "", bare)
     digits = isbn.compact(_POINT_ZERO.sub("", bare))
     if _ROUNDED.fullmatch(digits):
         raise _rounded(text)
@@ -54,8 +58,8 @@ def isbn13_or_none(text: str) -> str | None:
 
 def split_isbns(cell: str) -> list[str]:
     """The ISBNs in a cell, still as written. Commas and spaces may be inside one or between two."""
-    cell = _BINDING.sub("", cell[:2000]).strip(_WRAPPING)
-    if _SCIENTIFIC.fullmatch(cell) or _POINT_ZERO.search(cell):
+    cell = _PRICE.sub("", _BINDING.sub("", cell[:2000])).strip(_WRAPPING)
+    if _SCIENTIFIC.fullmatch(cell) or _IN_THOUSANDS.fullmatch(cell) or _POINT_ZERO.search(cell):
         return [cell]
     found: list[str] = []
     for part in re.split(r"[;,|/\n]", cell):

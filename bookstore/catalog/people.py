@@ -10,10 +10,13 @@ from bookstore.core.text import fold, name_key
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|Ph\.? ?D|M\.D|Md|Inc|Ltd|LLC)\b\.?", re.IGNORECASE)
 _ROLE = re.compile(
     r"\s*[(\[](?:(?:goodreads )?author|ed(?:itor)?s?|trans(?:lator)?|illus(?:trator)?|narrator"
-    r"|adapter|foreword|introduction|contributor|photographer)\.?[)\]]|,? et al\.?$",
+    r"|adapter|foreword|introduction|contributor|photographer)\.?[)\]]|,? et al\.?$"
+    r"|,? (?<=[,-] )(?:author|editor|translator|illustrator)\.?$",
     re.IGNORECASE,
 )
 _LIFE_DATES = re.compile(r",\s*\d{4}\s*-\s*(?:\d{4})?\.?$")
+_CLOSING_STOP = re.compile(r"(?<=[a-z]{3})[.,]$")  # A library's "Joyce, James."
+_INITIALS_LAST = re.compile(r"([^\s,.]{3,}) ((?:[A-Z](?:\. ?| )){1,3}[A-Z]\.?)")  # "TOLKIEN J R R"
 _AND = re.compile(r",? (?:and|&|with) | / ")
 _PARTICLES = {"da", "de", "del", "della", "der", "di", "du", "la", "le", "st", "van", "von"}
 _NOBODY = {"", "n a", "na", "none", "not applicable na", "not applicable"}
@@ -48,6 +51,19 @@ def surname_key(name: str) -> str:
 
 def same_person(one: str, other: str) -> bool:
     """Whether two names on books of one title agree: "Iain Banks" and "Iain M. Banks" do."""
+    return any(
+        _agree(a, b) for a, b in [(one, other), (_turned(one), other), (one, _turned(other))]
+    )
+
+
+def _turned(name: str) -> str:
+    """Tills write "PRATCHETT TERRY" and "Bronte C"."""
+    first, _, rest = name.partition(" ")
+    surname_first = rest and (name.isupper() or len(name.rstrip(".").rpartition(" ")[2]) == 1)
+    return f"{rest} {first}" if surname_first else name
+
+
+def _agree(one: str, other: str) -> bool:
     if name_key(one) == name_key(other):
         return True
     if surname_key(one) != surname_key(other):
@@ -60,6 +76,10 @@ def _read_names(text: str, alone: bool, *, prefer_lists: bool) -> list[str]:
     text = _LIFE_DATES.sub("", _ROLE.sub("", text))
     if fold(text) in _NOBODY:
         return []
+    if "," in text:
+        text = _CLOSING_STOP.sub("", text)
+    elif found := _INITIALS_LAST.fullmatch(text):
+        text = f"{found[1]}, {found[2]}"
     sides = _AND.split(text) if alone else [text]
     # "Better Homes and Gardens" and "Dolce & Gabbana" are not two people.
     if not all(" " in side for side in sides):

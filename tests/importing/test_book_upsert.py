@@ -153,3 +153,8 @@ def test_a_bare_title_waits_for_the_rows_that_say_more():
     make_book("Emma", authors=AUSTEN)
     upsert(R(title="Emma", price=Decimal(2)), R(title="Emma", isbn=isbn(1)))
     assert not Edition.objects.filter(book__byline="Jane Austen").exists()
+
+
+def test_a_row_may_come_before_the_one_that_ties_its_code_to_a_book():
+    upsert(R(sku="A", year=1815), R(title="Emma", isbn=isbn(1)), R(sku="A", isbn=isbn(1)))
+    assert Book.objects.get().year == 1815

@@ -57,6 +57,8 @@ FORMS = {
     "hyphens": CLEAN.replace("9780141441146", "978-0-14-144114-6"),
     "ISBN as a formula": CLEAN.replace("9780141441146", '"=""9780141441146"""'),
     "ISBN short of a zero": CLEAN.replace("9780141441146", "141441143"),
+    "ISBN in thousands": CLEAN.replace("9780141441146", '"9,780,141,441,146"'),
+    "HTML entities": CLEAN.replace("ë", "&euml;"),
     "both ISBNs": CLEAN.replace("9780141441146", '"0141441143, 9780141441146"'),
     "workbook": workbook(Stock=SHEET),
     "workbook with a cover sheet": workbook(Notes=[["Read me"]], Stock=[["March"], [], *SHEET]),

@@ -126,3 +126,9 @@ def test_a_cut_download_imports_nothing_and_the_next_try_finishes_it(server):
 def test_a_missing_download_says_what_to_do(server):
     with pytest.raises(CommandError, match=r"404.*in a folder"):
         import_goodbooks("--url", f"{server.url}/moved")
+
+
+def test_ids_and_counts_that_were_saved_as_decimals_still_give_genres(folder):
+    (folder / "book_tags.csv").write_text("goodreads_book_id,tag_id,count\n50.0,2.0,90.0\n")
+    import_goodbooks(folder)
+    assert Book.objects.get(title="Mort").main_genre.name == "Fantasy"

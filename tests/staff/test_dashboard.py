@@ -116,6 +116,10 @@ def test_view_as_reader_shows_their_picks_with_signals(owner, shop):
     assert {"Subject", "Genre"} <= {bar.label for bar in picks[0].evidence if bar.value > 0}
 
 
+def test_view_as_reader_asks_again_for_a_reader_that_it_does_not_know(owner):
+    assert "Select a valid choice" in owner.get("/admin/view-as-reader/?reader=ann").text
+
+
 def test_view_as_reader_works_before_there_is_a_model(owner):
     make_book()
     page = owner.get("/admin/view-as-reader/", {"reader": make_reader().pk})

@@ -192,3 +192,10 @@ def test_an_editor_ticks_three_books_and_chooses_which_stays(editor, survivor, l
 
     assert list(Book.objects.values_list("pk", "rating_count")) == [(survivor.pk, 1)]
     assert "nothing to merge" in editor.post(address, {"survivor": survivor.pk}, follow=True).text
+
+
+def test_a_merge_joins_keywords_and_tags(db):
+    survivor = make_book(keywords=["sea"], tags=["to-read", "boats"])
+    merge_books(loser=make_book(keywords=["war"], tags=["navy", "boats"]), survivor=survivor)
+    survivor.refresh_from_db()
+    assert (survivor.keywords, survivor.tags) == (["sea", "war"], ["to-read", "boats", "navy"])

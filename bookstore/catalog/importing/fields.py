@@ -20,13 +20,14 @@ SKU = field(
 
 BOOK_FIELDS = [
     BOOK_ID._replace(aliases=[*BOOK_ID.aliases, "id"]),
-    ISBN,
+    # Beside an ISBN, a barcode is the library's own label, which could pass for a short ISBN.
+    ISBN._replace(last_resorts=["barcode"]),
     SKU,
     field(
         "title",
         "Title",
         "book title, full title, book name, titel, titre, titulo, titolo, product name, "
-        "product title, item name, name, book",
+        "product title, item name, name, book, tytul, nazev, название, наименование",
     ),
     field("subtitle", "Subtitle", "untertitel"),
     field(
@@ -34,7 +35,7 @@ BOOK_FIELDS = [
         "Authors",
         "author, book author, book authors, author name, author names, primary author, writer, "
         "writers, creator, by, autor, auteur, autore, contributor, secondary author, "
-        "additional authors, co author",
+        "additional authors, co author, verfasser, автор",
         repeats=True,
     ),
     field("author_first_name", "Author's first name", "author first, author forename, first name"),
@@ -76,14 +77,15 @@ BOOK_FIELDS = [
         "price",
         "Price",
         "selling price, retail price, unit price, variant price, sale price, list price, rrp, "
-        "retail, preis, prix, precio",
+        "retail, preis, ladenpreis, prix, precio, prezzo, prijs, cena, цена",
     ),
     field(
         "quantity",
         "Copies in stock",
         "qty, quantity on hand, qty on hand, on hand, stock, in stock, stock level, "
         "stock quantity, stock qty, quantity in stock, qty in stock, qoh, soh, inventory, "
-        "variant inventory qty, copies, available, availability, bestand",
+        "variant inventory qty, copies, available, availability, free stock, qty available, "
+        "available qty, bestand, menge, anzahl, quantite, cantidad, voorraad, остаток, количество",
     ),
     field(
         "published_on",

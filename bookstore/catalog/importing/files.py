@@ -9,7 +9,7 @@ from bookstore.catalog.importing.drafts import BookDraft
 from bookstore.catalog.importing.fields import BOOK_FIELDS
 from bookstore.catalog.importing.reading import BookReader
 from bookstore.catalog.importing.records import BookRecord
-from bookstore.catalog.importing.stock import mark_absent
+from bookstore.catalog.importing.stock import mark_absent, take_labels_for_titles
 from bookstore.catalog.importing.upsert import Plan
 from bookstore.catalog.lookup import BookRef, find_books
 from bookstore.core.batches import batched
@@ -47,7 +47,13 @@ def _load(table: Table, options: ImportOptions, run: ImportRun) -> Report:
     return import_records(records, report, run, whole_stock=options.whole_stock)
 
 
-BOOKS = Importer(BOOK_FIELDS, [["title", "isbn", "sku", "book_id"]], limits.MAX_ROWS, _load)
+BOOKS = Importer(
+    BOOK_FIELDS,
+    [["title", "isbn", "sku", "book_id"]],
+    limits.MAX_ROWS,
+    _load,
+    take_labels_for_titles,
+)
 
 
 def import_records(

@@ -74,7 +74,11 @@ class Matcher:
                     f"The {_LABELS[other_field]} {other_value} belongs to {_described(other)}, but "
                     f"the {_LABELS[field]} {value} belongs to {_described(book)}.",
                 )
-        if _is_another_book(record, book, has_new_id=bool(record.book_id) and field != "book_id"):
+        has_new_id = bool(record.book_id) and field != "book_id"
+        # So a supplier's row numbers are not taken for the shop's ids.
+        has_new_isbn = bool(record.isbn) and len(known) == 1 and field == "book_id"
+        is_strange = has_new_id or (has_new_isbn and not _share_a_word(record.title, book))
+        if _is_another_book(record, book, is_strange=is_strange):
             raise BadRecord(
                 field,
                 f"The {_LABELS[field]} {value} belongs to {_described(book)}, "
@@ -145,14 +149,19 @@ def _new_book(record: BookRecord) -> BookDraft:
     return BookDraft(BLANK_BOOK, changes={"public_id": record.book_id or new_book_id()})
 
 
-def _is_another_book(record: BookRecord, book: BookDraft, *, has_new_id: bool) -> bool:
-    """With no author to go by, a new title is a correction, unless it comes with a new id too."""
+def _is_another_book(record: BookRecord, book: BookDraft, *, is_strange: bool) -> bool:
+    """With no author to go by, a new title is a correction, unless it comes with new codes too."""
     return bool(
         record.title
-        and (has_new_id or (record.authors and book.known_authors))
+        and (is_strange or (record.authors and book.known_authors))
         and not _share_an_author(record.authors, book)
         and title_key(record.title) != title_key(book.known_as.title)
     )
+
+
+def _share_a_word(title: str, book: BookDraft) -> bool:
+    shared = set(title_key(title).split()) & set(title_key(book.known_as.title).split())
+    return not book.known_as.title or any(len(word) > 3 for word in shared)
 
 
 def _share_an_author(authors: Sequence[str], book: BookDraft) -> bool:

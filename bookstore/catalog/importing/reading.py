@@ -1,5 +1,6 @@
 """From the text of a row to a typed record."""
 
+import html
 import re
 from datetime import date
 from itertools import islice
@@ -18,12 +19,21 @@ from bookstore.core.tables.table import Record, Table
 from bookstore.core.text import fold
 
 ROWS_FOR_HABITS = 5000
-_YES = {"yes", "y", "true", "1", "x", "in stock", "available"}
-_NO = {"no", "n", "false", "0", "out of stock", "sold out", "unavailable", "none"}
+_YES = {"yes", "y", "true", "1", "x", "ja", "oui", "wahr", "vrai"}
+_NO = {"no", "n", "false", "0", "none", "nein", "non", "falsch", "faux"}
+_IN_STOCK = _YES | {"in stock", "instock", "available", "low stock", "low", "limited stock"}
+_OUT_OF_STOCK = _NO | {
+    *("out of stock", "outofstock", "oos", "sold out", "unavailable", "not available", "nil"),
+    *("out of print", "op", "o/p", "reprinting", "not yet published", "nyp", "discontinued"),
+    *("on order", "to order", "back order", "backorder", "temporarily out of stock"),
+}
+_ROUGH_COUNT = re.compile(r"^[<>]=? ?|\+$")  # A distributor says "50+" or ">100".
 _NOT_KNOWN = {"", "n d", "nd", "na", "n a", "unknown", "none", "tbc", "tba", "poa"}
 _YEAR = re.compile(
     r"(?:c\.? ?|©|\[)?(?P<year>-?\d{1,4})(?:[.,]0+)?\??\]?\.?(?: ?(?P<era>BCE?|AD|CE))?", re.I
 )
+_MARC_PUNCTUATION = re.compile(r" [/:;]$")
+_ENTITY = re.compile(r"&#?\w{2,8};")
 _LONE_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 
 
@@ -58,6 +68,8 @@ class BookReader:
 
     def read(self, row: Record) -> tuple[BookRecord, str]:
         """The record, and what had to be left out of it. Raises a Refusal if the row is no use."""
+        if "book_id" not in row:  # The shop's own exports have one, and mean what they say.
+            _decode_entities(row)
         isbns, bad_isbn = _isbns(row)
         names = [*row.all("authors"), f"{row['author_first_name']} {row['author_surname']}"]
         record = BookRecord(
@@ -100,8 +112,9 @@ class BookReader:
         return record, bad_isbn and f"{bad_isbn} The row was imported without it."
 
     def _quantity(self, text: str) -> int | None:
-        if (word := text.lower()) in _YES | _NO:
-            return int(word in _YES)
+        if (word := text.lower()) in _IN_STOCK or word in _OUT_OF_STOCK:
+            return int(word in _IN_STOCK)
+        text = _ROUGH_COUNT.sub("", text)
         # A till that has sold copies before they were booked in counts below zero.
         return max(self._numbers.whole(text, "quantity"), 0) if _known(text) else None
 
@@ -127,6 +140,13 @@ class BookReader:
         raise Refusal(f"The volume “{text[:40]}” is not a number.")
 
 
+def _decode_entities(row: Record) -> None:
+    """Web shops export "Simon &amp; Schuster", whose semicolon is no separator."""
+    for field in ("title", "subtitle", "authors", "genres", "keywords", "series", "publisher"):
+        if "&" in row[field]:
+            row[field] = _ENTITY.sub(lambda entity: html.unescape(entity[0]), row[field])
+
+
 def _known(text: str) -> bool:
     return bool(text) and (text[0].isdigit() or fold(text) not in _NOT_KNOWN)
 
@@ -143,7 +163,11 @@ def _isbns(row: Record) -> tuple[list[str], str]:
 
 
 def _title(row: Record) -> str:
-    title, subtitle = row["title"], row["subtitle"]
+    title, subtitle = (_MARC_PUNCTUATION.sub("", row[name]) for name in ("title", "subtitle"))
+    # A library's title goes on to name the author: "Emma / Jane Austen."
+    before, _, credit = title.partition(" / ")
+    if credit.endswith(".") and set(fold(row["authors"]).split()[:1]) & set(fold(credit).split()):
+        title = before
     if title and subtitle and fold(subtitle) not in fold(title):
         return f"{title}: {subtitle}"
     return title

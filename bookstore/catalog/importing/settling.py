@@ -1,5 +1,6 @@
 """What a book becomes, given all the rows that are about it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -11,6 +12,9 @@ from bookstore.catalog.people import same_person
 from bookstore.catalog.titles import Title, title_key
 from bookstore.core.text import name_key
 
+_BINDING = re.compile(r" (?:[ph] ?bk?|tpb|paperback|hardback|hardcover|[abc] format)$")
+_NO_ONE = {"unknown", "unknownauthor", "various", "variousauthors", "anon", "anonymous"}
+
 
 def settle(book: BookDraft) -> None:
     """Of rows that disagree, the first stands. Blanks erase nothing."""
@@ -19,7 +23,9 @@ def settle(book: BookDraft) -> None:
     # A row about one of several editions may add to what is known of the book, but not correct it.
     corrects = by_id or len(book.editions) <= 1
     titles = [title_of(row, book.stored["title"]) for row in rows]
-    _settle_title(book, [title.title for title in titles if title.title], by_id, corrects)
+    # A line of a stock list has whatever name fits on a receipt.
+    renames = by_id or (corrects and any(row.authors or row.quantity is None for row in rows))
+    _settle_title(book, [title.title for title in titles if title.title], by_id, renames)
     _settle_series(book, titles, corrects)
     credits = [row.authors for row in rows if row.authors]
     in_full = _first(names for names in credits if " " in names[0])  # Not just a surname.
@@ -43,6 +49,8 @@ def _settle_title(book: BookDraft, titles: list[str], by_id: bool, corrects: boo
     stored = book["title"]
     if not titles or titles[0] == stored:
         return
+    if stored and not by_id and _is_trade_form(title_key(titles[0]), title_key(stored)):
+        return
     key = title_key(titles[0] if corrects or not stored else stored)
     titles = [title for title in titles if title_key(title) == key]
     if stored and not by_id and (title_key(stored) == key or titles[0].isupper()):
@@ -51,6 +59,11 @@ def _settle_title(book: BookDraft, titles: list[str], by_id: bool, corrects: boo
     book["title"] = min(
         titles, key=lambda t: (t.isupper(), t.endswith((")", "]")), not t.startswith("The "))
     )
+
+
+def _is_trade_form(key: str, stored_key: str) -> bool:
+    """Whether a title is the stored one cut short, or with its binding added."""
+    return key != stored_key and stored_key.startswith(_BINDING.sub("", key))
 
 
 def _settle_series(book: BookDraft, titles: list[Title], corrects: bool) -> None:
@@ -74,6 +87,8 @@ def _settle_authors(book: BookDraft, names: Sequence[str], by_id: bool, corrects
     for name in names:
         by_key.setdefault(name_key(name), name)
     if list(by_key) == [name_key(name) for name in stored]:
+        return
+    if not by_id and stored and by_key.keys() <= _NO_ONE:
         return
     # A stock file names only the first author, and often only by initials.
     if not by_id and stored and (_among(names, stored) or not (corrects or _among(stored, names))):

@@ -1,9 +1,30 @@
-"""A file that lists the whole stock."""
+"""Stock lists."""
 
 from collections.abc import Collection
+from itertools import islice
 
 from bookstore.catalog.importing.drafts import BLANK_EDITION, BookDraft, EditionDraft, load_drafts
 from bookstore.catalog.models import Book
+from bookstore.core.tables.table import Table
+
+LONGEST_LABEL = 120
+
+
+def take_labels_for_titles(table: Table) -> None:
+    """A till's "Description" is the name of the item, and must not replace the book's blurb."""
+    columns = table.columns
+    if (
+        "title" in columns
+        or "description" not in columns
+        or not {"quantity", "price"} & set(columns)
+    ):
+        return
+    if "description" in table.options.mapping.values():
+        return
+    texts = [text for text in islice(table.values("description"), 200) if text]
+    prose = sum(len(text) > LONGEST_LABEL or text.endswith((".", ">", "…")) for text in texts)
+    if prose < len(texts) / 4:
+        columns["title"] = columns.pop("description")
 
 
 def mark_absent(

@@ -54,16 +54,10 @@ class Plan:
 
     def _place(self, records: dict[int, BookRecord]) -> None:
         matcher = Matcher(list(records.values()))
-        for index, record in sorted(records.items(), key=lambda row: _needs_others(row[1])):
-            try:
-                book = matcher.find(record)
-                if record.isbn or record.sku:
-                    self.editions[index] = place_edition(record, book)
-            except BadRecord as error:
-                self.errors[index] = error
-            else:
-                matcher.join(record, book)
-                self.books[index] = book
+        waiting = dict(sorted(records.items(), key=lambda row: _needs_others(row[1])))
+        # A later row may bring the code that an earlier one needs, as a second import would find.
+        for _ in range(2):
+            waiting = {i: row for i, row in waiting.items() if not self._match(i, row, matcher)}
         # Rows without a code choose last, from the editions that no other row has named.
         for index in [index for index in self.books if index not in self.editions]:
             try:
@@ -71,6 +65,19 @@ class Plan:
             except BadRecord as error:
                 self.errors[index] = error
                 matcher.leave(records[index], self.books.pop(index))
+
+    def _match(self, index: int, record: BookRecord, matcher: Matcher) -> bool:
+        try:
+            book = matcher.find(record)
+            if record.isbn or record.sku:
+                self.editions[index] = place_edition(record, book)
+        except BadRecord as error:
+            self.errors[index] = error
+            return False
+        self.errors.pop(index, None)
+        matcher.join(record, book)
+        self.books[index] = book
+        return True
 
     @property
     def unsaved(self) -> list[BookDraft]:

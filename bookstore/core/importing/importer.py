@@ -19,6 +19,7 @@ class Importer(NamedTuple):
     needs: Sequence[Sequence[str]]  # A column for at least one field of each group.
     max_rows: int
     load: Callable[[Table, ImportOptions, ImportRun], Report]
+    reconsider_columns: Callable[[Table], None] = lambda table: None  # In the light of the rows.
 
     @rarely_collecting()
     def import_file(
@@ -35,7 +36,9 @@ class Importer(NamedTuple):
         return self.load(table, options, run)
 
     def open(self, source: Source, options: ImportOptions) -> Table:
-        return open_table(source, self.fields, options, max_rows=self.max_rows)
+        table = open_table(source, self.fields, options, max_rows=self.max_rows)
+        self.reconsider_columns(table)
+        return table
 
     def missing_columns(self, table: Table) -> str:
         for *others, last in self.needs:

@@ -6,7 +6,8 @@ from heapq import nsmallest
 from typing import Any
 
 from bookstore.core.errors import Refusal
-from bookstore.core.tables.table import Table
+from bookstore.core.tables.encodings import is_regional
+from bookstore.core.tables.table import Table, clean
 
 RESULTS = ("added", "changed", "unchanged")
 MOST_EXAMPLES = 10  # Of each result.
@@ -46,7 +47,12 @@ class Report:
         return rows | {
             "rows": sum(rows.values()),
             "summary": self.summary,
-            "notes": [*self.notes, *self._notes_on_warnings(), *self._notes_on_columns()],
+            "notes": [
+                *self.notes,
+                *self._notes_on_warnings(),
+                *self._notes_on_columns(),
+                *self._notes_on_encoding(),
+            ],
             "examples": self.examples,
             "refusals": [{"line": line, "cause": self.refusals[line]} for line in first],
         }
@@ -55,7 +61,7 @@ class Report:
         """The rows that need attention, as a table that can be put right and imported."""
         causes = self.warnings | self.refusals
         rows = (
-            [line, causes[line], *([] if isinstance(cells, str) else map(self.table.text, cells))]
+            [line, causes[line], *([] if isinstance(cells, str) else map(clean, cells))]
             for line, cells in self.table.grid.read()
             if line in causes
         )
@@ -67,6 +73,12 @@ class Report:
         if more := len(lines) - len(notes):
             notes.append(f"The same goes for {counted(more, 'more row')}.")
         return notes
+
+    def _notes_on_encoding(self) -> list[str]:
+        encoding = self.table.grid.encoding
+        guessed = encoding and is_regional(encoding) and not self.table.options.encoding
+        note = f"The text was read as {encoding}. If any letters look wrong, name its encoding."
+        return [note] if guessed else []
 
     def _notes_on_columns(self) -> list[str]:
         used = {index for indexes in self.table.columns.values() for index in indexes}

@@ -17,6 +17,7 @@ class Field(NamedTuple):
     aliases: Sequence[str] = ()  # Other headings for it, likeliest first.
     label: str = ""
     repeats: bool = False  # Whether it takes every column that fits: "Author 1", "Author 2".
+    last_resorts: Sequence[str] = ()  # Those of its aliases that count only if no other is there.
 
 
 def field(name: str, label: str, aliases: str = "", *, repeats: bool = False) -> Field:
@@ -36,7 +37,8 @@ class Vocabulary:
         self._known = {
             heading_key(alias): (rank, field)
             for field in fields
-            for rank, alias in enumerate([field.name, *field.aliases])
+            # Backwards, so that a heading which is listed twice keeps its better rank.
+            for rank, alias in reversed(list(enumerate([field.name, *field.aliases])))
         }
 
     def recognise(self, heading: str) -> tuple[int, Field] | None:
@@ -60,7 +62,8 @@ class Vocabulary:
                 ranked.append((found[0], index, found[1]))
         columns: dict[str, list[int]] = {}
         for rank, index, field in sorted(ranked):
-            if field.repeats or field.name not in columns:
+            needless = rank >= 0 and heading_key(headings[index]) in field.last_resorts
+            if field.name not in columns or (field.repeats and not needless):
                 columns.setdefault(field.name, []).append(index)
             elif rank < 0:
                 raise Refusal(f"Two columns are set to “{field.name}”. Choose one of them.")

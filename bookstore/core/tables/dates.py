@@ -14,6 +14,8 @@ from bookstore.core.tables.table import Table
 
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([-/. ])(\d\d?)\2(?:\d{4}|\d\d)(?![\d:])")
 _SERIAL = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?")
+# As the book trade and Excel write a month: 202403, Mar-24.
+_MONTH = re.compile(r"(?:19[4-9]|20[0-9])\d{3}|[A-Za-z]{3}-\d\d")
 _UNIX = re.compile(r"(\d{9,10})(?:\.\d+)?|(1\d{9})\d{3}")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
 _ZONES = {
@@ -53,6 +55,10 @@ class Dates:
             return datetime.fromtimestamp(int(unix[1] or unix[2]), UTC)
         with suppress(ValueError):
             return datetime.fromisoformat(text)
+        if _MONTH.fullmatch(text):
+            return datetime.strptime(text, "%Y%m" if text.isdigit() else "%b-%y")  # noqa: DTZ007
+        if text.isdigit() and len(text) == 6:  # 240305 could be in any order.
+            raise ValueError
         if found := _DAY_AND_MONTH.search(text):
             first, second = int(found[1]), int(found[3])
             # Those who write 1.2.2024 mean February.

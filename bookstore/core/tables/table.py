@@ -9,8 +9,6 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from ftfy import fix_encoding
-
 from bookstore.core.errors import Refusal
 from bookstore.core.tables import limits
 from bookstore.core.tables.columns import Field, Vocabulary, distinct_headings
@@ -79,7 +77,7 @@ class Table:
         return int.from_bytes(hashlib.sha256(self._data).digest()[:8], signed=True)
 
     def rows(self) -> Iterator[tuple[int, Cells]]:
-        """Each row's line and raw cells, one for each heading. `text` reads a cell."""
+        """Each row's line and raw cells, one for each heading. `clean` reads a cell."""
         header, header_line, width = self._header, self.header_line, len(self._header)
         for line, cells in self.grid.read():
             if line <= header_line or cells == header:  # Reports repeat it on every page.
@@ -103,7 +101,7 @@ class Table:
         for line, cells in self.rows():
             record = Record()
             for field, index in columns:
-                if not cells[index] or not (text := self.text(cells[index])):
+                if not cells[index] or not (text := clean(cells[index])):
                     continue
                 if field in record:
                     record.further.setdefault(field, []).append(text)
@@ -111,15 +109,10 @@ class Table:
                     record[field] = text
             yield line, record
 
-    def text(self, cell: str) -> str:
-        # A few stray bytes make a UTF-8 file look like a Windows one, and garble its accents.
-        garbled = self.grid.encoding[:3].lower() not in ("", "utf") and not cell.isascii()
-        return clean(fix_encoding(cell) if garbled else cell)
-
     def values(self, *fields: str) -> Iterator[str]:
         """The text in these fields' columns."""
         indexes = [index for field in fields for index in self.columns.get(field, ())]
-        return (self.text(cells[index]) for _, cells in self.rows() for index in indexes)
+        return (clean(cells[index]) for _, cells in self.rows() for index in indexes)
 
 
 def open_table(

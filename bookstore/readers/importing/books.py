@@ -8,7 +8,7 @@ from bookstore.catalog.isbn import isbn13_or_none
 from bookstore.catalog.lookup import BookRef, find_books, find_books_named
 from bookstore.core.errors import Refusal
 from bookstore.core.tables.codes import read_code
-from bookstore.core.tables.table import Table
+from bookstore.core.tables.table import Table, clean
 
 MOST_REMEMBERED = 300_000
 
@@ -17,7 +17,6 @@ class NamedBooks:
     """Looks each distinct name up once. `key(cells)` is a row's raw cells that name its book."""
 
     def __init__(self, table: Table) -> None:
-        self._table = table
         self._columns = [(f, index) for f in BookRef._fields for index in table.columns.get(f, ())]
         self.key = itemgetter(*(index for _, index in self._columns))
         self.found: dict[Any, tuple[int, str]] = {}  # The book, and `BookRef.spelling`.
@@ -46,7 +45,7 @@ class NamedBooks:
     def _ref(self, cells: tuple[str, ...]) -> BookRef:
         names: dict[str, str] = {}
         for (field, _), cell in zip(self._columns, cells, strict=True):
-            text = self._table.text(cell)
+            text = clean(cell)
             if field != "isbn":
                 names[field] = read_code(text, "SKU" if field == "sku" else "book id")
             elif text and not isbn13_or_none(names.get("isbn", "")):

@@ -12,7 +12,7 @@ from bookstore.core.tables.codes import read_code
 from bookstore.core.tables.dates import Dates
 from bookstore.core.tables.errors import Ambiguous
 from bookstore.core.tables.numbers import Numbers
-from bookstore.core.tables.table import Table
+from bookstore.core.tables.table import Table, clean
 from bookstore.readers.bulk.participants import id_problem
 from bookstore.readers.bulk.sales import quantity_problem
 from bookstore.readers.importing.events import Events
@@ -30,7 +30,6 @@ class CellReader:
     """Each method takes a raw cell, and raises a Refusal if it makes the row unusable."""
 
     def __init__(self, table: Table, options: ImportOptions) -> None:
-        self._text = table.text
         self._options = options
         self._dates = Dates(table, "date", "time")
         self._numbers = Numbers(table, "rating", "quantity")
@@ -38,14 +37,14 @@ class CellReader:
         self._latest = timezone.now() + timedelta(days=2)
 
     def code(self, cell: str, what: str) -> str:
-        text = read_code(" ".join(self._text(cell).split()), what)
+        text = read_code(" ".join(clean(cell).split()), what)
         if problem := id_problem(text, what):
             raise Refusal(problem)
         return text
 
     def stars(self, cell: str) -> float | None:
         """None if the cell is blank, and 0 for a zero, by which many systems mean "not rated"."""
-        text = self._text(cell).replace("\ufe0f", "")
+        text = clean(cell).replace("\ufe0f", "")
         if not text.strip("-–—"):
             return None
         scale = self._options.scale or 5
@@ -65,7 +64,7 @@ class CellReader:
         return max(math.floor(rating * 10 / scale + 0.5), 1) / 2 if rating else 0
 
     def moment(self, cells: tuple[str, str]) -> datetime | None:
-        day, time = map(self._text, cells)
+        day, time = map(clean, cells)
         if not day and re.fullmatch(r"(?:\d\d?:[\d:. APMapm]+)?", time):
             return None
         if day and re.fullmatch(r"\d\d?:[\d:. APMapm]+", time):
@@ -78,7 +77,7 @@ class CellReader:
 
     def sale(self, cells: tuple[str, str, str, bool]) -> tuple[int, str]:
         """Its quantity and kind, given the quantity, kind and status cells and `is_money_back`."""
-        text, kind, status = map(self._text, cells[:3])
+        text, kind, status = map(clean, cells[:3])
         quantity = self._numbers.whole(text, "quantity") if text else 1
         if problem := quantity_problem(quantity):
             raise Refusal(problem)

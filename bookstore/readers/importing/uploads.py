@@ -13,6 +13,7 @@ from bookstore.core.importing.options import ImportOptions
 from bookstore.core.importing.report import Report
 from bookstore.core.importing.run import ImportRun
 from bookstore.core.jobs import JobRun
+from bookstore.core.tables.table import clean
 from bookstore.core.tables.writing import csv_chunks
 from bookstore.readers.importing.files import ACTIVITY
 
@@ -45,7 +46,7 @@ def inspect_upload(*, kind: str, name: str, options: dict[str, Any] | None = Non
     field_of = {index: field for field, indexes in table.columns.items() for index in indexes}
     columns = []
     for index, heading in enumerate(table.headings):
-        samples = dict.fromkeys(filter(None, (table.text(cells[index])[:80] for cells in rows)))
+        samples = dict.fromkeys(filter(None, (clean(cells[index])[:80] for cells in rows)))
         columns.append(Column(heading, field_of.get(index, ""), list(samples)[:SAMPLES_SHOWN]))
     return Inspection(
         columns=columns,

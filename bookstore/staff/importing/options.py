@@ -15,11 +15,16 @@ _ENCODINGS = [
     ("cp1251", "Windows, Cyrillic"),
     ("cp1253", "Windows, Greek"),
     ("cp1254", "Windows, Turkish"),
+    ("cp1255", "Windows, Hebrew"),
+    ("cp1256", "Windows, Arabic"),
+    ("cp874", "Windows, Thai"),
     ("cp1257", "Windows, Baltic"),
     ("mac_roman", "Mac, Western European"),
     ("cp850", "DOS, Western European"),
     ("cp932", "Japanese (Shift JIS)"),
     ("gb18030", "Chinese (GB)"),
+    ("cp950", "Chinese (Big5)"),
+    ("cp949", "Korean"),
 ]
 
 

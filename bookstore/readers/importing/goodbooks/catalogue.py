@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from functools import cache
 from pathlib import Path
 
 from bookstore.catalog.importing.files import import_records
@@ -17,7 +18,7 @@ from bookstore.core.tables import limits
 from bookstore.core.tables.codes import read_code
 from bookstore.core.tables.columns import Field
 from bookstore.core.tables.numbers import Numbers
-from bookstore.core.tables.table import Table, open_table
+from bookstore.core.tables.table import Table, clean, open_table
 from bookstore.readers.importing.goodbooks.tags import TagReader, most_used
 
 # Not isbn13, which a spreadsheet rounded before the data set was published.
@@ -38,12 +39,13 @@ def import_catalogue(folder: Path, run: ImportRun) -> Report:
     for line, row in table.records():
         year, isbn = row["original_publication_year"], isbn13_or_none(row["isbn"])
         bad_isbns += "isbn" in row and not isbn
-        shelves = votes.get(row["goodreads_book_id"], {})
-        genres, keywords = tags.read(shelves)
         try:
+            goodreads_id = read_code(row["goodreads_book_id"], "Goodreads id")
+            shelves = votes.get(goodreads_id, {})
+            genres, keywords = tags.read(shelves)
             records[line] = BookRecord(
                 book_id=read_code(row["book_id"], "book id"),
-                goodreads_id=read_code(row["goodreads_book_id"], "Goodreads id"),
+                goodreads_id=goodreads_id,
                 title=row["title"],
                 authors=[" ".join(name.split()) for name in row["authors"].split(",")],
                 genres=genres,
@@ -80,16 +82,18 @@ def _votes(folder: Path) -> dict[str, dict[str, int]]:
     if not all((folder / name).is_file() for name in ("tags.csv", "book_tags.csv")):
         return {}
     names = {
-        row["tag_id"]: row["tag_name"]
+        read_code(row["tag_id"], "tag id"): row["tag_name"]
         for _, row in _open(folder / "tags.csv", "tag_id tag_name").records()
         if row["tag_name"]
     }
     table = _open(folder / "book_tags.csv", "goodreads_book_id tag_id count")
     book, tag, count = (table.columns[name][0] for name in ("goodreads_book_id", "tag_id", "count"))
     votes: dict[str, dict[str, int]] = defaultdict(dict)
+    code = cache(lambda cell: read_code(clean(cell), "number"))
     for _, cells in table.rows():
-        if cells[tag] in names and cells[count].isdecimal():  # A few counts are negative.
-            votes[cells[book]][names[cells[tag]]] = int(cells[count])
+        name, readers = names.get(code(cells[tag])), code(cells[count])
+        if name and readers.isdecimal():  # A few counts are negative.
+            votes[code(cells[book])][name] = int(readers)
     return votes
 
 
