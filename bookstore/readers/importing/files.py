@@ -68,8 +68,8 @@ def _summarise(report: Report, reader: ActivityReader, shared: set[str]) -> None
             "counted as bought or borrowed."
         )
     report.notes += [
-        f"“{name}” is taken for a shared account, not a reader. The {counted(lines, 'line')} "
-        "under it link books only within a receipt."
+        f"“{name}” is taken for a shared account, not a reader. It has {counted(lines, 'line')}, "
+        "and links books only within a receipt."
         for name in sorted(shared)
         for lines in [reader.sales_by_account[name]]
     ]
