@@ -1,7 +1,7 @@
 """Grundy beside the standard methods. Each peer is shown at its best setting on the hidden rows."""
 
 from collections.abc import Callable, Iterator
-from itertools import compress
+from itertools import chain, compress
 
 import numpy as np
 from implicit.als import AlternatingLeastSquares
@@ -30,12 +30,12 @@ def als(matrix: Matrix, readers: Array) -> Settings:
         yield model.user_factors[readers] @ model.item_factors.T
 
 
-def item_knn(matrix: Matrix, readers: Array, histories: Matrix | None = None) -> Settings:
+def item_knn(matrix: Matrix, readers: Array, only: Matrix | None = None) -> Settings:
     for kind in (CosineRecommender, TFIDFRecommender, BM25Recommender):
         for neighbours in (20, 200):
             model = kind(neighbours)
             model.fit(matrix, show_progress=False)
-            fed = matrix if histories is None else histories
+            fed = matrix if only is None else Matrix(matrix.multiply(only))
             yield (fed[readers] @ model.similarity.astype(np.float32)).toarray()
 
 
@@ -51,7 +51,8 @@ def ease(matrix: Matrix, readers: Array) -> Settings:
 def run(study: Study) -> None:
     data, trials = study.data, study.trials
     matrix = Matrix(data.matrix(np.ones(len(data.books))))
-    last_five = Matrix(data.matrix(data.steps_from_end < 5))
+    by_stars = Matrix(data.matrix(data.books.strengths.clip(0)))
+    latest = Matrix(data.matrix(data.steps_from_end < 5))
     readers = data.owner_ids.searchsorted([trial.history.reader_id for trial in trials])
     liked, readership = [trial.liked for trial in trials], matrix.getnnz(axis=0)
     returning = [trial.history.reader_id in study.returning for trial in trials]
@@ -77,8 +78,9 @@ def run(study: Study) -> None:
         "implicit ALS": als,
         "EASE": ease,
         "implicit item-kNN": item_knn,
-        "the same, fed the last five books": lambda *given: item_knn(*given, last_five),
+        "the same, fed the last five books": lambda *given: item_knn(*given, latest),
     }
     for name, peer in peers.items():
-        report(name, [unread_best(scores) for scores in peer(matrix, readers)])
+        settings = chain(peer(matrix, readers), peer(by_stars, readers))
+        report(name, [unread_best(scores) for scores in settings])
     report("Grundy `hybrid`", [shelves_of(Model(study.arrays), trials, "hybrid")])

@@ -1,26 +1,26 @@
 """Every shelf for one reader, from one model."""
 
+import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, groupby
 
 import numpy as np
 
-from . import onboarding, similar
-from .hybrid.features import NAMES
-from .hybrid.reasons import KINDS, contributions, objection, reasons
-from .hybrid.scoring import SHORTLIST, Hybrid
+from . import favourites, onboarding, similar
+from .hybrid import inspection
+from .hybrid.reasons import objection, reasons
+from .hybrid.scoring import Hybrid
 from .inputs import History
-from .interactions import LIKED
 from .methods import content_based, item_based, popular
 from .methods.user_based import Neighbourhood
 from .model import Model
 from .picks import Pick, Reason, ReasonKind, TasteProfile
-from .reading import LASTING, RECENT, Reading
+from .reading import Reading
 from .rules import Eligibility, Ranking, fill, unmuted
 from .series import offerable_beside
 from .stars import StarPredictor
-from .tables import Array, best, locate, totals
+from .tables import Array, best, locate
 
 STRATEGIES = ("hybrid", "item", "user", "content", "popular", "trending", "new")
 Ids = Sequence[int]
@@ -46,7 +46,7 @@ class Recommender:
 
     @cached_property
     def _hybrid(self) -> Hybrid:
-        return Hybrid(self._reading, self._eligible)
+        return Hybrid(self._reading, self._eligible, self._stars)
 
     @cached_property
     def _neighbourhood(self) -> Neighbourhood:
@@ -54,7 +54,7 @@ class Recommender:
 
     @cached_property
     def _stars(self) -> StarPredictor:
-        return self._hybrid.evidence.stars
+        return StarPredictor(self._reading)
 
     def _shelf(
         self, rankings: Iterable[Ranking], limit: int, shown: Ids, avoid: Others, full: bool = False
@@ -121,14 +121,7 @@ class Recommender:
 
     def liked_books(self, n: int) -> list[int]:
         """Seeds for `because_you_liked`: well liked, read lately, and by different authors."""
-        books, model = self._reading.books, self.model
-        appeal = books.strengths**2 * (self._reading.recency[RECENT] + 0.05)
-        places = np.flatnonzero(books.strengths >= LIKED)
-        seeds: dict[int, int] = {}
-        for row in books.books[places[best(appeal[places], 20 * n)]].tolist():
-            author = int(model.lead_authors[row])
-            seeds.setdefault(author if author >= 0 else -1 - row, int(model.book_ids[row]))
-        return list(seeds.values())[:n]
+        return self.model.book_ids[favourites.books(self._reading, n)].tolist()
 
     def because_you_liked(
         self, book_id: int, limit: int, *, shown: Ids = (), avoid: Others = ()
@@ -154,10 +147,7 @@ class Recommender:
 
     def more_from_authors(self, limit: int, *, shown: Ids = (), avoid: Others = ()) -> list[Pick]:
         """Other books by the authors of books that the reader liked, and liked on the whole."""
-        model, books = self.model, self._reading.books
-        books = books[books.opened & (model.lead_authors[books.books] >= 0)]
-        authors = model.lead_authors[books.books]
-        liking = totals(authors, books.strengths - LIKED / 2, len(model.author_ids))
+        model, liking = self.model, favourites.authors(self._reading)
         liked = np.flatnonzero(liking > 0)
         rows = model.books_by_author.items[model.books_by_author.entries(liked)[1]]
 
@@ -176,9 +166,7 @@ class Recommender:
 
     def top_genres(self, n: int) -> list[int]:
         """The genres that the reader likes most or has chosen, but none that they have muted."""
-        model, evidence = self.model, self._hybrid.evidence
-        liking = content_based.shares(model.genres, self._reading, len(model.genre_ids))
-        liking[self._reading.favourite_genres] += 2 / (2 + evidence.confidence) + 0.05
+        model, liking = self.model, favourites.genres(self._reading)
         liking[np.isin(model.genre_ids, self._history.muted_genre_ids)] = 0
         return model.genre_ids[best(liking, min(n, int((liking > 0).sum())))].tolist()
 
@@ -236,32 +224,15 @@ class Recommender:
         return _pick(self.model, rows[0], float(score), reason, float(stars))
 
     def signals(self, book_ids: Ids) -> list[dict[str, float]]:
-        """Each book's score, what each kind of evidence adds, and the ranker's non-zero inputs."""
+        """The ranker's named inputs, for staff; none for an unknown book."""
         rows = np.unique(self.model.rows_of(book_ids))
-        scored = self._hybrid.score(rows)
-        names = ("score", *(f"adds_{kind}" for kind in KINDS), "adds_dislikes", *NAMES)
-        table = np.column_stack(
-            [scored.scores, contributions(self._hybrid, scored), -scored.dislikes, scored.features]
-        )
-        by_id = dict(zip(self.model.book_ids[rows].tolist(), table.tolist(), strict=True))
-        return [
-            {name: value for name, value in zip(names, by_id.get(key, ()), strict=False) if value}
-            for key in book_ids
-        ]
+        found = inspection.signals(self._hybrid, rows)
+        by_id = dict(zip(self.model.book_ids[rows].tolist(), found, strict=True))
+        return [by_id.get(book_id, {}) for book_id in book_ids]
 
     def affinity(self) -> Array:
-        """A sort key for every book: the ranker orders the likeliest, a rough score the rest."""
-        model, hybrid = self.model, self._hybrid
-        evidence = hybrid.evidence
-        profile = (evidence.weights[LASTING] + evidence.strengths.clip(max=0) / 10) @ (
-            model.content_vectors[evidence.books]
-        )
-        scores = hybrid.rough_scores + 0.02 * (model.content_vectors @ profile)
-        scores[self._reading.books.books[self._reading.books.strengths < 0]] = -1
-        rows = best(np.where(self._eligible.unread, scores, -np.inf), 2 * SHORTLIST)
-        rows = rows[self._eligible.unread[rows]]
-        scores[rows] = scores.max(initial=0) + np.logaddexp(0, hybrid.scores(rows))
-        return scores
+        """A sort key for each of `model.book_ids`, highest for the reader's best books."""
+        return inspection.affinity(self._hybrid, self._eligible.unread)
 
     def taste(self) -> TasteProfile:
         return content_based.taste(self._reading)
@@ -274,4 +245,4 @@ class Recommender:
 
 
 def _pick(model: Model, row: int, score: float, reason: Reason, stars: float) -> Pick:
-    return Pick(int(model.book_ids[row]), score, reason, None if stars != stars else stars)
+    return Pick(int(model.book_ids[row]), score, reason, None if math.isnan(stars) else stars)

@@ -122,3 +122,19 @@ def test_the_shelf_keeps_to_the_readers_language():
     books = [Book(key, genres=(1,), language="en" if key % 2 else "fr") for key in range(1, 41)]
     picks = Shop(books).visitor(rated({2: 5, 4: 5})).recommend("hybrid", 10)
     assert {book % 2 for book in ids(picks)} == {0}
+
+
+def test_one_dud_counts_for_less_among_loved_books_like_it(shop):
+    def push(liked):
+        return -shop.visitor(rated(dict.fromkeys(liked, 5) | {100: 1})).signals([120])[0][
+            "adds_dislikes"
+        ]
+
+    assert push([101, 102, 103]) < push([201, 202, 203])
+
+
+def test_a_book_still_being_read_is_neither_offered_nor_liked(shop):
+    reader = shop.visitor(did(Signal.READING, 100))
+    picks = reader.recommend("hybrid", 200)
+    assert 100 not in {*ids(picks), *(pick.reason.book_id for pick in picks)}
+    assert reader.liked_books(1) == reader.top_genres(1) == []

@@ -18,7 +18,7 @@ ROUGH_VECTOR, ROUGH_AUTHOR, ROUGH_SERIES, ROUGH_GENRE, ROUGH_FAME = 0.04, 0.03, 
 
 
 class Evidence:
-    def __init__(self, reading: Reading, continuations: Array) -> None:
+    def __init__(self, reading: Reading, continuations: Array, stars: StarPredictor) -> None:
         self.reading, self.model = reading, reading.model
         places = reading.sources
         self.books = reading.books.books[places]
@@ -31,7 +31,7 @@ class Evidence:
         sums = weights.sum(axis=1, keepdims=True)
         self.weights = weights / (sums + DAMPING)  # (views, books)
         self.confidence = float(sums[LASTING, 0])  # About the number of books liked.
-        self.stars = StarPredictor(reading)
+        self._stars = stars
         self._vectors = self.model.vectors[self.books]
         self._authors = self.model.lead_authors[self.books]
         self._continues = np.zeros(self.model.size, bool)
@@ -133,7 +133,7 @@ class Evidence:
             self._language_misfits[model.languages[rows] + 1],
             np.where(np.isnan(newer), -3, newer),
             self._authors_read[model.lead_authors[rows] + 1],
-            0 if np.isnan(model.mean_stars) else self.stars(rows) - model.mean_stars,
+            0 if np.isnan(model.mean_stars) else self._stars(rows) - model.mean_stars,
             model.fame[rows],
             model.latest_fame[rows],
             np.log1p(model.trending[rows]),

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..reading import Reading
 from ..rules import Eligibility, best_first, by_score
+from ..stars import StarPredictor
 from ..tables import Array, best
 from .evidence import Evidence
 from .features import CHANNELS, vector_of
@@ -40,9 +41,9 @@ class Scored:
 
 
 class Hybrid:
-    def __init__(self, reading: Reading, eligible: Eligibility) -> None:
+    def __init__(self, reading: Reading, eligible: Eligibility, stars: StarPredictor) -> None:
         self.reading, self.model = reading, reading.model
-        self.evidence = Evidence(reading, eligible.continuations)
+        self.evidence = Evidence(reading, eligible.continuations, stars)
         self._eligible = eligible
         # The network has only ever seen readers who liked something.
         informed = self.evidence.confidence > 0.05
@@ -71,9 +72,12 @@ class Hybrid:
         pushes = np.zeros(channels.shape[1:], np.float32)
         disliked = np.flatnonzero(self.evidence.strengths < 0)
         if len(disliked):
-            nearness = np.tensordot(NEARNESS, channels[:, disliked], 1).clip(0)
-            weights = -DISLIKE * self.evidence.strengths[disliked, None]
-            pushes[disliked] = nearness * weights / np.sqrt(1 + self.evidence.confidence)
+            strengths = self.evidence.strengths
+            nearness = np.tensordot(NEARNESS, channels, 1).clip(0)
+            against = nearness[disliked] * -strengths[disliked, None]
+            # One dud among ten loved books by an author says little against the next.
+            share = against.sum(axis=0) / (np.abs(strengths) @ nearness + 1e-9)
+            pushes[disliked] = DISLIKE * against * share / np.sqrt(1 + self.evidence.confidence)
         return pushes
 
     def score(self, rows: Array) -> Scored:

@@ -12,6 +12,7 @@ from ..interactions import LIKED, Interactions
 from ..model import Model
 from ..reading import Reading
 from ..rules import Eligibility
+from ..stars import StarPredictor
 from ..tables import Array, best, totals
 from .dataset import Dataset
 
@@ -60,7 +61,8 @@ def _example(
 ) -> Example | None:
     eligible = Eligibility(model, history, np.ones(model.size, bool))
     eligible.unread[known] = False
-    evidence = Evidence(Reading(model, history), eligible.continuations)
+    reading = Reading(model, history)
+    evidence = Evidence(reading, eligible.continuations, StarPredictor(reading))
     rows = np.flatnonzero(eligible.in_order)
     rows = rows[best(evidence.rough_scores()[rows], SHORTLIST)]
     worth = np.where(future.strengths >= LIKED, 1, LUKEWARM) * (future.strengths > 0)
