@@ -5,13 +5,12 @@ x-grundy: &grundy
   build: .
   init: true
   restart: unless-stopped
+  env_file: .env  # For any other setting.
   environment:
-    GRUNDY_PUBLIC_URL: https://${GRUNDY_DOMAIN:?Set GRUNDY_DOMAIN in .env}
+    GRUNDY_PUBLIC_URL: https://${SHOP_DOMAIN:?Set SHOP_DOMAIN in .env}
     GRUNDY_TRUSTED_PROXIES: 172.30.77.0/24
-    GRUNDY_TIME_ZONE: ${GRUNDY_TIME_ZONE:-UTC}
     DATABASE_URL: postgres://grundy:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}@postgres/grundy
     REDIS_URL: redis://redis/0
-    EMAIL_URL: ${EMAIL_URL:-}
   volumes:
     - data:/data
   depends_on:
@@ -37,7 +36,7 @@ services:
   proxy:
     image: caddy:2
     restart: unless-stopped
-    command: caddy reverse-proxy --from ${GRUNDY_DOMAIN} --to web:8000
+    command: caddy reverse-proxy --from ${SHOP_DOMAIN} --to web:8000
     ports: ["80:80", "443:443"]
     volumes:
       - certificates:/data

@@ -1,5 +1,6 @@
 """The jobs that make models. The engine's training code is loaded only where they run."""
 
+import copy
 import time
 from contextlib import suppress
 from datetime import timedelta
@@ -87,7 +88,7 @@ def add_new_books(run: JobRun) -> dict[str, Any]:
     old = store.open_arrays(base.arrays)
     arrays = add_books(old, books)
     changed = {name: array for name, array in arrays.items() if array is not old.get(name)}
-    version = ModelVersion.objects.get(pk=base.pk)
+    version = copy.copy(base)
     version.pk, version.created_at = None, timezone.now()
     version.last_book_id, version.books = int(books.ids[-1]), base.books + len(books.ids)
     unchanged = {name: base.arrays[name] for name in arrays.keys() - changed.keys()}

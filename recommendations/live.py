@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 
@@ -38,6 +39,7 @@ class _Holder:
         self._opener = ThreadPoolExecutor(1, thread_name_prefix="model")
         self._revision: int | None = None
         self._opening: Future[_Opening] | None = None
+        self._opening_since = 0.0
         self._model: OpenModel | None = None
 
     def get(self, *, patient: bool) -> OpenModel | None:
@@ -48,11 +50,13 @@ class _Holder:
                 pointer = LiveModel.load()
                 versions = [version for version in (pointer.version, pointer.previous) if version]
                 self._opening = self._opener.submit(_open_first_usable, versions)
+                self._opening_since = time.monotonic()
                 self._revision, timeout = revision, settings.NEW_MODEL_WAIT_SECONDS
             opening = self._opening
         if opening:
             if self._model is None:
-                timeout = FIRST_MODEL_WAIT_SECONDS
+                # One wait for all requests, or a bucket that hangs would hold up each in turn.
+                timeout = max(0, self._opening_since + FIRST_MODEL_WAIT_SECONDS - time.monotonic())
             if wait([opening], None if patient else timeout).done:
                 self._adopt(opening)
         return self._model

@@ -10,6 +10,7 @@ from bookstore.core.models import Job, Revision
 from recommendations.building import add_new_books, engine_options, rebuild_model, request_rebuild
 from recommendations.engine.model import FORMAT
 from recommendations.models import LiveModel, ModelVersion
+from recommendations.publishing import release_hold
 
 # A busy shop always has changed data. Resting nine times as long as a build took keeps
 # rebuilds to a tenth of the clock.
@@ -24,14 +25,19 @@ MOST_BOOKS_TO_ADD = 2000
 def queue_what_is_due() -> None:
     pointer = LiveModel.load()
     live = pointer.version
-    if live is None or live.fault or live.format != FORMAT or not live.books:
+    if live is None or not live.books:
         wanted = Book.objects.exists() and not _failed_lately(jobs_of(rebuild_model).first())
+    elif live.fault or live.format != FORMAT:
+        if pointer.held:
+            release_hold()  # What staff went back to cannot serve.
+        # A host that can open no model at all must not keep the workers building.
+        wanted = _has_rested()
     else:
         _add_new_books_if_any(live)
         wanted = _is_stale(live) and _has_rested()
     # While an import runs, a build would be out of date before it had finished.
     busy = Job.objects.filter(queue=Job.Queue.HEAVY, state__in=Job.UNFINISHED)
-    if wanted and not pointer.held and not busy.exists():
+    if wanted and not LiveModel.load().held and not busy.exists():
         request_rebuild(routine=True)
 
 

@@ -2,18 +2,18 @@
 
 import hashlib
 import io
+import os
 import shutil
-import tempfile
 import uuid
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any, TypedDict
 
 import numpy as np
 from django.conf import settings
-from django.core.files import File
+from django.core.files import File, locks
 from django.core.files.storage import storages
 from django.utils import timezone
 from numpy.typing import NDArray
@@ -60,11 +60,7 @@ def save_arrays(arrays: Arrays) -> Manifest:
 def open_arrays(manifest: Manifest) -> dict[str, NDArray[Any]]:
     """Mapped read-only, so that the processes of one host share the memory."""
     try:
-        return {
-            # A plain view indexes faster than a memmap does.
-            name: np.asarray(np.load(_local_copy(stored), mmap_mode="r", allow_pickle=False))
-            for name, stored in manifest.items()
-        }
+        return {name: _open_array(stored) for name, stored in manifest.items()}
     except (OSError, ValueError) as error:
         raise DamagedModel(f"Its files could not be read: {error}") from error
 
@@ -84,29 +80,36 @@ def delete_orphans(listed_paths: set[str]) -> None:
 def keep_only_local_copies(manifests: Iterable[Manifest]) -> None:
     """A process that still maps a deleted copy keeps it until it lets go."""
     kept = {stored["digest"] for manifest in manifests for stored in manifest.values()}
-    for copy in _copies().glob("*.npy"):
-        if copy.stem not in kept:
-            with suppress(OSError):
+    with suppress(OSError), _copies() as folder:
+        for copy in folder.glob("*.npy"):
+            if copy.stem not in kept:
                 copy.unlink()
 
 
-def _copies() -> Path:
-    return settings.DATA_DIR / "model-copies"
+@contextmanager
+def _copies() -> Iterator[Path]:
+    """The host's folder of copies, locked: one process must not delete what another is opening."""
+    folder = settings.DATA_DIR / "model-copies"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        locks.lock(handle, locks.LOCK_EX)
+        yield folder
+    finally:
+        os.close(handle)
 
 
-def _local_copy(stored: StoredArray) -> Path:
-    copy = _copies() / f"{stored['digest']}.npy"
-    if copy.exists() and _is_whole(copy, stored):
-        return copy
-    copy.parent.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=copy.parent) as folder:
-        draft = Path(folder) / "draft"
-        with storages["models"].open(stored["path"]) as source, draft.open("wb") as target:
-            shutil.copyfileobj(source, target)
-        if not _is_whole(draft, stored):
-            raise DamagedModel(f"Its file {stored['path']} is not as it was saved.")
-        draft.replace(copy)
-    return copy
+def _open_array(stored: StoredArray) -> NDArray[Any]:
+    with _copies() as folder:
+        copy, draft = folder / f"{stored['digest']}.npy", folder / "draft.npy"
+        if not (copy.exists() and _is_whole(copy, stored)):
+            with storages["models"].open(stored["path"]) as source, draft.open("wb") as target:
+                shutil.copyfileobj(source, target)
+            if not _is_whole(draft, stored):
+                raise DamagedModel(f"Its file {stored['path']} is not as it was saved.")
+            draft.replace(copy)
+        # A plain view indexes faster than a memmap does.
+        return np.asarray(np.load(copy, mmap_mode="r", allow_pickle=False))
 
 
 def _is_whole(path: Path, stored: StoredArray) -> bool:

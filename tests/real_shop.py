@@ -49,9 +49,9 @@ class RealShop:
             self.kill(process)
         print(self.log())
 
-    def run(self, *arguments, check=True, **variables):
+    def run(self, *arguments, check=True, under=(), **variables):
         done = subprocess.run(
-            [*self.command, *map(str, arguments)],
+            [*under, *self.command, *map(str, arguments)],
             env=self.environment | variables,
             cwd=self.folder,
             capture_output=True,

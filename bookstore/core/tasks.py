@@ -1,12 +1,15 @@
 import socket
 from datetime import timedelta
+from typing import Any
 
 from celery import shared_task
+from celery.signals import worker_shutting_down
 from django.core.management import call_command
 from django.utils import timezone
 
 from bookstore.core import broker, jobs
 from bookstore.core.jobs.queueing import sweep
+from bookstore.core.jobs.running import hand_back_jobs
 from bookstore.core.models import Heartbeat, Job
 
 KEEP_FINISHED_JOBS = timedelta(days=30)
@@ -15,6 +18,11 @@ KEEP_FINISHED_JOBS = timedelta(days=30)
 @shared_task
 def run_job(job_id: int) -> None:
     jobs.run_job(job_id)
+
+
+@worker_shutting_down.connect
+def stop_jobs(**_: Any) -> None:
+    hand_back_jobs()
 
 
 @shared_task

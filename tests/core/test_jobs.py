@@ -1,12 +1,15 @@
 from datetime import timedelta
 
 import pytest
-from django.db import transaction
+from celery.signals import worker_shutting_down
+from django.db import OperationalError, transaction
 from django.utils import timezone
 
+import bookstore.core.tasks  # noqa: F401 (a worker has loaded it)
 from bookstore.core.errors import Refusal
 from bookstore.core.jobs import enqueue, run_job, run_now
-from bookstore.core.jobs.queueing import MAX_ATTEMPTS, sweep
+from bookstore.core.jobs.queueing import sweep
+from bookstore.core.jobs.running import MAX_ATTEMPTS
 from bookstore.core.models import Job, Shop
 
 pytestmark = pytest.mark.django_db
@@ -26,6 +29,16 @@ def write_after_being_replaced(run):
     with transaction.atomic():
         Shop(name="Written by the old run").save()
         run.save_checkpoint({})
+
+
+def count_until_the_worker_is_stopped(run):
+    count_on(run)
+    worker_shutting_down.send("a worker")
+    count_on(run)
+
+
+def lose_the_database(run):
+    raise OperationalError("the server closed the connection")
 
 
 def lose_worker(job, **fields):
@@ -77,3 +90,25 @@ def test_a_run_that_lost_its_lease_commits_nothing():
 def test_a_refusal_reaches_whoever_waits():
     with pytest.raises(Refusal, match="Line 3 has no title"):
         run_now(refuse)
+
+
+def test_stopping_a_worker_frees_its_job_at_once_however_often():
+    job = enqueue(count_until_the_worker_is_stopped)
+    for _ in range(MAX_ATTEMPTS + 1):
+        run_job(job.pk)
+        sweep()
+    job.refresh_from_db()
+    assert (job.state, job.checkpoint) == (Job.State.QUEUED, {"count": MAX_ATTEMPTS + 1})
+
+
+def test_a_job_that_loses_the_database_is_tried_again_before_it_fails():
+    job = enqueue(lose_the_database)
+    for _ in range(MAX_ATTEMPTS - 1):
+        with pytest.raises(OperationalError):
+            run_job(job.pk)
+        Job.objects.update(due_at=timezone.now())
+        sweep()
+    run_job(job.pk)
+    job.refresh_from_db()
+    assert job.state == Job.State.FAILED
+    assert "closed the connection" in job.error

@@ -1,6 +1,7 @@
 import copy
 import errno
 import shutil
+import threading
 from datetime import timedelta
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from django.core.files.storage import FileSystemStorage, storages
 from bookstore.core.errors import Refusal
 from bookstore.core.jobs import jobs_of
 from bookstore.core.models import Revision
+from recommendations import live, store
 from recommendations.building import add_new_books, rebuild_model
 from recommendations.live import live_model
 from recommendations.models import LiveModel, ModelVersion
@@ -95,11 +97,11 @@ def test_a_new_book_is_recommended_without_a_rebuild(shop, run_queued_jobs):
 
 
 def test_a_model_of_older_data_never_replaces_a_newer_one(shop):
-    live = LiveModel.load().version
-    slow = copy.copy(live)
-    slow.pk, slow.data_as_of = None, live.data_as_of - timedelta(seconds=1)
+    newer = LiveModel.load().version
+    slow = copy.copy(newer)
+    slow.pk, slow.data_as_of = None, newer.data_as_of - timedelta(seconds=1)
     assert not publish(slow)
-    assert live_model().version == live.pk
+    assert live_model().version == newer.pk
 
 
 def test_the_previous_model_stays_until_it_is_released(shop, tick):
@@ -132,6 +134,51 @@ def test_a_damaged_model_gives_way_to_the_previous_and_is_rebuilt(shop, tick, se
     assert LiveModel.load().version.fault
     tick()
     assert live_model().version > second.pk
+
+
+def test_a_held_model_that_cannot_serve_is_let_go_and_rebuilt(shop, tick, settings):
+    second = build_model()["version"]
+    return_to_previous()
+    damage(LiveModel.load().version, "unknown format", settings)
+    tick()
+    assert live_model().version > second
+
+
+def test_a_host_that_can_open_no_model_does_not_keep_the_workers_building(shop):
+    last = jobs_of(rebuild_model).get()
+    jobs_of(rebuild_model).update(started_at=last.finished_at - timedelta(seconds=30))
+    ModelVersion.objects.update(fault="No space left on device")
+    queue_what_is_due()
+    assert jobs_of(rebuild_model).count() == 1
+
+
+def test_tidying_up_never_deletes_a_copy_that_is_being_opened(shop, monkeypatch):
+    is_whole, tidier = (
+        store._is_whole,
+        threading.Thread(target=store.keep_only_local_copies, args=[[]]),
+    )
+
+    def check_while_another_tidies(path, stored):
+        whole = is_whole(path, stored)
+        tidier.start()
+        tidier.join(0.1)
+        return whole
+
+    monkeypatch.setattr(store, "_is_whole", check_while_another_tidies)
+    version = LiveModel.load().version
+    assert len(store.open_arrays({"ids": version.arrays["book_ids"]})["ids"]) == version.books
+    tidier.join()
+
+
+def test_only_the_first_request_waits_for_storage_that_hangs(shop, monkeypatch):
+    answered, waits, wait = threading.Event(), [], live.wait
+    monkeypatch.setattr(live, "FIRST_MODEL_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr(live, "_open_first_usable", lambda versions: answered.wait(10))
+    monkeypatch.setattr(live, "wait", lambda work, limit: waits.append(limit) or wait(work, limit))
+    holder = live._Holder()
+    assert [holder.get(patient=False) for _ in range(2)] == [None, None]
+    answered.set()
+    assert waits[1] == 0
 
 
 def test_with_no_usable_model_the_popular_shelf_still_serves(shop, settings):

@@ -55,6 +55,16 @@ def test_a_refund_on_a_new_receipt_cancels_that_customers_latest_sale():
     assert days_sold() == [1, 3, 5]
 
 
+def test_a_refund_spares_loans_and_other_sales_that_share_its_receipt_number():
+    book, customer = make_book(), make_reader()
+    sell(book, 1, reader=customer, receipt="3")
+    sell(book, 2, reader=customer, kind=Sale.Kind.LOAN)
+    sell(book, 3, reader=make_reader(), receipt="7")
+    sell(book, 4, -1, reader=customer, receipt="7")
+    sell(book, 9, receipt="7")
+    assert days_sold() == [2, 3, 9]
+
+
 def test_a_partial_refund_leaves_the_sale():
     book = make_book()
     sell(book, 1, 2)

@@ -11,14 +11,13 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from bookstore.core.errors import Refusal
-from bookstore.core.jobs.running import Progress, lease_end, run_job
+from bookstore.core.jobs.running import MAX_ATTEMPTS, Progress, lease_end, run_job
 from bookstore.core.models import Job
 
 logger = logging.getLogger(__name__)
 
 Handler = Callable[..., dict[str, Any] | None]
 
-MAX_ATTEMPTS = 3
 RESEND_AFTER = timedelta(seconds=20)
 
 
@@ -72,7 +71,7 @@ def sweep() -> None:
     overdue = Job.objects.filter(state__in=Job.UNFINISHED, due_at__lt=now)
     for job in overdue:
         still_overdue = overdue.filter(pk=job.pk)
-        if job.attempt >= MAX_ATTEMPTS:
+        if job.state == Job.State.RUNNING and job.attempt >= MAX_ATTEMPTS:
             still_overdue.update(
                 state=Job.State.FAILED,
                 finished_at=now,

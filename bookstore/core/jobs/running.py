@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, InterfaceError, OperationalError, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -23,6 +23,7 @@ Progress = Callable[[str, float], None]
 """Takes the name of a stage and how much of the whole work is done, from 0 to 1."""
 
 SECONDS_BETWEEN_REPORTS = 0.5
+MAX_ATTEMPTS = 3
 
 
 class LeaseLost(Exception):
@@ -63,6 +64,9 @@ class JobRun:
             raise LeaseLost
 
 
+_running: set[JobRun] = set()
+
+
 def run_job(job_id: int, watcher: Progress | None = None) -> None:
     """Runs the job if it is still waiting. Of two calls at once, one does nothing."""
     waiting = Job.objects.filter(pk=job_id, state=Job.State.QUEUED)
@@ -82,17 +86,25 @@ def run_job(job_id: int, watcher: Progress | None = None) -> None:
         with _lease_renewed(run):
             result = import_string(job.handler)(run, **job.parameters)
     except LeaseLost:
-        logger.warning("Job %s was taken over, so this run of it has stopped", job_id)
+        logger.warning("Job %s has stopped here, and is left to another worker", job_id)
     except Refusal as refusal:
         _finish(run, state=Job.State.FAILED, error=str(refusal))
     except KeyboardInterrupt:
         _finish(run, state=Job.State.FAILED, error="It was interrupted.")
         raise
     except Exception as error:
+        if isinstance(error, OperationalError | InterfaceError) and job.attempt < MAX_ATTEMPTS:
+            raise  # The database is away or busy. The job goes on when its lease has ended.
         logger.exception("Job %s failed", job_id)
         _finish(run, state=Job.State.FAILED, error=f"{type(error).__name__}: {error}")
     else:
         _finish(run, state=Job.State.DONE, result=result or {}, progress=1)
+
+
+def hand_back_jobs() -> None:
+    """Frees this process's jobs for the next worker. Each stops here at its next report."""
+    for run in list(_running):
+        run.while_leased().update(state=Job.State.QUEUED, due_at=timezone.now())
 
 
 def _finish(run: JobRun, **values: Any) -> None:
@@ -113,7 +125,9 @@ def _lease_renewed(run: JobRun) -> Iterator[None]:
                 connection.close()
 
     threading.Thread(target=renew, daemon=True).start()
+    _running.add(run)
     try:
         yield
     finally:
+        _running.discard(run)
         finished.set()

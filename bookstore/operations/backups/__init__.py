@@ -1,1 +1,1 @@
-"""A whole shop as one ZIP file, which either database can write and read. See docs/backups.md."""
+"""A whole shop as one ZIP file, which either database can write and read."""

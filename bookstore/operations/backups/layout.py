@@ -2,8 +2,13 @@
 
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Field, Model
+
+from bookstore.catalog.models import Book
+from bookstore.core.models import Shop
+from bookstore.readers.models import Reader
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -14,6 +19,10 @@ Migrations = list[tuple[str, str]]
 
 # Models are rebuilt from the data.
 _LEFT_OUT = {"recommendations_livemodel", "recommendations_modelversion"}
+
+
+def there_is_a_shop() -> bool:
+    return any(model.objects.exists() for model in (Book, Reader, User, Shop))
 
 
 def tables_at(loader: MigrationLoader, migrations: Migrations) -> list[type[Model]]:

@@ -6,7 +6,6 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 import orjson
-from django.contrib.auth.models import User
 from django.core.files import File
 from django.core.files.storage import storages
 from django.core.management import call_command
@@ -15,20 +14,18 @@ from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
-from bookstore.catalog.models import Book
 from bookstore.core.bulk import insert_rows
 from bookstore.core.errors import Refusal
 from bookstore.core.jobs import Progress
-from bookstore.core.models import Revision, Shop
+from bookstore.core.models import Revision
 from bookstore.operations.backups import layout
-from bookstore.readers.models import Reader
 
 _NOT_NATIVE_TO_JSON = {"DateField", "DateTimeField", "DecimalField", "JSONField", "UUIDField"}
 
 
 def restore_backup(path: Path, *, overwrite: bool, progress: Progress) -> dict[str, Any]:
     """Returns the manifest. A refused or damaged file changes nothing."""
-    if not overwrite and any(model.objects.exists() for model in (Book, Reader, User, Shop)):
+    if not overwrite and layout.there_is_a_shop():
         raise Refusal("There is a shop here already. To replace all of it, add --overwrite.")
     progress("Checking the file", 0)
     manifest = _checked_manifest(path)

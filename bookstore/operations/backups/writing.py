@@ -1,5 +1,6 @@
 """Taking a backup while the site runs."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -31,6 +32,12 @@ def write_backup(path: Path, progress: Progress) -> dict[str, Any]:
     """Returns the manifest. The file appears whole or not at all, and only its owner reads it."""
     if not path.parent.is_dir() or path.is_dir():
         raise Refusal(f"{path} is not a file name in a folder that exists.")
+    # As when cron lacks the site's variables. An empty backup must not replace a good one.
+    if not layout.there_is_a_shop():
+        raise Refusal(
+            "There is no shop here to back up. "
+            "Give this command the same GRUNDY_DATA_DIR and DATABASE_URL as the site."
+        )
     loader = MigrationLoader(connection)
     migrations = loader.graph.leaf_nodes()
     models = layout.tables_at(loader, migrations)
@@ -51,6 +58,8 @@ def write_backup(path: Path, progress: Progress) -> dict[str, Any]:
                 "files": sum(_write_files(archive, name) for name in layout.STORAGES),
             }
             archive.writestr(layout.MANIFEST, orjson.dumps(manifest))
+        with draft.open("rb") as written:
+            os.fsync(written.fileno())
         draft.replace(path)
     return manifest
 
