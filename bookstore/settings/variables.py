@@ -9,6 +9,7 @@ from urllib.parse import SplitResult, urlsplit
 from django.core.exceptions import ImproperlyConfigured
 
 Value = TypeVar("Value")
+Choice = TypeVar("Choice", bound=str)
 Number = TypeVar("Number", int, float)
 
 ESCAPING = "In a password, write @ / ? # as %40 %2F %3F %23"
@@ -47,7 +48,7 @@ def seconds(name: str, default: float) -> float:
     )
 
 
-def choice(name: str, default: str, *others: str) -> str:
+def choice(name: str, default: Choice, *others: Choice) -> Choice:
     choices = {option.lower(): option for option in (default, *others)}
     return parsed(
         name,
