@@ -4,7 +4,7 @@ import copy
 import time
 from contextlib import suppress
 from datetime import timedelta
-from typing import Any
+from typing import Any, cast
 
 from django.conf import settings
 from django.utils import timezone
@@ -27,7 +27,7 @@ REFIT_AFTER = timedelta(days=1)
 
 
 def engine_options() -> Options:
-    return Options(similarity=settings.SIMILARITY)
+    return Options(similarity=cast(Any, settings.SIMILARITY))
 
 
 def request_rebuild(*, routine: bool = False, owner_id: int | None = None) -> Job:

@@ -9,7 +9,6 @@ from urllib.parse import SplitResult, urlsplit
 from django.core.exceptions import ImproperlyConfigured
 
 Value = TypeVar("Value")
-Choice = TypeVar("Choice", bound=str)
 Number = TypeVar("Number", int, float)
 
 ESCAPING = "In a password, write @ / ? # as %40 %2F %3F %23"
@@ -48,7 +47,7 @@ def seconds(name: str, default: float) -> float:
     )
 
 
-def choice(name: str, default: Choice, *others: Choice) -> Choice:
+def choice(name: str, default: str, *others: str) -> str:
     choices = {option.lower(): option for option in (default, *others)}
     return parsed(
         name,

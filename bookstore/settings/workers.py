@@ -1,13 +1,9 @@
 """Celery, and how often the model is rebuilt."""
 
-from typing import Literal
-
 from bookstore.settings import variables
 from bookstore.settings.environment import DATA_DIR, REDIS_TIMEOUTS, REDIS_URL
 
-SIMILARITY: Literal["cosine", "euclidean"] = variables.choice(
-    "GRUNDY_SIMILARITY", "cosine", "euclidean"
-)
+SIMILARITY = variables.choice("GRUNDY_SIMILARITY", "cosine", "euclidean")
 TICK_SECONDS = variables.seconds("GRUNDY_TICK_SECONDS", 5)
 JOB_LEASE_SECONDS = variables.seconds("GRUNDY_JOB_LEASE_SECONDS", 60)
 # How long a request waits for a newly published model before it goes on with the old one.
