@@ -4,7 +4,8 @@ from tests.servers import wait_until
 
 SHELF = 10
 # Past this limit a write fails as it does on a full disk. PostgreSQL is not under it.
-WITH_NO_ROOM = ("sh", "-c", 'ulimit -f 8 && exec "$@"', "sh")
+# Python 3.11 would keep a .pyc that was cut short.
+WITH_NO_ROOM = ("sh", "-c", 'ulimit -f 8 && exec env PYTHONDONTWRITEBYTECODE=1 "$@"', "sh")
 TIDY_THE_CATALOGUE_AND_REBUILD_THRICE = """
 from django.contrib.admin import site
 from bookstore.catalog.models import Book
