@@ -1,5 +1,7 @@
 """Every call of the API: who may make it, and how it succeeds in one small shop."""
 
+from datetime import UTC, datetime
+
 from bookstore.api.credentials import create_token
 from bookstore.readers.models import Source
 from bookstore.readers.statuses import set_status
@@ -77,7 +79,7 @@ def stock_shop():
         editions=[{"sku": "D-1", "price": 9}],
     )
     ann = make_reader("ann", external_id="customer-ann", region="Annandale")
-    rate(ann, book, rated_at="2001-02-03T00:00Z")
+    rate(ann, book, rated_at=datetime(2001, 2, 3, tzinfo=UTC))
     set_status(reader=ann, book_id=book.pk, status="want", source=Source.SITE)
     build_model()
     names = {

@@ -72,17 +72,28 @@ def test_restore_replaces_a_shop_only_when_told_and_only_with_a_whole_file(embed
     assert embedded.query("SELECT title FROM catalog_book") == [("Emma",)]
 
 
-def test_a_backup_from_before_a_migration_is_brought_up_to_date(shop, tmp_path):
-    books, backup, old = tmp_path / "books.csv", tmp_path / "shop.zip", tmp_path / "old.zip"
-    books.write_text("title\nEmma\n")
-    shop.run("import_books", books)
-    shop.run("backup", backup)
-    with ZipFile(backup) as source, ZipFile(old, "w") as target:
+def as_of_an_earlier_release(backup, path, *, emptied=None):
+    with ZipFile(backup) as source, ZipFile(path, "w") as target:
         manifest = json.loads(source.read("manifest.json"))
         manifest["migrations"] = [m for m in manifest["migrations"] if m[0] != "sessions"]
         target.writestr("manifest.json", json.dumps(manifest))
         for name in set(source.namelist()) - {"manifest.json", "tables/django_session.jsonl"}:
-            target.writestr(name, source.read(name))
-    shop.run("restore", old, "--overwrite")
+            target.writestr(name, b"" if name == emptied else source.read(name))
+    return path
+
+
+def test_a_backup_from_before_a_migration_is_brought_up_to_date_or_changes_nothing(shop, tmp_path):
+    books, backup = tmp_path / "books.csv", tmp_path / "shop.zip"
+    books.write_text("title\nEmma\n")
+    shop.run("import_books", books)
+    shop.run("backup", backup)
+
+    broken = as_of_an_earlier_release(
+        backup, tmp_path / "broken.zip", emptied="tables/catalog_book.jsonl"
+    )
+    assert "does not take" in shop.run("restore", broken, "--overwrite", check=False).stderr
+    assert shop.query("SELECT title FROM catalog_book") == [("Emma",)]
+
+    shop.run("restore", as_of_an_earlier_release(backup, tmp_path / "old.zip"), "--overwrite")
     assert shop.query("SELECT title FROM catalog_book") == [("Emma",)]
     assert shop.count("django_session") == 0

@@ -33,16 +33,18 @@ def restore_backup(path: Path, *, overwrite: bool, progress: Progress) -> dict[s
     executor = MigrationExecutor(connection)
     if not set(migrations) <= executor.loader.graph.nodes.keys():
         raise Refusal("A later release of Grundy made this backup. Upgrade, then restore it.")
-    if set(migrations) != set(executor.loader.graph.leaf_nodes()):
-        _start_again_at(migrations)
     models = layout.tables_at(executor.loader, migrations)
     with ZipFile(path) as archive:
         try:
-            with transaction.atomic():
+            # SQLite changes tables inside a transaction only if its checks were turned off first.
+            with connection.constraint_checks_disabled(), transaction.atomic():
+                if set(migrations) != set(executor.loader.graph.leaf_nodes()):
+                    _start_again_at(migrations)
                 _empty_tables()
                 for number, model in enumerate(models):
                     progress(f"Restoring {model._meta.db_table}", number / len(models))
                     _load_table(archive, model, manifest["tables"][model._meta.db_table]["columns"])
+                connection.check_constraints()
                 connection.ops.execute_sql_flush(
                     connection.ops.sequence_reset_sql(no_style(), models)
                 )
