@@ -8,10 +8,11 @@ import numpy as np
 from .model import Model
 from .picks import Reason, ReasonKind
 from .rules import Ranking, best_first
-from .tables import Array, totals
+from .tables import Array
 
 SimilarKind = Literal["blend", "readers", "content", "bought_together"]
-_BY_READERS = {"similar": 1.0, "ease": 2.0, "after": 0.7, "nearby": 0.7, "together": 0.5}
+_BY_READERS = {"similar": 1.0, "after": 0.7, "nearby": 0.7, "together": 0.5}
+EASE = 2.0
 LEAST_LIKENESS = 0.1
 
 
@@ -27,12 +28,14 @@ def _reason(model: Model, seed: int, row: int, by_readers: bool) -> Reason:
 
 
 def _neighbours(model: Model, seed: int, kind: SimilarKind, among: Array) -> Ranking:
-    tables = [(getattr(model, name), weight) for name, weight in _BY_READERS.items()]
-    linked = np.concatenate([*(links.rows[seed] for links, _ in tables), model.content.rows[seed]])
-    rows, places = np.unique(linked, return_inverse=True)
-    weights = np.concatenate([links.weights[seed] * weight for links, weight in tables])
-    readers = totals(places[: len(weights)], weights, len(rows))
-    content = totals(places[len(weights) :], model.content.weights[seed], len(rows))
+    tables = [getattr(model, name) for name in (*_BY_READERS, "ease", "content")]
+    rows, places = np.unique(np.hstack([links.rows[seed] for links in tables]), return_inverse=True)
+    sources = np.arange(len(tables)).repeat([links.rows.shape[1] for links in tables])
+    weights = np.zeros((len(tables), len(rows)))
+    weights[sources, places] = np.hstack([links.weights[seed] for links in tables])
+    readers, (ease, content) = list(_BY_READERS.values()) @ weights[:-2], weights[-2:]
+    # EASE also learns from terms, so it speaks for readers only where some had both books.
+    readers += EASE * ease * (readers > 0)
     subject = (model.content_vectors[rows] @ model.content_vectors[seed]).clip(0)
     # A few shared readers are often chance. A shared subject and wide readership make it likelier.
     readers *= (0.4 + subject) * np.exp(model.star_biases[rows] / 2)

@@ -36,6 +36,15 @@ def test_bought_together_comes_from_receipts(till):
     assert picks[0].reason == Reason(ReasonKind.BOUGHT_TOGETHER, 1)
 
 
+def test_readers_also_liked_needs_readers_of_both_books():
+    shop = Shop(
+        [Book(key, authors=(1,)) for key in (1, 2, 3, 4)], rated({1: 5, 2: 5}) + rated({3: 5}, 2)
+    )
+    visitor = shop.visitor()
+    assert [ids(visitor.similar(book, "readers", 5)) for book in (1, 3, 4)] == [[2], [], []]
+    assert {p.reason.kind for p in visitor.similar(4, "blend", 3)} == {ReasonKind.SAME_AUTHOR}
+
+
 def test_one_rating_does_not_outrank_a_shops_sales():
     events = [event for n in range(1, 21) for event in receipt(n, 1)] + rated({2: 5})
     assert ids(Shop(BOOKS, events).visitor().popular(2)) == [1, 2]

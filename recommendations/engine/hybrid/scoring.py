@@ -18,8 +18,8 @@ SHORTLIST = 160
 BATCH = 1000
 # Fixed, not learned: a reader must see these work in any shop, from the first day.
 DISLIKE = 3.0
-CHOSEN_GENRE = 3.0
-CHOICE_FADES_AFTER = 8  # Books.
+CHOSEN_GENRE = 0.3
+CHOSEN_GENRE_AT_FIRST = 2.7  # On top, until ratings say more than the choice does.
 NEARNESS = vector_of(CHANNELS, ease=2, nearby=1, content=0.7, author=0.25, vector=0.5, subject=0.3)
 
 
@@ -55,7 +55,7 @@ class Hybrid:
         gains = np.zeros(self.model.size, np.float32)
         genres = self.reading.favourite_genres
         if len(genres):
-            gain = CHOSEN_GENRE / (1 + self.evidence.confidence / CHOICE_FADES_AFTER)
+            gain = CHOSEN_GENRE + CHOSEN_GENRE_AT_FIRST / (1 + 1.5 * self.evidence.confidence)
             rows = self.model.books_by_genre.items[self.model.books_by_genre.entries(genres)[1]]
             gains[rows] = gain * np.where(np.isin(self.model.main_genres[rows], genres), 1, 0.7)
         return gains
