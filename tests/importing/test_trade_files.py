@@ -6,6 +6,7 @@ import pytest
 from django.core.management import CommandError
 
 from bookstore.catalog.models import Book, Edition
+from bookstore.core.tables.encodings import encoding_of, is_regional
 from tests.factories import make_book
 from tests.importing.samples import isbn
 
@@ -92,6 +93,11 @@ def test_excels_encodings_are_read_and_named(run, encoding, title, author):
     output = run("import_books", f"Title;Author\n{title};{author}\n".encode(encoding))
     assert Book.objects.values_list("title", "byline").get() == (title, author)
     assert "The text was read as" in output
+
+
+def test_a_plain_ascii_file_brings_no_doubt_about_its_encoding():
+    rows = "".join(f"{n},{n * 7},{n % 5 + 1}\n" for n in range(1, 200))
+    assert not is_regional(encoding_of(f"user_id,book_id,rating\n{rows}".encode()))
 
 
 def test_stray_bytes_spoil_no_other_cell_of_a_utf8_file(run):

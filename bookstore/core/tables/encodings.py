@@ -20,7 +20,8 @@ def encoding_of(data: bytes) -> str:
     found = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
     if not found:
         raise Refusal("This is not a table. Save it as CSV, TSV or XLSX.")
-    return "utf-8-sig" if is_regional(found) and _is_damaged_utf8(data) else found
+    plain = is_regional(found) and (data.isascii() or _is_damaged_utf8(data))
+    return "utf-8-sig" if plain else found
 
 
 def is_regional(encoding: str) -> bool:
