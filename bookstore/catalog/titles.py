@@ -19,6 +19,10 @@ _SERIES = re.compile(
     rf"\s*(?P<first>{_DIGITS}|{_SPELT})(?:\s*[-–]\s*#?(?P<last>{_DIGITS}))?\b",
     re.IGNORECASE,
 )
+# Comics and manga name their series in the title itself: "Preacher, Volume 3: Proud Americans".
+_OWN_VOLUME = re.compile(
+    r"(?P<name>[^()]+?), vol(?:ume|\.)? ?(?P<number>\d{1,3})(?::.*)?", re.IGNORECASE
+)
 _PART = re.compile(r",? *(part \w+)", re.IGNORECASE)
 _BARE_VOLUME = re.compile(
     rf"\b(?:{_VOLUME_WORD}|part|pt|level|year|grade) (\d+(?: \d+)*|{_SPELT})\b"
@@ -43,6 +47,8 @@ def split_title(text: str) -> Title:
     title = _TRAILING_ARTICLE.sub(r"\2 \1", " ".join(text[:1000].split()))
     before, inside = _last_bracket(title)
     series = _SERIES.match(inside)
+    if not series and (own := _OWN_VOLUME.fullmatch(before)):
+        return Title(title, own["name"], float(own["number"]))
     if not series or _PUBLISHERS_LINE.search(series["name"]):
         return Title(title)
     first = _number(series["first"])
