@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from .tables import Array, Links, Table, locate
 from .threads import keep_blas_to_one_thread
 
-FORMAT = 6
+FORMAT = 7
 
 
 class Model:
@@ -48,6 +48,7 @@ class Model:
         self.books_by_series = Table.load(arrays, "books_by_series")
         self.volumes = arrays["book_volumes"]
         self.last_volumes = arrays["book_last_volumes"]  # NaN unless a box set.
+        self.collections = np.flatnonzero(arrays["book_is_collection"])  # Rows, by their titles.
         self.any_order = arrays["any_order"]
         self.openers = arrays["openers"]  # Books that someone new to their series may be offered.
 
@@ -64,6 +65,7 @@ class Model:
         self.after = Links.load(arrays, "after")
         self.nearby = Links.load(arrays, "nearby")
         self.together = Links.load(arrays, "together")
+        self.together_by_loans = bool(arrays["together_by_loans"][0])
         self.vectors = arrays["book_vectors"]
         self.well_known = arrays["well_known"]  # The rows whose vectors a request searches.
         self.well_known_vectors = arrays["well_known_vectors"]

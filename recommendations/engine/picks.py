@@ -8,7 +8,7 @@ class ReasonKind(StrEnum):
     """Why a book was picked. Each comment names the fields that are set, then a wording."""
 
     # The reader's own history.
-    RATED = "rated"  # book_id, stars (their own, 3 or more): "Because you loved Dune".
+    RATED = "rated"  # book_id, stars (their own, over 2.5): "Because you loved Dune".
     BOUGHT = "bought"  # book_id: "Because you bought Dune".
     BORROWED = "borrowed"  # book_id: "Because you borrowed Dune".
     READ = "read"  # book_id: "Because you read Dune".
@@ -24,6 +24,7 @@ class ReasonKind(StrEnum):
     SIMILAR_CONTENT = "similar_content"  # book_id: "Similar in subject to Dune".
     ALSO_LIKED = "also_liked"  # book_id: "Readers of Dune also liked this".
     BOUGHT_TOGETHER = "bought_together"  # book_id: "Often bought with Dune".
+    BORROWED_TOGETHER = "borrowed_together"  # book_id: "Often borrowed with Dune".
 
     # The shop as a whole.
     TOP_RATED = "top_rated"  # stars (the plain average), genre_id or none: "Readers rate it 4.4".

@@ -130,7 +130,8 @@ class Recommender:
         if seed < 0:
             return []
         rankings = similar.rankings(self.model, seed, "blend", self._eligible.in_order)
-        for place in np.flatnonzero(self._reading.books.books == seed):
+        books = self._reading.books
+        for place in np.flatnonzero((books.books == seed) & (books.strengths > 0)):
             reason = self._reading.because_of(int(place))
             rankings = (Ranking.for_one_reason(each.batches, reason) for each in rankings)
         return self._shelf(rankings, limit, shown, [*avoid, book_id])
@@ -161,7 +162,8 @@ class Recommender:
         return self._shelf([ranking], limit, shown, avoid)
 
     def readers_like_you(self, limit: int, *, shown: Ids = (), avoid: Others = ()) -> list[Pick]:
-        ranking = self._neighbourhood.ranking(self._eligible.in_order)
+        near = self._neighbourhood
+        ranking = near.ranking(self._eligible.in_order & near.admired())
         return self._shelf([Ranking(ranking.batches, ranking.reasons)], limit, shown, avoid)
 
     def top_genres(self, n: int) -> list[int]:

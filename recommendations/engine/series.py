@@ -4,7 +4,7 @@ import numpy as np
 
 from .interactions import Interactions
 from .model import Model
-from .tables import Array, totals
+from .tables import Array, same_group, totals
 
 
 def next_volumes(series: Array, first: Array, last: Array, furthest: Array) -> Array:
@@ -31,6 +31,13 @@ def next_volumes(series: Array, first: Array, last: Array, furthest: Array) -> A
     return ahead & (((first == due) & (single | stands_in)) | novella_on_the_way)
 
 
+def collections_that_may_hold(model: Model, rows: Array) -> Array:
+    """The collections by these books' authors. Within one series, the volume numbers decide."""
+    sets = model.collections
+    by_author = same_group(model.lead_authors[sets], model.lead_authors[rows])
+    return sets[(by_author & ~same_group(model.series[sets], model.series[rows])).any(axis=1)]
+
+
 def offerable(model: Model, books: Interactions, listed: Array | None) -> tuple[Array, Array]:
     """A mask of the books that series order permits, and the rows that continue a series.
 
@@ -43,6 +50,8 @@ def offerable(model: Model, books: Interactions, listed: Array | None) -> tuple[
         touched = np.concatenate([touched, model.series[model.openers & ~listed]])
     touched = np.unique(touched[touched >= 0])
     permitted = model.openers.copy()
+    repeats = collections_that_may_hold(model, books.books[books.opened])
+    permitted[repeats] = False
     if not len(touched):
         return permitted, touched
 
@@ -74,12 +83,15 @@ def offerable(model: Model, books: Interactions, listed: Array | None) -> tuple[
     disliked[read_series[given_up & ~model.any_order[read.books]]] = True
 
     permitted[rows] = (free | due) & ~disliked[series]
+    permitted[repeats] = False
     begun = np.bincount(read_series, minlength=len(touched)) > 0
     return permitted, rows[permitted[rows] & due & begun[series]]
 
 
 def offerable_beside(model: Model, seed: int, permitted: Array) -> Array:
     """The same mask for a book's own page, where its series may also go on from that book."""
+    permitted = permitted.copy()
+    permitted[collections_that_may_hold(model, np.array([seed]))] = False
     series = model.series[seed]
     if series < 0 or np.isnan(model.volumes[seed]):
         return permitted
@@ -88,6 +100,5 @@ def offerable_beside(model: Model, seed: int, permitted: Array) -> Array:
     due = next_volumes(
         np.zeros(len(rows), int), model.volumes[rows], model.last_volumes[rows], reached
     )
-    permitted = permitted.copy()
     permitted[rows[due]] = True
     return permitted

@@ -56,17 +56,29 @@ def _neighbours(model: Model, seed: int, kind: SimilarKind, among: Array) -> Ran
     return Ranking(((rows[places], values) for places, values in batches), reasons)
 
 
+def _relatives(model: Model, seed: int, among: Array) -> Iterator[tuple[Array, Array]]:
+    """By content vectors. In a bare catalogue those agree by chance, so a term must be shared."""
+    likeness = model.content_vectors @ model.content_vectors[seed]
+    terms = model.terms.combine(np.array([seed]), np.ones(1), model.term_count)
+    scores = likeness * (1 + 0.1 * model.fame)
+    for rows, values in best_first(scores, among & (likeness > LEAST_LIKENESS)):
+        related = model.terms.dot(rows, terms) > 0
+        yield rows[related], values[related]
+
+
 def rankings(model: Model, seed: int, kind: SimilarKind, among: Array) -> Iterator[Ranking]:
     """The book's stored neighbours and then, where content counts, more distant relatives."""
     seed_id = int(model.book_ids[seed])
     if kind == "bought_together":
         rows, weights = model.together.rows[seed], model.together.weights[seed]
         keep = among[rows] & (weights > 0)
-        reason = Reason(ReasonKind.BOUGHT_TOGETHER, seed_id)
+        loans = model.together_by_loans
+        reason = Reason(
+            ReasonKind.BORROWED_TOGETHER if loans else ReasonKind.BOUGHT_TOGETHER, seed_id
+        )
         yield Ranking.for_one_reason([(rows[keep], weights[keep])], reason)
         return
     yield _neighbours(model, seed, kind, among)
     if kind != "readers":
-        likeness = model.content_vectors @ model.content_vectors[seed]
-        batches = best_first(likeness * (1 + 0.1 * model.fame), among & (likeness > LEAST_LIKENESS))
+        batches = _relatives(model, seed, among)
         yield Ranking(batches, lambda rows: [_reason(model, seed, row, False) for row in rows])

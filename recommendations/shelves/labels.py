@@ -8,7 +8,7 @@ from recommendations.engine.picks import Pick, Reason, ReasonKind
 from recommendations.shelves.items import Named, Shelf, ShelfItem, ShelfReason
 from recommendations.shelves.keys import Kind, ShelfKey
 from recommendations.shelves.merchandising import running_staff_shelves
-from recommendations.shelves.wording import TITLES, reason_text
+from recommendations.shelves.wording import TITLES, TITLES_BY_REASON, because_title, reason_text
 
 Row = tuple[ShelfKey, list[Pick]]
 
@@ -60,8 +60,11 @@ class _Labels:
         return Shelf(key, self._title(key, picks), items, model_version)
 
     def _title(self, key: ShelfKey, picks: list[Pick]) -> str:
+        reason = picks[0].reason if picks else Reason(ReasonKind.CATALOGUE)
         if key.kind == Kind.BECAUSE and (card := self._cards.get(key.subject_id)):
-            return f"Because you liked {card.title}"
+            return because_title(reason, card.title)
+        if title := TITLES_BY_REASON.get((key.kind, reason.kind)):
+            return title
         if key.kind == Kind.TOP_IN_GENRE and (genre := self._names.get(("genre", key.subject_id))):
             return f"Top in {genre.name}"
         return TITLES[key.kind if served_by_its_group(key, picks) else Kind.POPULAR]

@@ -1,9 +1,9 @@
 """The titles of shelves and the reasons for picks, in words."""
 
-from recommendations.engine.picks import ReasonKind
+from recommendations.engine.picks import Reason, ReasonKind
 from recommendations.shelves.keys import Kind
 
-LOVED_FROM_STARS = 4.5
+LIKED_FROM_STARS, LOVED_FROM_STARS = 3.5, 4.5
 
 TITLES = {
     Kind.FOR_YOU: "For you",
@@ -21,12 +21,24 @@ TITLES = {
     Kind.ONBOARDING: "Have you read any of these?",
     Kind.TOP_IN_GENRE: "Top in your genres",
     Kind.STAFF: "Staff picks",
-    Kind.BECAUSE: "Because you liked a book",
+    Kind.BECAUSE: "Books like one of yours",
     Kind.SIMILAR: "Similar books",
     Kind.ALSO_LIKED: "Readers also liked",
     Kind.SIMILAR_CONTENT: "Similar in content",
     Kind.BOUGHT_TOGETHER: "Bought together",
 }
+
+# A title must claim no more than the reasons of the books beneath it.
+TITLES_BY_REASON = {
+    (Kind.TRENDING, ReasonKind.POPULAR): "Most recently popular",
+    (Kind.BOUGHT_TOGETHER, ReasonKind.BORROWED_TOGETHER): "Borrowed together",
+}
+_OWN_HISTORY = frozenset(
+    {
+        *(ReasonKind.RATED, ReasonKind.BOUGHT, ReasonKind.BORROWED),
+        *(ReasonKind.READ, ReasonKind.WANTED, ReasonKind.VIEWED),
+    }
+)
 
 # The first wording whose blanks can all be filled is used. A name may be missing because its
 # book has been hidden, or its author merged, since the model was built.
@@ -48,6 +60,7 @@ _REASONS = {
     ReasonKind.SIMILAR_CONTENT: ("Similar in subject to {book}", "Similar in subject"),
     ReasonKind.ALSO_LIKED: ("Readers of {book} also liked this", "Readers also liked this"),
     ReasonKind.BOUGHT_TOGETHER: ("Often bought with {book}", "Often bought together"),
+    ReasonKind.BORROWED_TOGETHER: ("Often borrowed with {book}", "Often borrowed together"),
     ReasonKind.TOP_RATED: ("Readers rate it {stars:.1f}", "Highly rated"),
     ReasonKind.POPULAR: ("Popular in {genre}", "Popular here"),
     ReasonKind.POPULAR_WITH_AGE: ("Popular with readers your age",),
@@ -63,9 +76,15 @@ _REASONS = {
 }
 
 
+def _verdict(stars: float | None) -> str:
+    if stars is None or stars < LIKED_FROM_STARS:
+        return "read"
+    return "loved" if stars >= LOVED_FROM_STARS else "liked"
+
+
 def reason_text(kind: ReasonKind, stars: float | None, **names: str | None) -> str:
     blanks: dict[str, object] = {blank: name for blank, name in names.items() if name}
-    blanks["liked"] = "loved" if stars and stars >= LOVED_FROM_STARS else "liked"
+    blanks["liked"] = _verdict(stars)
     if stars is not None:
         blanks["stars"] = stars
     *specific, general = _REASONS[kind]
@@ -75,3 +94,10 @@ def reason_text(kind: ReasonKind, stars: float | None, **names: str | None) -> s
         except KeyError:
             continue
     return general.format_map(blanks)
+
+
+def because_title(reason: Reason, book: str) -> str:
+    """Says what the reader really did with the book: to buy one is not yet to like it."""
+    if reason.kind not in _OWN_HISTORY:
+        return f"Books like {book}"
+    return reason_text(reason.kind, reason.stars and min(reason.stars, LIKED_FROM_STARS), book=book)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from recommendations.engine.build import add_books
+from recommendations.engine.hybrid.ranker import Ranker
 from recommendations.engine.inputs import Signal
 from recommendations.engine.picks import Reason, ReasonKind
 from tests.engine.shops import (
@@ -57,6 +58,16 @@ def test_five_stars_pull_neighbours_up_and_one_star_pushes_them_down(shop, other
         score(shop.visitor(rated(others | stars)), 120) for stars in ({100: 5}, {}, {100: 1})
     )
     assert loved > unknown > hated
+
+
+def test_first_books_lift_their_genre_until_the_reader_is_established(shop):
+    def lift(count):
+        hybrid = shop.visitor(rated(dict.fromkeys(range(100, 100 + count), 5)))._hybrid
+        scored = hybrid.score(shop.model.rows_of([139, 239]))
+        return scored.scores - Ranker.load(shop.arrays)(scored.features)
+
+    assert lift(5)[0] > lift(10)[0] > 0.5
+    assert [lift(5)[1], *lift(15)] == pytest.approx([0, 0, 0], abs=1e-5)
 
 
 def test_not_interested_pushes_neighbours_down(shop):

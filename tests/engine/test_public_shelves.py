@@ -91,8 +91,22 @@ def test_a_group_too_small_to_hide_a_person_falls_back(profile, group, book, kin
 
 def test_an_average_of_neighbours_is_told_only_when_it_hides_each_one():
     events = [event for reader in range(2, 7) for event in rated({1: 5, 2: 4}, reader)]
-    reader = Shop(BOOKS, events + rated({3: 5}, 2)).visitor(rated({1: 5}))
+    events += [event for reader in range(2, 5) for event in rated({3: 5}, reader)]
+    reader = Shop(BOOKS, events).visitor(rated({1: 5}))
     assert {p.book_id: p.reason.stars for p in reader.readers_like_you(5)} == {2: 4, 3: None}
+
+
+def test_readers_like_you_is_never_one_strangers_list_nor_a_shared_dislike():
+    events = [event for reader in range(2, 7) for event in rated({1: 5, 2: 4, 4: 3, 5: 1}, reader)]
+    shop = Shop(BOOKS, events + rated({3: 5}, 2))
+    assert ids(shop.visitor(rated({1: 5})).readers_like_you(5)) == [2]
+    assert shop.visitor(rated({5: 1})).readers_like_you(5) == []
+
+
+def test_books_with_nothing_in_common_are_not_similar_in_content():
+    books = [Book(key, authors=(key // 2,)) for key in range(400)]
+    visitor = Shop(books).visitor()
+    assert [ids(visitor.similar(key, "content", 5)) for key in (10, 200)] == [[11], [201]]
 
 
 @pytest.mark.parametrize(("trust", "gamed"), [(1, True), (0.001, False)])

@@ -185,3 +185,21 @@ def test_any_shelf_has_exactly_the_eligible_books_and_breaks_a_limit_last(case, 
     for place, book in enumerate(shelf):
         before = shelf[max(place - 9, 0) : place]
         assert fits(book, before) or not any(fits(other, before) for other in shelf[place:])
+
+
+@pytest.mark.parametrize(
+    ("details", "offered"),
+    [
+        ({"title": "Animal Farm / 1984"}, False),
+        ({"title": "Tolkien 4-Book Boxed Set: The Hobbit"}, False),
+        ({"title": "The Millennium Trilogy", "series": 7, "volume": 1, "last_volume": 3}, False),
+        ({"title": "Wool Omnibus", "series": 7, "volume": 1}, True),
+        ({"title": "Red Mars (Mars Trilogy)"}, True),
+        ({"title": "Red Mars: The Mars Trilogy"}, True),
+    ],
+)
+def test_a_collection_of_unknown_contents_is_not_for_its_authors_readers(details, offered):
+    shop = Shop([Book(1, authors=(1,)), Book(2, authors=(1,), **details), Book(3, authors=(2,))])
+    assert (2 in ids(shop.visitor(rated({1: 5})).recommend("hybrid", 5))) == offered
+    assert (2 in ids(shop.visitor().similar(1, "content", 5))) == offered
+    assert 2 in ids(shop.visitor(rated({3: 5})).recommend("hybrid", 5))

@@ -1,7 +1,7 @@
 """The hybrid's scores: a shortlist, the ranker, and what the reader has said outright."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +11,7 @@ from ..rules import Eligibility, best_first, by_score
 from ..stars import StarPredictor
 from ..tables import Array, best
 from .evidence import Evidence
-from .features import CHANNELS, vector_of
+from .features import CHANNELS, NAMES, vector_of
 from .ranker import Ranker
 
 SHORTLIST = 160
@@ -20,6 +20,10 @@ BATCH = 1000
 DISLIKE = 3.0
 CHOSEN_GENRE = 0.3
 CHOSEN_GENRE_AT_FIRST = 2.7  # On top, until ratings say more than the choice does.
+# Whatever people read first, best sellers tend to follow, and a ranker learns as much. A newcomer
+# expects to see the genres of their first books, so those count extra until they have more.
+FIRST_GENRES = vector_of(NAMES, genre=2.0)
+NEWCOMER_BOOKS, ESTABLISHED_BOOKS = 5, 15
 NEARNESS = vector_of(CHANNELS, ease=2, nearby=1, content=0.7, author=0.25, vector=0.5, subject=0.3)
 
 
@@ -47,7 +51,10 @@ class Hybrid:
         self._eligible = eligible
         # The network has only ever seen readers who liked something.
         informed = self.evidence.confidence > 0.05
-        self.ranker = Ranker.load(self.model.arrays) if informed else Ranker.default()
+        ranker = Ranker.load(self.model.arrays) if informed else Ranker.default()
+        had = int(reading.books.opened.sum())
+        newness = float(np.interp(had, (NEWCOMER_BOOKS, ESTABLISHED_BOOKS), (1, 0)))
+        self.ranker = replace(ranker, linear=ranker.linear + newness * FIRST_GENRES)
 
     @cached_property
     def chosen_genres(self) -> Array:

@@ -9,6 +9,7 @@ import numpy as np
 from ..inputs import Books
 from ..series import next_volumes
 from ..tables import Array, Arrays, Table, run_starts, totals
+from .collections import collections
 from .dataset import Dataset
 
 LONGEST_KEYWORD = 60  # Every entry of a unicode array is as wide as the longest.
@@ -46,6 +47,7 @@ def catalogue(books: Books, earlier: Mapping[str, Array] | None = None) -> Array
         "book_volumes": books.volumes,
         "book_last_volumes": books.last_volumes,
         "book_any_order": books.any_order,
+        "book_is_collection": collections(books),
     }
     if earlier:
         arrays = {name: np.concatenate([earlier[name], new]) for name, new in arrays.items()}

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from scipy import sparse
 
+from ..inputs import Signal
 from ..interactions import rating_values
 from ..methods.agreement import euclidean_similarity
 from ..options import Options
@@ -64,6 +65,12 @@ def _bought_together(data: Dataset, options: Options) -> Links:
     return _cosines(baskets, options.shrinkage, TOGETHER)
 
 
+def _mostly_loans(data: Dataset) -> bool:
+    activity = data.snapshot.activity
+    on_receipts = activity.signals[activity.receipts != 0]
+    return 2 * int((on_receipts == Signal.BORROWED).sum()) > len(on_receipts)
+
+
 def _ease(data: Dataset, arrays: Mapping[str, Array], similar: Links, width: int) -> Links:
     """Terms join in as if they were readers (Jeunen et al., 2020), to help seldom-read books."""
     # Two books say less about each other when they are two of a thousand.
@@ -92,6 +99,7 @@ def book_similarity(data: Dataset, arrays: Mapping[str, Array], options: Options
         **nearby.saved_as("nearby"),
         **books_within(data, AFTER, (width + 1) // 2).saved_as("after"),
         **_bought_together(data, options).saved_as("together"),
+        "together_by_loans": np.array([_mostly_loans(data)]),
     }
 
 

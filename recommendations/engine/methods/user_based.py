@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..interactions import rating_values
+from ..interactions import LIKED, rating_values
 from ..picks import Reason, ReasonKind
 from ..reading import Reading
 from ..rules import Ranking, best_first
@@ -11,6 +11,7 @@ from ..tables import Array, best, locate, totals
 from .agreement import cosine_similarity, euclidean_similarity
 
 FAME_DISCOUNT = 0.35
+FEWEST_ADMIRERS = 3
 APPEARANCES = 4000  # How many of other people's ratings a request may search for neighbours.
 
 
@@ -63,6 +64,18 @@ class Neighbourhood:
         # Every neighbourhood has read the best sellers: they say little about this one.
         rarity = np.exp(-FAME_DISCOUNT * model.fame[self._books])
         return totals(self._books, values * voices[self._neighbours] * rarity, model.size)
+
+    def admired(self) -> Array:
+        """A mask of the books that several neighbours liked, and that most who had them did.
+
+        With fewer, a shelf would be a stranger's own reading list. Shared dislikes are no taste.
+        """
+        model = self._reading.model
+        liked = model.histories.weights[self._places] >= LIKED
+        admirers = totals(self._books, liked, model.size)
+        readers = np.bincount(self._books, minlength=model.size)
+        has_taste = (self._reading.books.strengths > 0).any()
+        return (admirers >= FEWEST_ADMIRERS) & (2 * admirers > readers) & has_taste
 
     def _ratings(self) -> tuple[Array, Array, Array]:
         stars = self._reading.model.history_stars[self._places].astype(np.float64)
