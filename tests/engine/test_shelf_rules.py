@@ -194,12 +194,18 @@ def test_any_shelf_has_exactly_the_eligible_books_and_breaks_a_limit_last(case, 
         ({"title": "Tolkien 4-Book Boxed Set: The Hobbit"}, False),
         ({"title": "The Millennium Trilogy", "series": 7, "volume": 1, "last_volume": 3}, False),
         ({"title": "Wool Omnibus", "series": 7, "volume": 1}, True),
+        ({"title": "Burmese Days / George Orwell"}, True),
         ({"title": "Red Mars (Mars Trilogy)"}, True),
         ({"title": "Red Mars: The Mars Trilogy"}, True),
     ],
 )
 def test_a_collection_of_unknown_contents_is_not_for_its_authors_readers(details, offered):
-    shop = Shop([Book(1, authors=(1,)), Book(2, authors=(1,), **details), Book(3, authors=(2,))])
+    own = [
+        Book(1, (1,), title="1984"),
+        Book(2, (1,), **details),
+        Book(4, (1,), title="Animal Farm"),
+    ]
+    shop = Shop([*own, Book(3, authors=(2,))])
     assert (2 in ids(shop.visitor(rated({1: 5})).recommend("hybrid", 5))) == offered
     assert (2 in ids(shop.visitor().similar(1, "content", 5))) == offered
     assert 2 in ids(shop.visitor(rated({3: 5})).recommend("hybrid", 5))

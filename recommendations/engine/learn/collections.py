@@ -10,7 +10,7 @@ from ..tables import Array
 _BRACKETS = re.compile(r"\(.*\)")
 # "Trilogy" must end the main title: after a colon it usually names the series of one volume.
 _COLLECTION = re.compile(
-    r"\b(?:box(?:ed)?[ -]?set|omnibus|coffret|sammelband)\b| / "
+    r"\b(?:box(?:ed)?[ -]?set|omnibus|coffret|sammelband)\b"
     r"|^[^:]*\btrilog(?:y|ie|[ií]a)\s*(?::|$)",
     re.IGNORECASE,
 )
@@ -18,5 +18,13 @@ _COLLECTION = re.compile(
 
 def collections(books: Books) -> Array:
     """True where the title says so, unless the book is one numbered volume of a series."""
-    named = np.array([bool(_COLLECTION.search(_BRACKETS.sub("", t))) for t in books.titles], bool)
+    titles = [_BRACKETS.sub("", title).strip().casefold() for title in books.titles]
+    known = set(titles)
+
+    def holds_books(title: str) -> bool:
+        # A slash also sets off a translation or, in library records, the author.
+        joined = len(known.intersection(title.split(" / "))) > 1
+        return joined or bool(_COLLECTION.search(title))
+
+    named = np.array([holds_books(title) for title in titles], bool)
     return named & (np.isnan(books.volumes) | ~np.isnan(books.last_volumes))
