@@ -14,10 +14,10 @@ from .examples import Example
 FEWEST_EXAMPLES = 150
 HIDDEN = (64, 32)
 NETWORKS = 2
-EPOCHS = 6
+EPOCHS = 12
 BATCH = 16
 RATE = 0.004
-CAUTION = 2000  # The pull back toward the defaults is this over the number of examples.
+CAUTION = 2000  # With this many examples the pull back toward the defaults is 1; with more, less.
 AVERAGING = 0.02
 
 
@@ -68,6 +68,7 @@ def _descend(features: Array, targets: Array, offsets: Array, prior: Array, seed
     parts = [prior.copy(), *layer(len(prior), HIDDEN[0]), *layer(*HIDDEN), output]
     anchors = [prior, *map(np.zeros_like, parts[1:])]
     averages, momenta, variances = ([np.zeros_like(part) for part in parts] for _ in range(3))
+    pull = (CAUTION / len(features)) ** 1.5
     batches = [
         batch
         for _ in range(EPOCHS)
@@ -82,7 +83,7 @@ def _descend(features: Array, targets: Array, offsets: Array, prior: Array, seed
             momentum += 0.1 * (slope - momentum)
             variance += 0.01 * (slope**2 - variance)
             move = momentum / (np.sqrt(variance / (1 - 0.99**step)) + 1e-6)
-            part -= rate * (move + CAUTION / len(features) * (part - anchor))
+            part -= rate * (move + pull * (part - anchor))
             average += max(AVERAGING, 1 / step) * (part - average)
     return Ranker(*averages)
 
