@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 .PHONY: demo test lint bench
 
 demo: $(VENV)/.installed
-	@$(BIN)/python manage.py demo --port $(PORT) $(if $(DATA),"$(DATA)")
+	@exec $(BIN)/python manage.py demo --port $(PORT) $(if $(DATA),"$(DATA)")
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(ARGS)

@@ -4,7 +4,6 @@ import io
 import time
 
 from benchmarks.harness import Bench
-from bookstore.catalog.index import current_index
 from bookstore.catalog.models import Book, Genre
 from bookstore.catalog.refresh import refresh_books
 from bookstore.core.tables.writing import csv_chunks
@@ -17,9 +16,6 @@ LIBRARY_ROWS = 2000
 
 
 def run(bench: Bench) -> None:
-    started = time.perf_counter()
-    current_index()
-    bench.report("search index, once in each process", f"{time.perf_counter() - started:.2f} s")
     _search(bench)
     _browse(bench)
     _library(bench)

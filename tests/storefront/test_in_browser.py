@@ -1,12 +1,11 @@
 """The storefront in Chromium."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
 from bookstore.readers.models import Rating
 from tests.factories import PASSWORD, make_book, make_reader, rate
+from tests.servers import wait_until
 from tests.shops import make_small_shop
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -15,6 +14,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 def point_at(scope, stars):
     """Where that many stars end, less a little."""
     widget = scope.locator(".stars").first
+    widget.page.wait_for_load_state()  # Until then it may be unstyled, and its script absent.
     box = widget.bounding_box()
     return widget, {"x": box["width"] * (stars - 0.2) / 5, "y": box["height"] / 2}
 
@@ -153,13 +153,14 @@ def test_lists_filter_and_grow_in_place(open_page, monkeypatch):
 
 def test_a_shelf_is_credited_with_what_follows_a_click(open_page, shelf_counts):
     ann, book = make_reader("ann"), make_book("Dune")
-    with (page := open_page("/shelves/popular/", reader=ann)).expect_response("**/engagement/"):
-        pass
+    page = open_page("/my/books/", reader=ann)
+    with page.expect_response("**/engagement/"):
+        page.goto("/shelves/popular/")
     page.locator(".card > a").click()
-    expect(page).to_have_url(re.compile(f"{book.get_absolute_url()}$"))
+    page.wait_for_url(f"**{book.get_absolute_url()}")
     give(page, 5)
     expect(toast(page)).to_contain_text("5 stars")
-    assert shelf_counts() == {"popular": (1, 1, 0, 1)}
+    wait_until(lambda: shelf_counts() == {"popular": (1, 1, 0, 1)}, "the counts", seconds=10)
 
 
 def test_a_cover_that_fails_to_load_leaves_no_mark(open_page):
