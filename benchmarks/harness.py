@@ -97,7 +97,7 @@ class Bench:
         """
         with threadpool_limits(1):  # As in the web processes of `serve`.
             pairs = [
-                (self.answer(prepare(number)), self.answer(self.back_end.get("/api/floor/")))
+                (self.answer(prepare(number)), self._floor())
                 for number in range(WARM_UP_CALLS + self.calls)
             ][WARM_UP_CALLS:]
         seconds, floors = zip(*pairs, strict=True)
@@ -145,6 +145,10 @@ class Bench:
         )
         times = f"{ratio:.1f}×" if ratio else ""
         print(f"| {name} | {figures} | {beside} | {times} | {verdict} |", flush=True)
+
+    def _floor(self) -> float:
+        """The third of three. Right after a heavy request it is slower, which flatters a ratio."""
+        return [self.answer(self.back_end.get("/api/floor/")) for _ in range(3)][-1]
 
     def _sample(self, model: Any, count: int) -> list[Any]:
         ids = self.random.choices(list(model.objects.values_list("pk", flat=True)), k=count)
