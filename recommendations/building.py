@@ -20,6 +20,7 @@ from recommendations.models import LiveModel, ModelVersion
 from recommendations.publishing import publish, publish_extension
 from recommendations.snapshot import take_snapshot
 from recommendations.snapshot.books import read_books
+from recommendations.trusted_totals import save_trusted_totals
 
 HELD = "Staff went back to an earlier model, which stays until it is released on the dashboard."
 # Fitting the ranker is the slow part of a build, and its weights drift slowly.
@@ -47,6 +48,7 @@ def rebuild_model(run: JobRun, *, routine: bool = False) -> dict[str, Any]:
     data_as_of, revisions = timezone.now(), Revision.current()
     run.report("Reading the shop's data", 0)
     snapshot = take_snapshot()
+    save_trusted_totals(snapshot)
     version = ModelVersion(
         format=FORMAT,
         options=repr(options),

@@ -15,6 +15,8 @@ def make_book(title="A Book", *, authors=(), genres=(), series=None, editions=()
     """`authors`, `genres` and `series` are names; `editions` are dicts of Edition's fields."""
     if series:
         fields["series"] = Series.objects.get_or_create(name=series)[0]
+    fields["trusted_ratings"] = fields.get("rating_count", 0)
+    fields["trusted_stars"] = fields.get("star_sum", 0)
     book = Book.objects.create(title=title, **fields)
     for position, name in enumerate(authors):
         author = Author.objects.get_or_create(name=name)[0]

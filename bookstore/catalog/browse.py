@@ -66,12 +66,12 @@ def languages() -> list[str]:
 
 
 def known_facts() -> frozenset[str]:
-    """Which of "year", "pages" and "rating_count" any visible book has."""
+    """Which of "year", "pages" and "weighed_ratings" any visible book has."""
     return current_index().listing.known
 
 
 def useful_sorts() -> list[Sort]:
-    needs = {Sort.RATING: "rating_count", Sort.NEWEST: "year", Sort.OLDEST: "year"}
+    needs = {Sort.RATING: "weighed_ratings", Sort.NEWEST: "year", Sort.OLDEST: "year"}
     known = known_facts()
     return [sort for sort in Sort if sort not in needs or needs[sort] in known]
 
@@ -131,8 +131,8 @@ def _sort_key(listing: Listing, sort: Sort) -> NDArray[Any]:
         case Sort.POPULAR:
             return -listing.fame
         case Sort.RATING:
-            stars, count = facts["star_sum"], facts["rating_count"]
-            average = stars.sum() / max(count.sum(), 1)
+            stars, count = facts["weighed_stars"], facts["weighed_ratings"]
+            average = stars.sum() / (count.sum() or 1)
             return -((stars + PRIOR_RATINGS * average) / (count + PRIOR_RATINGS)) * (count > 0)
         case Sort.NEWEST:
             return -facts["year"]

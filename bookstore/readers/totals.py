@@ -29,13 +29,22 @@ def adjust_rating_totals(book_id: int, *, reader_id: int, count: int, stars: flo
         raise Refusal("This book is no longer in the catalogue.")
 
 
-def add_to_totals(additions: Mapping[int, tuple[int, float, int]]) -> None:
-    """Adds ratings, stars and copies sold to each book, locking the books in order."""
+def add_to_totals(
+    additions: Mapping[int, tuple[int, float, int]], *, trusted: bool = False
+) -> None:
+    """Adds ratings, stars and copies sold to each book, locking the books in order.
+
+    Trusted ratings count in public orders at once. The others wait for a rebuild to weigh them.
+    """
+    columns = Book.TOTALS + Book.TRUSTED_TOTALS
+    assignments = ", ".join(f"{column} = {column} + %s" for column in columns)
     with connection.cursor() as cursor:
         cursor.executemany(
-            "UPDATE catalog_book SET rating_count = rating_count + %s, star_sum = star_sum + %s, "
-            "copies_sold = copies_sold + %s WHERE id = %s",
-            [(*additions[book_id], book_id) for book_id in sorted(additions)],
+            f"UPDATE catalog_book SET {assignments} WHERE id = %s",
+            [
+                (count, stars, copies, count * trusted, stars * trusted, book_id)
+                for book_id, (count, stars, copies) in sorted(additions.items())
+            ],
         )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from bookstore.catalog import standing
 from bookstore.catalog.models import Book, BookGenre, Credit
 from recommendations.engine.inputs import History
 from recommendations.engine.picks import Pick, Reason, ReasonKind
@@ -36,7 +37,7 @@ def stopgap_picks(
     if history.muted_author_ids:
         books = books.exclude(authors__in=history.muted_author_ids)
     # Each star above or below the middle counts, as does each copy sold.
-    renown = F("star_sum") - 2.5 * F("rating_count") + F("copies_sold")
+    renown = standing.STARS - 2.5 * standing.RATINGS + F("copies_sold")
     rows = books.annotate(renown=renown).order_by(*order).values_list("pk", "renown")
     return [
         Pick(

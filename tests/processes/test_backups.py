@@ -39,6 +39,7 @@ def test_a_shop_moves_from_sqlite_to_postgresql_whole(embedded, production, tmp_
     cover.write_bytes(b"a cover")
     embedded.serve("web")
     assert embedded.rate("newcomer", 1, 3.5).ok
+    embedded.run("rebuild")  # As the restore will, and it weighs the new rating.
 
     before, after = tmp_path / "before.zip", tmp_path / "after.zip"
     embedded.run("backup", before)

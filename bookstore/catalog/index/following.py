@@ -10,6 +10,7 @@ import numpy as np
 from django.db.models import Count, QuerySet
 from django.utils import timezone
 
+from bookstore.catalog import standing
 from bookstore.catalog.index.listing import FACTS, TOTALS, Listing
 from bookstore.catalog.index.words import Words
 from bookstore.catalog.models import Book, BookGenre
@@ -28,7 +29,7 @@ class Index:
     listing: Listing
     words: Words
     catalogue_revision: int
-    activity_revision: int
+    totals_revisions: tuple[int, int]
     read_at: datetime
     recent_stamps: dict[datetime, int]  # Within LATEST_COMMIT of `read_at`: how many books each.
     totals_read_at: float = field(default_factory=time.monotonic)
@@ -55,7 +56,12 @@ def _is_behind(index: Index, revisions: dict[str, int]) -> bool:
 
 def _totals_are_due(index: Index, revisions: dict[str, int]) -> bool:
     due = index.totals_read_at + len(index.listing) // BOOKS_PER_SECOND_OF_STALE_TOTALS
-    return index.activity_revision != revisions[Revision.Topic.ACTIVITY] and time.monotonic() >= due
+    return index.totals_revisions != _totals_revisions(revisions) and time.monotonic() >= due
+
+
+def _totals_revisions(revisions: dict[str, int]) -> tuple[int, int]:
+    """A new model means that ratings have been weighed again."""
+    return revisions[Revision.Topic.ACTIVITY], revisions[Revision.Topic.MODEL]
 
 
 def _caught_up(index: Index, revisions: dict[str, int]) -> Index:
@@ -63,11 +69,11 @@ def _caught_up(index: Index, revisions: dict[str, int]) -> Index:
     if revision != index.catalogue_revision:
         index = _with_changes(index, revision) or _read_all(revisions)
     if _totals_are_due(index, revisions):
-        totals = Book.objects.exclude(rating_count=0, copies_sold=0).values_list("pk", *TOTALS)
+        totals = _weighed(Book.objects.exclude(rating_count=0, copies_sold=0))
         index = replace(
             index,
-            listing=index.listing.with_totals(list(totals)),
-            activity_revision=revisions[Revision.Topic.ACTIVITY],
+            listing=index.listing.with_totals(list(totals.values_list("pk", *TOTALS))),
+            totals_revisions=_totals_revisions(revisions),
             totals_read_at=time.monotonic(),
         )
     return index
@@ -77,8 +83,8 @@ def _read_all(revisions: dict[str, int]) -> Index:
     now = timezone.now()
     stamps = _stamps_since(now)
     listing, texts = _read(Book.objects.all(), BookGenre.objects.all())
-    catalogue, activity = revisions[Revision.Topic.CATALOGUE], revisions[Revision.Topic.ACTIVITY]
-    return Index(listing, Words().with_texts(texts), catalogue, activity, now, stamps)
+    catalogue, totals = revisions[Revision.Topic.CATALOGUE], _totals_revisions(revisions)
+    return Index(listing, Words().with_texts(texts), catalogue, totals, now, stamps)
 
 
 def _with_changes(index: Index, revision: int) -> Index | None:
@@ -115,7 +121,11 @@ def _stamps_since(moment: datetime) -> dict[datetime, int]:
     return dict(books.values_list("updated_at").annotate(books=Count("*")))
 
 
+def _weighed(books: QuerySet[Book]) -> QuerySet[Any]:
+    return books.annotate(weighed_ratings=standing.RATINGS, weighed_stars=standing.STARS)
+
+
 def _read(books: QuerySet[Book], links: QuerySet[BookGenre]) -> tuple[Listing, dict[int, str]]:
-    rows: list[Any] = sorted(books.values_list(*FACTS))
+    rows: list[Any] = sorted(_weighed(books).values_list(*FACTS))
     listing = Listing.of(rows, list(links.order_by().values_list("book_id", "genre_id")))
     return listing, {row[0]: row[-1] for row in rows}

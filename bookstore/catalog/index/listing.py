@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bookstore.catalog.index.segment import ARTICLES
 
-# The fields of Book that are kept. An unknown year or length is NaN, which no filter lets through.
+# What is kept of a book. An unknown year or length is NaN, which no filter lets through.
 FACTS = {
     "id": "i8",
     "hidden": "?",
@@ -18,12 +18,12 @@ FACTS = {
     "year": "f4",
     "pages": "f4",
     "language": "S8",
-    "rating_count": "f4",
-    "star_sum": "f4",
+    "weighed_ratings": "f4",
+    "weighed_stars": "f4",
     "copies_sold": "f4",
     "search_text": "S48",  # Only its beginning, to sort by title.
 }
-TOTALS = ("rating_count", "star_sum", "copies_sold")
+TOTALS = ("weighed_ratings", "weighed_stars", "copies_sold")
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,8 @@ class Listing:
     @cached_property
     def fame(self) -> NDArray[np.float32]:
         """From 0 to 1, by the logarithm of ratings and sales."""
-        fame = np.log1p(self.facts["rating_count"] + self.facts["copies_sold"].clip(0))
-        return fame / fame.max(initial=1)
+        fame = np.log1p(self.facts["weighed_ratings"] + self.facts["copies_sold"].clip(0))
+        return fame / (fame.max(initial=0) or 1)
 
     @cached_property
     def languages(self) -> list[str]:
@@ -62,7 +62,7 @@ class Listing:
     @cached_property
     def known(self) -> frozenset[str]:
         visible = ~self.facts["hidden"]
-        names = ("year", "pages", "rating_count")
+        names = ("year", "pages", "weighed_ratings")
         return frozenset(name for name in names if np.nan_to_num(self.facts[name][visible]).any())
 
     def rows_of(self, ids: NDArray[np.int64]) -> NDArray[np.intp]:

@@ -17,6 +17,7 @@ class Book(models.Model):
     """A work, whatever editions it has. After changing one, call `refresh_books`."""
 
     TOTALS = ("rating_count", "star_sum", "copies_sold")
+    TRUSTED_TOTALS = ("trusted_ratings", "trusted_stars")
 
     public_id = models.CharField("book id", max_length=100, unique=True, default=new_book_id)
     title = models.CharField(max_length=500)
@@ -61,6 +62,9 @@ class Book(models.Model):
     rating_count = models.IntegerField(default=0, editable=False)
     star_sum = models.FloatField(default=0, editable=False)  # Halves add up exactly.
     copies_sold = models.IntegerField(default=0, editable=False)
+    # The first two, with each rating weighed by the trust in it. Every rebuild sets them.
+    trusted_ratings = models.FloatField(default=0, editable=False)
+    trusted_stars = models.FloatField(default=0, editable=False)
 
     objects = BookQuerySet.as_manager()
 
@@ -90,7 +94,7 @@ class Book(models.Model):
             kwargs["update_fields"] = [
                 field.name
                 for field in self._meta.concrete_fields
-                if not field.primary_key and field.name not in self.TOTALS
+                if not field.primary_key and field.name not in self.TOTALS + self.TRUSTED_TOTALS
             ]
         super().save(*args, **kwargs)
 

@@ -103,7 +103,7 @@ def _save(
                 tally.kept += 1
         tally.added, tally.changed = len(added), len(changed)
         if not dry_run and (added or changed):
-            _write(kind, readers, added, changed)
+            _write(kind, readers, added, changed, source)
     return tally
 
 
@@ -148,7 +148,9 @@ def _replaces(date: datetime | None, source: Source, old: _Stored) -> bool:
     return date is not None or old.source == source or old.source in _SHOPS_SOURCES
 
 
-def _write(kind: _Kind, readers: Readers, added: list[Any], changed: list[Any]) -> None:
+def _write(
+    kind: _Kind, readers: Readers, added: list[Any], changed: list[Any], source: Source
+) -> None:
     readers.save_positions()
     if kind.model is Rating:
         counted = [row for row in added if row[0] not in readers.excluded]
@@ -158,7 +160,8 @@ def _write(kind: _Kind, readers: Readers, added: list[Any], changed: list[Any]) 
             stars[row[1]] += row[2]
         for reader, book, before, row in changed:
             stars[book] += 0 if reader in readers.excluded else row[0] - before
-        add_to_totals({book: (counts[book], total, 0) for book, total in stars.items()})
+        additions = {book: (counts[book], total, 0) for book, total in stars.items()}
+        add_to_totals(additions, trusted=source in _SHOPS_SOURCES)
     columns = [kind.value, kind.date, "position", "source"]
     added.sort()  # Neighbouring rows share their index pages.
     insert_rows(kind.model, ["reader_id", "book_id", *columns], added)
