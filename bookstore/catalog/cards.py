@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.core.files.storage import default_storage
 
 from bookstore.catalog.models.book import book_path
-from bookstore.core.batches import batched
+from bookstore.core.id_lists import IN_LIST, id_list
 from bookstore.core.sql import fetch_all
 
 
@@ -42,22 +42,19 @@ class BookCard(NamedTuple):
         return self.star_sum / self.rating_count if self.rating_count else None
 
 
-_SELECT_VISIBLE = """
-    SELECT b.id, b.public_id, b.title, b.slug, b.byline, b.year, b.series_id, s.name, b.volume,
-           b.last_volume, g.slug, b.cover, b.cover_url, b.in_stock, b.rating_count, b.star_sum
-    FROM catalog_book b
-    LEFT JOIN catalog_series s ON s.id = b.series_id
-    LEFT JOIN catalog_genre g ON g.id = b.main_genre_id
-    WHERE NOT b.hidden
+# PostgreSQL takes several times as long to plan two joins as to run these subqueries.
+_SELECT_VISIBLE = f"""
+    SELECT id, public_id, title, slug, byline, year, series_id,
+           (SELECT name FROM catalog_series WHERE id = b.series_id), volume, last_volume,
+           (SELECT slug FROM catalog_genre WHERE id = b.main_genre_id),
+           cover, cover_url, in_stock, rating_count, star_sum
+    FROM catalog_book b WHERE id {IN_LIST} AND NOT hidden
 """
 
 
 def cards_by_id(book_ids: Iterable[int]) -> dict[int, BookCard]:
     """In the order given. Hidden and deleted books are left out."""
     wanted = dict.fromkeys(map(int, book_ids))
-    found = {
-        row[0]: BookCard._make(row)
-        for batch in batched(wanted)
-        for row in fetch_all(f"{_SELECT_VISIBLE} AND b.id IN ({','.join(map(str, batch))})")
-    }
+    rows = fetch_all(_SELECT_VISIBLE, [id_list(wanted)]) if wanted else []
+    found = {row[0]: BookCard._make(row) for row in rows}
     return {book_id: found[book_id] for book_id in wanted if book_id in found}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class ReasonKind(StrEnum):
@@ -40,8 +41,7 @@ class ReasonKind(StrEnum):
     DISLIKED = "disliked"  # book_id: "Close to Dune, which was not for you".
 
 
-@dataclass(frozen=True, slots=True)
-class Reason:
+class Reason(NamedTuple):
     kind: ReasonKind
     book_id: int | None = None
     author_id: int | None = None
@@ -50,8 +50,7 @@ class Reason:
     stars: float | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Pick:
+class Pick(NamedTuple):
     book_id: int
     score: float  # Comparable only within one shelf.
     reason: Reason

@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, groupby
+from operator import attrgetter
 
 import numpy as np
 
@@ -60,11 +61,12 @@ class Recommender:
         self, rankings: Iterable[Ranking], limit: int, shown: Ids, avoid: Others, full: bool = False
     ) -> list[Pick]:
         model = self.model
-        chosen = fill(
-            model, rankings, limit, model.rows_of(shown), model.rows_of(list(avoid)), full
+        shown_rows, avoided = (
+            model.rows_of(list(ids)).tolist() if ids else [] for ids in (shown, avoid)
         )
+        chosen = fill(model, rankings, limit, shown_rows, avoided, full)
         picks = []
-        for ranking, run in groupby(chosen, lambda candidate: candidate.ranking):
+        for ranking, run in groupby(chosen, attrgetter("ranking")):
             books = list(run)
             rows = np.array([book.row for book in books])
             stars = (ranking.stars or self._stars)(rows).tolist()
@@ -76,7 +78,8 @@ class Recommender:
         among = self._eligible.in_order
         match strategy:
             case "hybrid":
-                yield Ranking(self._hybrid.batches(), lambda rows: reasons(self._hybrid, rows))
+                hybrid = self._hybrid
+                yield Ranking(hybrid.batches(), lambda rows: reasons(hybrid, hybrid.score(rows)))
             case "item":
                 yield item_based.ranking(self._reading, among)
             case "user":
@@ -169,7 +172,8 @@ class Recommender:
     def top_genres(self, n: int) -> list[int]:
         """The genres that the reader likes most or has chosen, but none that they have muted."""
         model, liking = self.model, favourites.genres(self._reading)
-        liking[np.isin(model.genre_ids, self._history.muted_genre_ids)] = 0
+        if muted := self._history.muted_genre_ids:
+            liking[np.isin(model.genre_ids, muted)] = 0
         return model.genre_ids[best(liking, min(n, int((liking > 0).sum())))].tolist()
 
     def similar(
@@ -221,9 +225,9 @@ class Recommender:
         rows = self.model.rows_of([book_id])
         if not len(rows):
             return Pick(book_id, 0, Reason(ReasonKind.CATALOGUE))
-        reason = objection(self._hybrid, rows[0]) or reasons(self._hybrid, rows)[0]
-        score, stars = self._hybrid.scores(rows)[0], self._stars(rows)[0]
-        return _pick(self.model, rows[0], float(score), reason, float(stars))
+        scored = self._hybrid.score(rows)
+        reason = objection(self._hybrid, scored) or reasons(self._hybrid, scored)[0]
+        return _pick(self.model, rows[0], scored.scores.item(), reason, self._stars(rows).item())
 
     def signals(self, book_ids: Ids) -> list[dict[str, float]]:
         """The ranker's named inputs, for staff; none for an unknown book."""
@@ -247,4 +251,4 @@ class Recommender:
 
 
 def _pick(model: Model, row: int, score: float, reason: Reason, stars: float) -> Pick:
-    return Pick(int(model.book_ids[row]), score, reason, None if math.isnan(stars) else stars)
+    return Pick(model.book_ids.item(row), score, reason, None if math.isnan(stars) else stars)

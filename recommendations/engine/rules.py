@@ -1,10 +1,11 @@
 """The shelf rules: which books a reader may be offered, and how many of a kind."""
 
-from collections import Counter
+import math
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -83,28 +84,61 @@ def by_score(rows: Array, scores: Array) -> tuple[Array, Array]:
     return rows[order], scores[order]
 
 
+def best_among(scores: Array, among: Array, count: int) -> Array:
+    """The rows of a mask with the highest scores, best first.
+
+    The best of all score no less than the best of a sample, which rules out nearly all at once.
+    """
+    step = math.isqrt(len(scores) // (count + 1))
+    if step > 2 and len(sample := -scores[::step][among[::step]]) > count:
+        sample.partition(count)
+        among = among & ~(scores < -sample[count])
+    rows = among.nonzero()[0]
+    return rows[best(scores[rows], count)]
+
+
 def best_first(scores: Array, among: Array, first: int = 64) -> Iterator[tuple[Array, Array]]:
     """The rows of a mask in ever larger batches, so that a short shelf sorts little."""
-    rows = np.flatnonzero(among)
-    while len(rows):
-        places = best(scores[rows], first)
-        yield rows[places], scores[rows[places]]
-        rows, first = np.delete(rows, places), first * 4
+    while len(rows := best_among(scores, among, first)):
+        yield rows, scores[rows]
+        among, first = among.copy(), first * 4
+        among[rows] = False
 
 
-@dataclass(frozen=True, slots=True)
-class Candidate:
+class Candidate(NamedTuple):
     row: int
     score: float
     ranking: Ranking
-    limits: tuple[tuple[int, int], ...]
+    groups: list[int]
 
 
-def _limits(model: Model, row: int) -> tuple[tuple[int, int], ...]:
-    """Each group that the book belongs to, as (how many of it a window may hold, its row)."""
-    authors = tuple((MOST_BY_AN_AUTHOR, author) for author in model.authors[row].tolist())
-    series = int(model.series[row])
-    return (*authors, (MOST_OF_A_SERIES, series)) if series >= 0 else authors
+def _groups(model: Model, row: int) -> list[int]:
+    """The rows of a book's authors and, counted down from -1, of its series."""
+    groups, series = model.authors[row].tolist(), model.series.item(row)
+    return [*groups, -1 - series] if series >= 0 else groups
+
+
+class _Window:
+    """The books that the next one will share a window with, and the groups that they fill."""
+
+    def __init__(self) -> None:
+        self._books: deque[list[int]] = deque()
+        self._counts: dict[int, int] = defaultdict(int)
+        self.filled: set[int] = set()
+
+    def add(self, groups: list[int]) -> None:
+        self._books.append(groups)
+        self._count(groups, 1)
+        if len(self._books) == WINDOW:
+            self._count(self._books.popleft(), -1)
+
+    def _count(self, groups: list[int], change: int) -> None:
+        for group in groups:
+            self._counts[group] += change
+            if self._counts[group] < (MOST_OF_A_SERIES if group < 0 else MOST_BY_AN_AUTHOR):
+                self.filled.discard(group)
+            else:
+                self.filled.add(group)
 
 
 def _candidates(model: Model, rankings: Iterable[Ranking], seen: set[int]) -> Iterator[Candidate]:
@@ -113,36 +147,41 @@ def _candidates(model: Model, rankings: Iterable[Ranking], seen: set[int]) -> It
             for row, score in zip(rows.tolist(), scores.tolist(), strict=True):
                 if row not in seen:
                     seen.add(row)
-                    yield Candidate(row, score, ranking, _limits(model, row))
+                    yield Candidate(row, score, ranking, _groups(model, row))
 
 
 def fill(
-    model: Model, rankings: Iterable[Ranking], limit: int, shown: Array, avoid: Array, full: bool
+    model: Model,
+    rankings: Iterable[Ranking],
+    limit: int,
+    shown: list[int],
+    avoid: list[int],
+    full: bool,
 ) -> list[Candidate]:
     """Take the best books that keep any ten varied, from each ranking in turn.
 
     A book that would break a limit waits for a later place. When only such books remain, a
     shelf that must be `full` takes them, and any other ends.
     """
-    candidates = _candidates(model, rankings, {*shown.tolist(), *avoid.tolist()})
-    placed = [_limits(model, row) for row in shown[1 - WINDOW :].tolist()]
-    counts = Counter(group for groups in placed for group in groups)
+    candidates = _candidates(model, rankings, {*shown, *avoid})
+    window = _Window()
+    for row in shown[1 - WINDOW :]:
+        window.add(_groups(model, row))
+    fits = window.filled.isdisjoint
     waiting: list[Candidate] = []
     shelf: list[Candidate] = []
 
-    def fits(candidate: Candidate) -> bool:
-        return all(counts[group] < group[0] for group in candidate.limits)
-
-    while len(shelf) < limit:
-        place = next((place for place, book in enumerate(waiting) if fits(book)), None)
-        while place is None and len(waiting) < MOST_WAITING and (book := next(candidates, None)):
-            place = len(waiting) if fits(book) else None
+    def next_that_fits() -> Candidate | None:
+        for place, early in enumerate(waiting):
+            if fits(early.groups):
+                return waiting.pop(place)
+        while len(waiting) < MOST_WAITING and (book := next(candidates, None)):
+            if fits(book.groups):
+                return book
             waiting.append(book)
-        if place is None and not (full and waiting):
-            break
-        shelf.append(waiting.pop(place or 0))
-        placed.append(shelf[-1].limits)
-        counts.update(placed[-1])
-        if len(placed) >= WINDOW:
-            counts.subtract(placed[-WINDOW])
+        return waiting.pop(0) if full and waiting else None
+
+    while len(shelf) < limit and (chosen := next_that_fits()):
+        shelf.append(chosen)
+        window.add(chosen.groups)
     return shelf

@@ -23,7 +23,7 @@ def next_volumes(series: Array, first: Array, last: Array, furthest: Array) -> A
         np.minimum.at(volumes, series[among], first[among])
         return volumes[series]
 
-    whole = earliest(ahead & (first % 1 == 0) & (first > 0))
+    whole = earliest(ahead & (np.floor(first) == first) & (first > 0))
     due = np.where(np.isinf(whole), earliest(ahead), whole)
     novella_on_the_way = single & np.isfinite(reached) & (first < due)
     # A box set stands in only for a volume that the shop lacks on its own.
@@ -34,8 +34,10 @@ def next_volumes(series: Array, first: Array, last: Array, furthest: Array) -> A
 def collections_that_may_hold(model: Model, rows: Array) -> Array:
     """The collections by these books' authors. Within one series, the volume numbers decide."""
     sets = model.collections
-    by_author = same_group(model.lead_authors[sets], model.lead_authors[rows])
-    return sets[(by_author & ~same_group(model.series[sets], model.series[rows])).any(axis=1)]
+    by_author = same_group(model.lead_authors[sets], model.lead_authors[rows]).ravel().nonzero()[0]
+    sets, books = sets[by_author // max(len(rows), 1)], rows[by_author % max(len(rows), 1)]
+    series = model.series[sets]
+    return sets[(series < 0) | (series != model.series[books])]
 
 
 def offerable(model: Model, books: Interactions, listed: Array | None) -> tuple[Array, Array]:
@@ -44,33 +46,37 @@ def offerable(model: Model, books: Interactions, listed: Array | None) -> tuple[
     The model already knows each series' opening, so only the series that this reader has
     begun, or whose opening is no longer listed, are worked out here.
     """
-    read = books[books.opened & (model.series[books.books] >= 0)]
-    touched = model.series[read.books]
+    opened = books.opened
+    in_series = (opened & (model.series[books.books] >= 0)).nonzero()[0]
+    read, strengths = books.books[in_series], books.strengths[in_series]
+    is_touched = np.zeros(len(model.series_ids) + 1, bool)  # The last is for books in none.
+    is_touched[model.series[read]] = True
     if listed is not None and not listed.all():
-        touched = np.concatenate([touched, model.series[model.openers & ~listed]])
-    touched = np.unique(touched[touched >= 0])
+        is_touched[model.series[model.openers & ~listed]] = True
+    touched = is_touched[:-1].nonzero()[0]
     permitted = model.openers.copy()
-    repeats = collections_that_may_hold(model, books.books[books.opened])
+    repeats = collections_that_may_hold(model, books.books[opened])
     permitted[repeats] = False
     if not len(touched):
         return permitted, touched
 
     series, places = model.books_by_series.entries(touched)
-    rows = model.books_by_series.items[places]
+    rows = model.books_by_series.items[places].astype(np.intp)
     if listed is not None:
-        series, rows = series[listed[rows]], rows[listed[rows]]
+        kept = listed[rows]
+        series, rows = series[kept], rows[kept]
     first, last = model.volumes[rows], model.last_volumes[rows]
 
-    read_series = touched.searchsorted(model.series[read.books])
-    read_first = model.volumes[read.books]
-    read_last = np.fmax(read_first, model.last_volumes[read.books])
+    read_series = touched.searchsorted(model.series[read])
+    read_first = model.volumes[read]
+    read_last = np.fmax(read_first, model.last_volumes[read])
     furthest = np.full(len(touched), -np.inf, np.float32)
     np.fmax.at(furthest, read_series, read_last)
 
-    free = model.any_order[rows] | np.isnan(first)
+    any_order = model.any_order[rows]
+    free = any_order | np.isnan(first)
     due = next_volumes(series, first, last, furthest)
-    if model.any_order[rows].any():
-        check = np.flatnonzero(model.any_order[rows])
+    if len(check := any_order.nonzero()[0]):
         free[check] &= ~(
             (series[check, None] == read_series)
             & (first[check, None] <= read_last)
@@ -78,9 +84,9 @@ def offerable(model: Model, books: Interactions, listed: Array | None) -> tuple[
         ).any(1)
 
     # Disliked on the whole, or given up at the furthest volume.
-    disliked = totals(read_series, read.strengths, len(touched)) < 0
-    given_up = (read.strengths < 0) & (read_last == furthest[read_series])
-    disliked[read_series[given_up & ~model.any_order[read.books]]] = True
+    disliked = totals(read_series, strengths, len(touched)) < 0
+    given_up = (strengths < 0) & (read_last == furthest[read_series])
+    disliked[read_series[given_up & ~model.any_order[read]]] = True
 
     permitted[rows] = (free | due) & ~disliked[series]
     permitted[repeats] = False

@@ -1,6 +1,6 @@
 """Books like one book, whoever is looking."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import numpy as np
@@ -8,51 +8,65 @@ import numpy as np
 from .model import Model
 from .picks import Reason, ReasonKind
 from .rules import Ranking, best_first
-from .tables import Array
+from .tables import Array, run_starts
 
 SimilarKind = Literal["blend", "readers", "content", "bought_together"]
 _BY_READERS = {"similar": 1.0, "after": 0.7, "nearby": 0.7, "together": 0.5}
+_READERS_WEIGHTS = np.array(list(_BY_READERS.values()))
+_CONTENT_WEIGHTS = {"readers": 0.0, "blend": 0.4, "content": 1.0}
 EASE = 2.0
 LEAST_LIKENESS = 0.1
 
 
 def _reason(model: Model, seed: int, row: int, by_readers: bool) -> Reason:
-    series, author = model.series[row], model.lead_authors[row]
-    if series >= 0 and series == model.series[seed]:
-        return Reason(ReasonKind.SAME_SERIES, series_id=int(model.series_ids[series]))
+    series, author = model.series.item(row), model.lead_authors.item(row)
+    if series >= 0 and series == model.series.item(seed):
+        return Reason(ReasonKind.SAME_SERIES, series_id=model.series_ids.item(series))
     if by_readers:
-        return Reason(ReasonKind.ALSO_LIKED, int(model.book_ids[seed]))
-    if author >= 0 and author == model.lead_authors[seed]:
-        return Reason(ReasonKind.SAME_AUTHOR, author_id=int(model.author_ids[author]))
-    return Reason(ReasonKind.SIMILAR_CONTENT, int(model.book_ids[seed]))
+        return Reason(ReasonKind.ALSO_LIKED, model.book_ids.item(seed))
+    if author >= 0 and author == model.lead_authors.item(seed):
+        return Reason(ReasonKind.SAME_AUTHOR, author_id=model.author_ids.item(author))
+    return Reason(ReasonKind.SIMILAR_CONTENT, model.book_ids.item(seed))
+
+
+def _linked(model: Model, seed: int, names: Sequence[str]) -> tuple[Array, Array]:
+    """The rows that any of these tables links to the seed, in order, and (tables, rows) weights."""
+    tables = [getattr(model, name) for name in names]
+    linked = np.concatenate([links.rows[seed] for links in tables], dtype=np.intp)
+    rows = np.sort(linked)
+    rows = rows[run_starts(rows)]
+    places = np.empty(model.size, np.int32)
+    places[rows] = np.arange(len(rows))
+    sources = np.arange(len(tables)).repeat([links.rows.shape[1] for links in tables])
+    weights = np.zeros((len(tables), len(rows)))
+    weights[sources, places[linked]] = np.concatenate([links.weights[seed] for links in tables])
+    return rows, weights
+
+
+def _by_readers(model: Model, seed: int, rows: Array, weights: Array) -> Array:
+    readers = _READERS_WEIGHTS @ weights[: len(_BY_READERS)]
+    # EASE also learns from terms, so it speaks for readers only where some had both books.
+    readers += EASE * weights[len(_BY_READERS)] * (readers > 0)
+    subject = np.maximum(model.content_vectors.take(rows, axis=0) @ model.content_vectors[seed], 0)
+    # A few shared readers are often chance. A shared subject and wide readership make it likelier.
+    return readers * ((0.4 + subject) * np.exp(model.star_biases[rows] / 2))
 
 
 def _neighbours(model: Model, seed: int, kind: SimilarKind, among: Array) -> Ranking:
-    tables = [getattr(model, name) for name in (*_BY_READERS, "ease", "content")]
-    rows, places = np.unique(np.hstack([links.rows[seed] for links in tables]), return_inverse=True)
-    sources = np.arange(len(tables)).repeat([links.rows.shape[1] for links in tables])
-    weights = np.zeros((len(tables), len(rows)))
-    weights[sources, places] = np.hstack([links.weights[seed] for links in tables])
-    readers, (ease, content) = list(_BY_READERS.values()) @ weights[:-2], weights[-2:]
-    # EASE also learns from terms, so it speaks for readers only where some had both books.
-    readers += EASE * ease * (readers > 0)
-    subject = (model.content_vectors[rows] @ model.content_vectors[seed]).clip(0)
-    # A few shared readers are often chance. A shared subject and wide readership make it likelier.
-    readers *= (0.4 + subject) * np.exp(model.star_biases[rows] / 2)
-    content *= 1 + 0.1 * model.fame[rows]
-    if kind == "readers":
-        content[:] = 0
-    elif kind == "content":
-        readers[:] = 0
-    else:
-        content *= 0.4
+    names = ("content",) if kind == "content" else (*_BY_READERS, "ease", "content")
+    rows, weights = _linked(model, seed, names)
+    open_to_offer = among[rows].nonzero()[0]
+    rows, weights = rows[open_to_offer], weights.take(open_to_offer, axis=1)
+    readers = 0 if kind == "content" else _by_readers(model, seed, rows, weights)
+    content = weights[-1] * (1 + 0.1 * model.fame[rows]) * _CONTENT_WEIGHTS[kind]
     scores = readers + content
 
     def reasons(chosen: Array) -> list[Reason]:
-        by_readers = (readers > content)[rows.searchsorted(chosen)]
-        return [_reason(model, seed, *pair) for pair in zip(chosen, by_readers, strict=True)]
+        by_readers = (readers > content)[rows.searchsorted(chosen)].tolist()
+        pairs = zip(chosen.tolist(), by_readers, strict=True)
+        return [_reason(model, seed, *pair) for pair in pairs]
 
-    batches = best_first(scores, among[rows] & (scores > 0))
+    batches = best_first(scores, scores > 0)
     return Ranking(((rows[places], values) for places, values in batches), reasons)
 
 

@@ -7,18 +7,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bookstore.core.id_lists import IN_LIST, id_list
 from bookstore.core.sql import fetch_all
 from bookstore.core.text import fold
 from bookstore.readers.models import Reader
 from recommendations.engine.inputs import Activity, History, Signal
 from recommendations.snapshot.activity import join_events, read_activity, select_events
 
-_PREFERENCES = """
-    SELECT reader_id, 'favourite_genre_ids', genre_id FROM readers_reader_favourite_genres {where}
-    UNION ALL
-    SELECT reader_id, 'muted_genre_ids', genre_id FROM readers_reader_muted_genres {where}
-    UNION ALL
-    SELECT reader_id, 'muted_author_ids', author_id FROM readers_reader_muted_authors {where}
+_PREFERENCES = f"""
+    SELECT reader_id, 'favourite_genre_ids', genre_id FROM readers_reader_favourite_genres
+    WHERE reader_id {IN_LIST} UNION ALL
+    SELECT reader_id, 'muted_genre_ids', genre_id FROM readers_reader_muted_genres
+    WHERE reader_id {IN_LIST} UNION ALL
+    SELECT reader_id, 'muted_author_ids', author_id FROM readers_reader_muted_authors
+    WHERE reader_id {IN_LIST}
 """
 
 
@@ -40,14 +42,15 @@ class Audience:
         """In two queries, however many readers there are."""
         reader_ids = [int(reader.pk) for reader in readers]
         activity = read_activity(reader_ids)
-        where = f"WHERE reader_id IN ({','.join(map(str, reader_ids))})"
         preferences: dict[int, dict[str, list[int]]] = defaultdict(dict)
-        for reader_id, name, value in fetch_all(_PREFERENCES.format(where=where)):
+        for reader_id, name, value in fetch_all(_PREFERENCES, [id_list(reader_ids)] * 3):
             preferences[reader_id].setdefault(name, []).append(value)
         return [
             cls(
                 History(
-                    select_events(activity, np.flatnonzero(activity.reader_ids == reader.pk)),
+                    activity
+                    if len(readers) == 1
+                    else select_events(activity, np.flatnonzero(activity.reader_ids == reader.pk)),
                     reader_id=reader.pk,
                     birth_year=reader.birth_year,
                     region=fold(reader.region),
@@ -59,7 +62,7 @@ class Audience:
 
     @classmethod
     def visitor(cls, *, viewed: Sequence[int] = ()) -> "Audience":
-        return cls(History(_views(viewed)))
+        return cls(History(_views(viewed))) if viewed else STRANGER
 
     @classmethod
     def of_basket(cls, stars_by_book: Mapping[int, float | None]) -> "Audience":
@@ -98,3 +101,7 @@ def _just_now(
         in_order=np.ones(count, np.bool_),
         receipts=np.zeros(count, np.int64),
     )
+
+
+# Nothing is known of most callers, so they are all one audience.
+STRANGER = Audience(History(_views(())))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 from django.db.models import QuerySet
@@ -34,8 +34,9 @@ class ShelfFilter:
         catalogue = _catalogue_for(model, current_revisions()[Revision.Topic.CATALOGUE])
         stock = Filters(in_stock=self.needs_stock)
         choices = [stock._replace(genre_id=genre_id) for genre_id in self.genre_ids] or [stock]
-        allowed = np.logical_or.reduce([catalogue.passing(choice) for choice in choices])
+        allowed = reduce(np.logical_or, map(catalogue.passing, choices))
         if self.exclude:
+            allowed = allowed.copy()
             allowed[model.engine.rows_of(list(self.exclude))] = False
         return allowed, catalogue.passing(Filters())
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bookstore.catalog.cards import cards_by_id
+from bookstore.core.id_lists import IN_LIST, id_list
 from bookstore.core.sql import fetch_all
 from recommendations.engine.picks import Pick, Reason, ReasonKind
 from recommendations.shelves.items import Named, Shelf, ShelfItem, ShelfReason
@@ -90,10 +91,10 @@ def _with_note(item: ShelfItem, note: str | None) -> ShelfItem:
 
 
 def _read_names(**ids_by_table: set[int | None]) -> dict[tuple[str, int | None], Named]:
-    selects = [
-        f"SELECT '{table}', id, name, slug FROM catalog_{table} WHERE id IN ({listed})"
-        for table, ids in ids_by_table.items()
-        if (listed := ",".join(str(int(pk)) for pk in ids if pk))
-    ]
-    rows = fetch_all(" UNION ALL ".join(selects)) if selects else []
+    wanted = {table: id_list(filter(None, ids)) for table, ids in ids_by_table.items() if any(ids)}
+    selects = (
+        f"SELECT '{table}', id, name, slug FROM catalog_{table} WHERE id {IN_LIST}"
+        for table in wanted
+    )
+    rows = fetch_all(" UNION ALL ".join(selects), list(wanted.values())) if wanted else []
     return {(table, pk): Named(pk, name, slug) for table, pk, name, slug in rows}

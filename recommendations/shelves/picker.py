@@ -1,12 +1,15 @@
 """Chooses the books of one shelf: by the engine, by staff, or by the stopgap."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import Any
 
+from bookstore.core.models import Revision
+from bookstore.core.revisions import current_revisions
 from recommendations.engine.picks import Pick, Reason, ReasonKind
 from recommendations.engine.recommender import Recommender
-from recommendations.live import live_model
-from recommendations.shelves.audience import Audience
+from recommendations.live import OpenModel, live_model
+from recommendations.shelves.audience import STRANGER, Audience
 from recommendations.shelves.filters import ShelfFilter
 from recommendations.shelves.keys import ABOUT_A_BOOK, SIMILAR_KINDS, STRATEGY_KINDS, Kind, ShelfKey
 from recommendations.shelves.merchandising import blocked_from, pinned_to, running_staff_shelves
@@ -21,11 +24,7 @@ class Picker:
         self.audience = audience
         self.model = live_model()
         self._filter = shelf_filter
-        self.recommender = (
-            Recommender(self.model.engine, audience.history, *shelf_filter.masks(self.model))
-            if self.model
-            else None
-        )
+        self.recommender = self.model and _recommender_for(self.model, audience, shelf_filter)
 
     def picks(
         self, key: ShelfKey, limit: int, shown: Sequence[int] = (), avoid: Collection[int] = ()
@@ -60,6 +59,19 @@ class Picker:
         eligible = set(self._filter.books().filter(pk__in=book_ids).values_list("pk", flat=True))
         eligible -= {*avoid, *self.audience.known_book_ids}
         return [Pick(pk, 1.0, Reason(ReasonKind.STAFF_PICK)) for pk in book_ids if pk in eligible]
+
+
+def _recommender_for(model: OpenModel, audience: Audience, wanted: ShelfFilter) -> Recommender:
+    if audience is STRANGER and not (wanted.genre_ids or wanted.exclude):
+        revision = current_revisions()[Revision.Topic.CATALOGUE]
+        return _for_strangers(model, revision, wanted.needs_stock)
+    return Recommender(model.engine, audience.history, *wanted.masks(model))
+
+
+@lru_cache(maxsize=1)
+def _for_strangers(model: OpenModel, catalogue_revision: int, in_stock: bool) -> Recommender:
+    """They may all be offered the same books, so that is worked out once."""
+    return Recommender(model.engine, STRANGER.history, *ShelfFilter(in_stock=in_stock).masks(model))
 
 
 def _by_engine(recommender: Recommender, key: ShelfKey, limit: int, **page: Any) -> list[Pick]:

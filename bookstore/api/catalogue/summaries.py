@@ -13,6 +13,7 @@ from bookstore.catalog.buying import buy_link, edition_to_offer
 from bookstore.catalog.cards import BookCard
 from bookstore.catalog.models import Edition
 from bookstore.core.context import current_shop
+from bookstore.core.id_lists import IN_LIST, id_list
 from bookstore.core.sql import fetch_all
 
 
@@ -122,7 +123,8 @@ def _editions(book_ids: Collection[int]) -> dict[int, list[Edition]]:
     if book_ids:
         for book_id, *values in fetch_all(
             "SELECT book_id, id, isbn, sku, format, price, COALESCE(quantity, 1) > 0 "
-            f"FROM catalog_edition WHERE book_id IN ({','.join(map(str, book_ids))})"
+            f"FROM catalog_edition WHERE book_id {IN_LIST}",
+            [id_list(book_ids)],
         ):
             editions[book_id].append(cast(Edition, _EditionRow(*values)))
     return editions

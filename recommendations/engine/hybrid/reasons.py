@@ -19,13 +19,15 @@ KINDS = {
     "trending": ("trending",),
     "popular": ("fame", "stars"),
 }
-_KEPT = np.array([[not name.startswith(p) for name in NAMES] for p in KINDS.values()])
+# The first row keeps every feature, and each of the others leaves out one kind.
+_KEPT = np.array([[not name.startswith(p) for name in NAMES] for p in ((), *KINDS.values())])
 _SOURCES = {
     "readers": vector_of(CHANNELS, ease=2, after=0.5, nearby=1.5, nearby_back=0.5, vector=0.5),
     "content": vector_of(CHANNELS, content=1, subject=0.3),
 }
 # An author's books share their readers, so the author is named on less than the most evidence.
 AUTHOR_SHARE = 0.5
+FAINTEST = 1e-4  # A smaller change of score may be rounding, and is no reason.
 
 
 def contributions(hybrid: Hybrid, scored: Scored) -> Array:
@@ -36,61 +38,92 @@ def contributions(hybrid: Hybrid, scored: Scored) -> Array:
     rivals = hybrid.shortlist.features
     ordinary = rivals.sum(axis=0) / max(len(rivals), 1)
     without = np.where(_KEPT, scored.features[:, None], ordinary).reshape(-1, len(NAMES))
-    falls = hybrid.ranker(scored.features)[:, None] - hybrid.ranker(without).reshape(-1, len(KINDS))
+    scores = hybrid.ranker(without).reshape(-1, len(_KEPT))
+    falls = scores[:, :1] - scores[:, 1:]
     falls[:, list(KINDS).index("genre")] += scored.chosen
     return falls
 
 
-def _reason(hybrid: Hybrid, scored: Scored, place: int, kind: str) -> Reason | None:
-    """None if this kind of evidence has nothing definite to point to."""
-    model, evidence, row = hybrid.model, hybrid.evidence, scored.rows[place]
-    if kind == "series" and scored.channels[CHANNELS.index("series"), :, place].any():
-        continues = scored.features[place, COLUMNS["next_in_series"]]
-        wording = ReasonKind.NEXT_IN_SERIES if continues else ReasonKind.SAME_SERIES
-        return Reason(wording, series_id=int(model.series_ids[model.series[row]]))
-    if kind == "author" and scored.features[place, COLUMNS["author_lasting"]] > 0:
-        author_id = int(model.author_ids[model.lead_authors[row]])
-        return Reason(ReasonKind.SAME_AUTHOR, author_id=author_id)
-    if kind in _SOURCES and len(evidence.books):
-        weights = evidence.weights[[RECENT, LASTING, -1]].sum(axis=0)
-        shares = _SOURCES[kind] @ scored.channels[:, :, place] * weights
-        shares[evidence.books == row] = 0
-        source = shares.argmax()
-        if shares[source] <= 0:
-            return None
-        if scored.channels[CHANNELS.index("series"), source, place]:
-            return _reason(hybrid, scored, place, "series")
-        if kind == "readers":
-            return hybrid.reading.because_of(hybrid.reading.sources[source])
-        return Reason(ReasonKind.SIMILAR_CONTENT, int(model.book_ids[evidence.books[source]]))
-    if kind == "genre" and len(genres := model.genres[row]):
-        liking = evidence.genre_shares[0, genres] + np.isin(genres, hybrid.reading.favourite_genres)
-        genre_id = int(model.genre_ids[genres[liking.argmax()]])
-        return Reason(ReasonKind.GENRE, genre_id=genre_id) if liking.any() else None
-    if kind == "trending" and model.trending_is_current and model.trending[row]:
-        return Reason(ReasonKind.TRENDING)
-    return popular_reason(model, row) if kind == "popular" else None
+class _Explainer:
+    """Works out for all the scored books at once what their reasons may point to."""
+
+    def __init__(self, hybrid: Hybrid, scored: Scored) -> None:
+        self._hybrid, self._scored = hybrid, scored
+        self._rows = scored.rows.tolist()
+        self._continues = scored.features[:, COLUMNS["next_in_series"]].tolist()
+        self._same_series = scored.channels[CHANNELS.index("series")]
+        self._sources: dict[str, tuple[list[int], list[float]]] = {}
+
+    def reason(self, place: int, kinds: list[str]) -> Reason:
+        """Of the first of these kinds of evidence that has something definite to point to."""
+        model, row = self._hybrid.model, self._rows[place]
+        if self._continues[place] and not model.any_order[row]:
+            kinds = ["series", *kinds]  # Without the earlier volumes it would not be here at all.
+        for kind in kinds:
+            if reason := self._of_kind(place, kind):
+                return reason
+        return popular_reason(model, row)
+
+    def _of_kind(self, place: int, kind: str) -> Reason | None:
+        hybrid, row = self._hybrid, self._rows[place]
+        model, evidence = hybrid.model, hybrid.evidence
+        if kind == "series" and np.count_nonzero(self._same_series[:, place]):
+            continues = self._continues[place]
+            wording = ReasonKind.NEXT_IN_SERIES if continues else ReasonKind.SAME_SERIES
+            return Reason(wording, series_id=model.series_ids.item(model.series[row]))
+        if kind == "author" and self._scored.features[place, COLUMNS["author_lasting"]] > 0:
+            author_id = model.author_ids.item(model.lead_authors[row])
+            return Reason(ReasonKind.SAME_AUTHOR, author_id=author_id)
+        if kind in _SOURCES and len(evidence.books):
+            sources, shares = self._strongest_sources(kind)
+            source = sources[place]
+            if shares[place] <= 0:
+                return None
+            if self._same_series[source, place]:
+                return self._of_kind(place, "series")
+            if kind == "readers":
+                return hybrid.reading.because_of(hybrid.reading.sources[source])
+            return Reason(ReasonKind.SIMILAR_CONTENT, model.book_ids.item(evidence.books[source]))
+        if kind == "genre" and len(genres := model.genres[row]):
+            chosen = (genres[:, None] == hybrid.reading.favourite_genres).any(axis=1)
+            liking = evidence.genre_shares[0, genres] + chosen
+            genre_id = model.genre_ids.item(genres[liking.argmax()])
+            return Reason(ReasonKind.GENRE, genre_id=genre_id) if liking.any() else None
+        if kind == "trending" and model.trending_is_current and model.trending[row]:
+            return Reason(ReasonKind.TRENDING)
+        return popular_reason(model, row) if kind == "popular" else None
+
+    def _strongest_sources(self, kind: str) -> tuple[list[int], list[float]]:
+        """For each book, the one in the history that gives it most of this kind, and how much."""
+        if kind not in self._sources:
+            evidence, scored = self._hybrid.evidence, self._scored
+            weights = evidence.weights[RECENT] + evidence.weights[LASTING] + evidence.weights[-1]
+            shares = _SOURCES[kind] @ scored.channels.T.swapaxes(1, 2) * weights
+            shares[scored.rows[:, None] == evidence.books] = 0
+            self._sources[kind] = shares.argmax(axis=1).tolist(), shares.max(axis=1).tolist()
+        return self._sources[kind]
 
 
-def reasons(hybrid: Hybrid, rows: Array) -> list[Reason]:
-    model, scored = hybrid.model, hybrid.score(rows)
-    kinds = list(KINDS)
-    found = []
-    for place, falls in enumerate(contributions(hybrid, scored)):
-        falls[kinds.index("author")] /= AUTHOR_SHARE
-        order = [kinds[k] for k in np.argsort(-falls, kind="stable") if falls[k] > 1e-4]
-        if scored.features[place, COLUMNS["next_in_series"]] and not model.any_order[rows[place]]:
-            order.insert(0, "series")  # Without the earlier volumes it would not be here at all.
-        options = (_reason(hybrid, scored, place, kind) for kind in order)
-        found.append(next(filter(None, options), None) or popular_reason(model, rows[place]))
-    return found
+def reasons(hybrid: Hybrid, scored: Scored) -> list[Reason]:
+    kinds, explainer = list(KINDS), _Explainer(hybrid, scored)
+    falls = contributions(hybrid, scored)
+    falls[:, kinds.index("author")] /= AUTHOR_SHARE
+    orders, counts = (
+        (-falls).argsort(kind="stable").tolist(),
+        (falls > FAINTEST).sum(axis=1).tolist(),
+    )
+    return [
+        explainer.reason(place, [kinds[kind] for kind in order[:count]])
+        for place, (order, count) in enumerate(zip(orders, counts, strict=True))
+    ]
 
 
-def objection(hybrid: Hybrid, row: int) -> Reason | None:
-    """The disliked book that holds this one back, if dislikes outweigh any one thing for it."""
-    scored = hybrid.score(np.array([row]))
-    pushes = hybrid.dislikes(scored.channels)[:, 0] * (hybrid.evidence.books != row)
-    if pushes.sum() <= max(contributions(hybrid, scored).max(), 0):
+def objection(hybrid: Hybrid, scored: Scored) -> Reason | None:
+    """The disliked book that holds one book back, if dislikes outweigh any one thing for it."""
+    if not scored.dislikes.item():
+        return None
+    pushes = hybrid.dislikes(scored.channels)[:, 0] * (hybrid.evidence.books != scored.rows[0])
+    if pushes.sum() <= max(contributions(hybrid, scored).max(), FAINTEST):
         return None
     source = hybrid.evidence.books[pushes.argmax()]
     return Reason(ReasonKind.DISLIKED, int(hybrid.model.book_ids[source]))

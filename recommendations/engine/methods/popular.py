@@ -4,6 +4,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -30,10 +31,9 @@ def region_group(region: str) -> str:
 
 
 def popular_reason(model: Model, row: int, genre_id: int | None = None) -> Reason:
-    enough = model.rating_counts[row] >= model.smallest_group
-    if model.ranks_by_stars and enough and model.average_stars[row] >= model.mean_stars:
-        stars = round(float(model.average_stars[row]), 2)
-        return Reason(ReasonKind.TOP_RATED, genre_id=genre_id, stars=stars)
+    stars, enough = model.average_stars[row], model.rating_counts[row] >= model.smallest_group
+    if model.ranks_by_stars and enough and stars >= model.mean_stars:
+        return Reason(ReasonKind.TOP_RATED, genre_id=genre_id, stars=round(float(stars), 2))
     return Reason(
         ReasonKind.POPULAR if model.fame[row] else ReasonKind.CATALOGUE, genre_id=genre_id
     )
@@ -42,7 +42,7 @@ def popular_reason(model: Model, row: int, genre_id: int | None = None) -> Reaso
 def popular(model: Model, among: Array, genre_id: int | None = None) -> Ranking:
     return Ranking(
         best_first(model.popularity, among),
-        lambda rows: [popular_reason(model, row, genre_id) for row in rows],
+        lambda rows: [popular_reason(model, row, genre_id) for row in rows.tolist()],
     )
 
 
@@ -74,8 +74,14 @@ def trending(model: Model, among: Array) -> Ranking:
 
 def new(model: Model, among: Array) -> Ranking:
     """The latest to arrive, or to be published where no arrival is known. Scores are years."""
-    years = np.where(np.isnan(model.arrivals), model.years, 1970 + model.arrivals / YEAR)
+    years, scores = _newness(model)
     # A model is rebuilt rarely in a quiet shop, so the clock says what is not out yet.
     arrived = years <= 1970 + (max(datetime.now(UTC).timestamp(), model.taken_at) + 86_400) / YEAR
-    batches = best_first(years + 1e-6 * model.fame, among & arrived)
-    return Ranking.for_one_reason(batches, Reason(ReasonKind.NEW))
+    return Ranking.for_one_reason(best_first(scores, among & arrived), Reason(ReasonKind.NEW))
+
+
+@lru_cache(maxsize=1)
+def _newness(model: Model) -> tuple[Array, Array]:
+    """Each book's year, and the same with fame to break ties."""
+    years = np.where(np.isnan(model.arrivals), model.years, 1970 + model.arrivals / YEAR)
+    return years, years + 1e-6 * model.fame
