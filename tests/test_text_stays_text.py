@@ -18,7 +18,7 @@ from bookstore.catalog.models import Book
 from bookstore.core.models import Shop
 from bookstore.readers.models import Source
 from bookstore.readers.statuses import set_status
-from bookstore.storefront.account_adapter import post_room
+from bookstore.storefront.post_room import post_room
 from recommendations.models import StaffShelf
 from tests.api.clients import Api
 from tests.factories import make_book, make_reader, rate
@@ -168,6 +168,7 @@ def test_in_search_scripts_and_links(client, shop):
     assert press(client, f"{book.pk}:stars:4")["Content-Type"] == "application/json"
 
 
+@pytest.mark.django_db(transaction=True)
 def test_in_mail(client, shop, settings, mailoutbox):
     settings.EMAIL_URL = "memorymail://"
     details = Shop.load()

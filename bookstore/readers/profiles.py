@@ -9,6 +9,7 @@ from django.utils import timezone
 from bookstore.core.errors import Refusal
 from bookstore.core.models import Revision
 from bookstore.readers.models import Reader
+from bookstore.readers.passwords import set_password
 
 LONGEST_LIFE = 120
 
@@ -29,10 +30,10 @@ def update_profile(*, reader: Reader, birth_year: int | None, region: str) -> No
 
 
 @transaction.atomic
-def change_email(*, user: User, email: str) -> None:
+def change_email(*, user: User, email: str, password: str) -> None:
     """The old address stops working, for signing in and for reset links already sent."""
     user.email = email.lower()
-    user.save(update_fields=["email"])
+    set_password(user=user, password=password)
     EmailAddress.objects.filter(user=user).delete()
     EmailAddress.objects.create(user=user, email=user.email, primary=True)
 

@@ -21,12 +21,15 @@ ACCOUNT_ADAPTER = "bookstore.storefront.account_adapter.ShopAccountAdapter"
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
-ACCOUNT_FORMS = {"reset_password": "bookstore.storefront.account_forms.ResetForm"}
+ACCOUNT_FORMS = {
+    "signup": "bookstore.storefront.account_forms.JoinForm",
+    "reset_password": "bookstore.storefront.account_forms.ResetForm",
+}
 # Accounts may share an address: see bookstore.readers.signing_in.
 ACCOUNT_PREVENT_ENUMERATION = "strict"
-ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_NOTIFICATIONS = True
 ACCOUNT_RATE_LIMITS = {
+    "signup": "20/m/ip,300/d/ip",  # Refused tries count: each says whether a username is taken.
     "reset_password": "20/m/ip,5/h/key",
     "library_upload": "10/h/user",
 }

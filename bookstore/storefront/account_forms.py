@@ -1,12 +1,20 @@
 """The forms on the account pages."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from allauth.account.forms import ReauthenticateForm, ResetPasswordForm
+from allauth.account.adapter import get_adapter
+from allauth.account.fields import EmailField
+from allauth.account.forms import ReauthenticateForm, SignupForm
 from django import forms
+from django.core.mail import EmailMessage
+from django.http import HttpRequest
 
+from bookstore.core.context import current_shop
+from bookstore.readers.passwords import reset_link
 from bookstore.readers.profiles import birth_years
-from bookstore.readers.signing_in import accounts_at
+from bookstore.readers.signing_in import MOST_ACCOUNTS_TO_SERVE, accounts_at
+from bookstore.storefront.post_room import post
 
 
 class ProfileForm(forms.Form):
@@ -36,8 +44,24 @@ class EmailForm(PasswordCheckForm):
     field_order = ["email", "password"]
 
 
-class ResetForm(ResetPasswordForm):
-    def clean_email(self) -> str:
-        email = self.cleaned_data["email"]
-        self.users = [user for user in accounts_at(email) if user.is_active]
-        return email
+class JoinForm(SignupForm):
+    def validate_unique_email(self, value: str) -> str:
+        """Any address will do, so none is looked up."""
+        return value
+
+
+class ResetForm(forms.Form):
+    email = EmailField()
+
+    def save(self, request: HttpRequest) -> None:
+        post(_reset_messages(request, self.cleaned_data["email"]))
+
+
+def _reset_messages(request: HttpRequest, email: str) -> Iterator[EmailMessage]:
+    for user in [user for user in accounts_at(email) if user.is_active][:MOST_ACCOUNTS_TO_SERVE]:
+        context = {
+            "shop": current_shop(),
+            "username": user.username,
+            "password_reset_url": reset_link(user, request),
+        }
+        yield get_adapter().render_mail("account/email/password_reset_key", user.email, context)

@@ -56,6 +56,7 @@ def test_nothing_of_a_deleted_reader_remains(client, reader, django_capture_on_c
     LogEntry.objects.log_actions(staff.pk, User.objects.filter(username="adelaide"), CHANGE)
     Client().post("/accounts/login/", {"login": "adelaide", "password": PASSWORD})
     Client().force_login(staff)
+    reader.user.refresh_from_db()
     client.force_login(reader.user)
     with django_capture_on_commit_callbacks(execute=True):
         response = client.post("/account/delete/", {"password": PASSWORD}, follow=True)

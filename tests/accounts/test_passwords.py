@@ -6,13 +6,17 @@ import environ
 import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.handlers import Message
+from django.contrib.auth.hashers import MD5PasswordHasher
 from django.contrib.auth.models import User
+from django.core.cache import cache
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from bookstore.core.models import Shop
-from bookstore.readers.passwords import reset_link
+from bookstore.readers.passwords import has_address_salt, reset_link
 from bookstore.readers.profiles import change_email
-from bookstore.readers.signing_in import MOST_ACCOUNTS_AT_AN_ADDRESS
-from bookstore.storefront.account_adapter import post_room
+from bookstore.readers.signing_in import MOST_ACCOUNTS_TO_SERVE
+from bookstore.storefront.post_room import post_room
 from tests.factories import PASSWORD, make_reader
 from tests.servers import free_port
 
@@ -26,9 +30,14 @@ def ada(db):
 
 
 @pytest.fixture
-def sent(settings, mailoutbox):
+def sent(settings, mailoutbox, transactional_db):
     settings.EMAIL_URL = "memorymail://"
-    return lambda: post_room.submit(lambda: mailoutbox).result()
+
+    def sent():
+        return post_room.submit(lambda: mailoutbox).result()
+
+    yield sent
+    sent()  # Or the next test would get this one's mail.
 
 
 def signs_in(client, login, password):
@@ -104,17 +113,84 @@ def test_accounts_that_share_an_address_each_need_their_own_password(client, ada
 def test_no_crowd_of_later_accounts_displaces_the_first_at_an_address(client, db, sent):
     older = make_reader("older").user
     ada = join(client, "ada", "ada@example.org", PASSWORD)
-    change_email(user=older, email=ada.email)
+    change_email(user=older, email=ada.email, password=PASSWORD)
     crowd = [join(client, f"eve{number}", ada.email, PASSWORD) for number in range(6)]
     assert signs_in(client, ada.email, PASSWORD)
     assert client.session["_auth_user_id"] == str(ada.pk)
     assert signs_in(client, crowd[-1].username, PASSWORD)
     client.logout()
     ask_for_reset(client, ada.email)
-    assert len(sent()) == MOST_ACCOUNTS_AT_AN_ADDRESS
+    assert len(sent()) == MOST_ACCOUNTS_TO_SERVE
     assert "your account, ada." in sent()[0].body
     client.post(client.get(re.search(r"http\S+", sent()[0].body)[0]).url, NEW_PASSWORDS)
     assert [user for user in User.objects.all() if user.check_password(NEW_PASSWORD)] == [ada]
+
+
+def test_any_number_of_accounts_at_an_address_can_sign_in_by_it(client, ada):
+    for number in range(MOST_ACCOUNTS_TO_SERVE + 2):
+        eve = join(client, f"eve{number}", ada.email, f"{NEW_PASSWORD} {number}")
+        assert signs_in(client, ada.email, f"{NEW_PASSWORD} {number}")
+        assert client.session["_auth_user_id"] == str(eve.pk)
+    assert signs_in(client, ada.email, PASSWORD)
+
+
+@pytest.fixture
+def work_for(client, monkeypatch):
+    """The status of a visitor's request, and the hashes and queries that it took."""
+    hashes, encode = [], MD5PasswordHasher.encode
+    monkeypatch.setattr(MD5PasswordHasher, "encode", lambda *a: hashes.append(1) or encode(*a))
+
+    def measure(page, **form):
+        client.logout()
+        cache.clear()
+        hashes.clear()
+        with CaptureQueriesContext(connection) as queries:
+            status = client.post(f"/accounts/{page}/", form).status_code
+        return status, len(hashes), len(queries)
+
+    return measure
+
+
+def test_the_work_is_the_same_whoever_has_the_address(client, ada, sent, work_for):
+    join(client, "bea", "bea@example.org", PASSWORD)
+    for number in range(3):
+        join(client, f"crowd{number}", "crowd@example.org", PASSWORD)
+    work = {
+        (
+            work_for("login", login=email, password="a wrong guess"),
+            work_for("password/reset", email=email),
+            work_for("signup", username=f"eve{number}", email=email, password1=NEW_PASSWORD),
+            work_for("login", login=email, password=NEW_PASSWORD),
+            work_for("login", login=email, password="a wrong guess"),
+        )
+        for number, email in enumerate(
+            ["nobody@example.org", ada.email, "bea@example.org", "crowd@example.org"]
+        )
+    }
+    sent()
+    [steps] = work
+    assert [step[:2] for step in steps] == [(200, 3), (302, 0), (302, 1), (302, 1), (200, 3)]
+
+
+def test_asking_which_usernames_are_taken_is_limited(client, ada):
+    tries = [client.post("/accounts/signup/", {"username": "ada"}) for _ in range(21)]
+    assert [answer.status_code for answer in tries] == [200] * 20 + [429]
+
+
+def test_passwords_outlive_a_change_of_the_secret_key(client, db, settings):
+    ada = join(client, "ada", "ada@example.org", PASSWORD)
+    settings.SECRET_KEY = "another key"
+    assert signs_in(client, ada.email, PASSWORD)
+    assert has_address_salt(User.objects.get())
+
+
+def test_a_link_works_once_even_if_the_password_stays_the_same(client, db):
+    join(client, "ada", "ada@example.org", NEW_PASSWORD)
+    client.logout()
+    User.objects.update(last_login=None)
+    link = reset_link(User.objects.get())
+    client.post(client.get(link).url, NEW_PASSWORDS)
+    assert "no longer works" in client.get(link, follow=True).text
 
 
 def test_a_username_that_is_anothers_address_locks_neither_out(client, ada):
@@ -145,12 +221,13 @@ def test_changing_the_address_needs_the_password_and_retires_the_old_one(client,
     assert User.objects.get().email == "ada@example.org"
     client.post("/accounts/email/", {"email": "New@example.org", "password": PASSWORD})
     assert [message.to for message in sent()] == [["ada@example.org"]]
+    assert client.get("/account/").status_code == 200
     assert "no longer works" in client.get(link, follow=True).text
     assert not signs_in(client, "ada@example.org", PASSWORD)
     assert signs_in(client, "new@example.org", PASSWORD)
 
 
-def test_a_link_arrives_through_a_real_mail_server(client, ada, settings):
+def test_a_link_arrives_through_a_real_mail_server(client, ada, settings, transactional_db):
     received, port = Queue(), free_port()
 
     class Inbox(Message):

@@ -35,7 +35,8 @@ def email(request: SignedInRequest) -> HttpResponse:
     form = EmailForm(request.POST or None, user=request.user)
     if form.is_valid():
         former = request.user.email
-        change_email(user=request.user, email=form.cleaned_data["email"])
+        change_email(user=request.user, **form.cleaned_data)
+        auth.update_session_auth_hash(request, request.user)
         if former and former != request.user.email:
             get_adapter().send_notification_mail(
                 "account/email/email_changed",
