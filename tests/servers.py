@@ -11,8 +11,10 @@ import sys
 import tempfile
 import time
 import uuid
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import psycopg
 import pytest
 
@@ -85,6 +87,22 @@ class Postgres:
 
     def stop(self):
         self._control("stop", "-m", "fast")
+
+    @contextmanager
+    def frozen(self):
+        """The server and all its sessions, with their sockets left open."""
+        server = psutil.Process(int((self._folder / "data/postmaster.pid").read_text().split()[0]))
+        server.suspend()
+        sessions = server.children()
+        try:
+            for process in sessions:
+                with suppress(psutil.NoSuchProcess):
+                    process.suspend()
+            yield
+        finally:
+            for process in [*sessions, server]:
+                with suppress(psutil.NoSuchProcess):
+                    process.resume()
 
     def new_database(self):
         name = f"shop_{uuid.uuid4().hex}"

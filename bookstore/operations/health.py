@@ -12,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from bookstore.core.models import Heartbeat
 from bookstore.core.redis import ask_redis
 from bookstore.core.revisions import View
+from bookstore.operations.watchdog import watched
 from recommendations.models import LiveModel
 
 
@@ -32,8 +33,9 @@ def ready(request: HttpRequest) -> JsonResponse:
     parts: dict[str, Any] = {"database": "ok", "broker": _broker()}
     age = None
     try:
-        parts["worker"] = "ok" if Heartbeat.any_recent() else "silent"
-        version = LiveModel.load().version
+        with watched():
+            parts["worker"] = "ok" if Heartbeat.any_recent() else "silent"
+            version = LiveModel.load().version
     except DatabaseError:
         parts |= {"database": "down", "worker": "unknown", "model": "unknown"}
     else:

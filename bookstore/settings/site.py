@@ -43,6 +43,7 @@ MIDDLEWARE = [
     "bookstore.operations.outages.database_outage_middleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "corsheaders.middleware.CorsMiddleware",
+    "bookstore.operations.watchdog.watchdog_middleware",
     "bookstore.core.revisions.read_once_middleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

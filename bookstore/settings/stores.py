@@ -44,7 +44,11 @@ if _database["ENGINE"] == _sqlite["ENGINE"]:
 else:
     # A kept connection may be to a server that has since restarted.
     _database["CONN_HEALTH_CHECKS"] = True
-    _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
+    _database["OPTIONS"] = {
+        "connect_timeout": 5,
+        "application_name": "grundy",  # By which `restore` notices a running site.
+        **_database.get("OPTIONS", {}),
+    }
 DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

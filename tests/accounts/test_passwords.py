@@ -227,7 +227,7 @@ def test_changing_the_address_needs_the_password_and_retires_the_old_one(client,
     assert signs_in(client, "new@example.org", PASSWORD)
 
 
-def test_a_link_arrives_through_a_real_mail_server(client, ada, settings, transactional_db):
+def test_a_link_arrives_through_a_real_mail_server(client, ada, settings, sent):
     received, port = Queue(), free_port()
 
     class Inbox(Message):

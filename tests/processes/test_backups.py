@@ -51,6 +51,8 @@ def test_a_shop_moves_from_sqlite_to_postgresql_whole(embedded, production, tmp_
     assert contents(after)["files/default/covers/we.webp"] == b"a cover"
     production.headers = embedded.headers
     production.serve("web")
+    assert "Stop it" in production.run("restore", before, "--overwrite", check=False).stderr
+    assert "Stop it" in embedded.run("restore", before, "--overwrite", check=False).stderr
     assert production.rate("another", 2).ok
     assert production.model_version()
     with requests.Session() as session:
@@ -61,16 +63,21 @@ def test_restore_replaces_a_shop_only_when_told_and_only_with_a_whole_file(embed
     books, backup, cut = tmp_path / "books.csv", tmp_path / "shop.zip", tmp_path / "cut.zip"
     books.write_text("title\nEmma\n")
     embedded.run("import_books", books)
+    covers = embedded.folder / "data" / "media" / "covers"
+    covers.mkdir(parents=True)
+    (covers / "emma.webp").touch()
     embedded.run("backup", backup)
+    (covers / "persuasion.webp").touch()
     books.write_text("title\nPersuasion\n")
     embedded.run("import_books", books)
     cut.write_bytes(backup.read_bytes()[:-200])
 
     assert "--overwrite" in embedded.run("restore", backup, check=False).stderr
     assert "not a whole" in embedded.run("restore", cut, "--overwrite", check=False).stderr
-    assert embedded.count("catalog_book") == 2
+    assert embedded.count("catalog_book") == len(list(covers.iterdir())) == 2
     embedded.run("restore", backup, "--overwrite")
     assert embedded.query("SELECT title FROM catalog_book") == [("Emma",)]
+    assert [cover.name for cover in covers.iterdir()] == ["emma.webp"]
 
 
 def as_of_an_earlier_release(backup, path, *, emptied=None):

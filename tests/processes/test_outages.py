@@ -1,12 +1,23 @@
 import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
 
+import psycopg
 import requests
 from redis import Redis
 
+from bookstore.operations.watchdog import LOOKS_BEFORE_ASKING, SECONDS_BETWEEN_LOOKS
 from tests.real_shop import sign_in
 from tests.servers import wait_until
 
 PASSWORD = "a password for tests"
+A_QUERY_THAT_NEVER_ENDS = """
+from bookstore.core.sql import fetch_all
+from bookstore.operations import watchdog
+watchdog.LOOKS_BEFORE_GIVING_UP = 1
+with watchdog.watched():
+    fetch_all("SELECT pg_sleep(60)")
+"""
 
 
 def make_administrator(shop):
@@ -60,6 +71,35 @@ def test_a_database_restart_gives_503_and_then_heals(production, postgres):
     assert [production.get("/").status_code for _ in range(8)] == [200] * 8
     assert production.rate("newcomer", 1).ok
     wait_until(lambda: production.model_version() > before, "the workers to carry on")
+
+
+def test_a_frozen_database_gives_503_and_a_slow_one_is_waited_for(production, postgres):
+    production.stock()
+    production.serve("web")
+    with ThreadPoolExecutor(12) as visitors:
+
+        def visit():
+            return [page.status_code for page in visitors.map(production.get, ["/"] * 12)]
+
+        assert visit() == [200] * 12
+        with postgres.frozen():
+            assert visit() == [503] * 12
+            assert "cannot reach its database" in production.get("/").text
+            assert production.rate("newcomer", 1).json()["status"] == 503
+            assert health(production)["database"] == "down"
+        wait_until(lambda: visit() == [200] * 12, "the site to recover")
+
+        with psycopg.connect(production.environment["DATABASE_URL"]) as other_work:
+            other_work.execute("LOCK readers_rating")
+            rating = visitors.submit(production.rate, "newcomer", 1)
+            time.sleep(LOOKS_BEFORE_ASKING * SECONDS_BETWEEN_LOOKS + 2)
+            assert not rating.done()
+        assert rating.result().ok
+
+
+def test_a_request_gives_up_in_the_end_on_a_server_that_only_takes_connections(production):
+    done = production.run("shell", "-c", A_QUERY_THAT_NEVER_ENDS, check=False)
+    assert done.stderr.startswith("The database could not be used")
 
 
 def test_sign_in_limits_hold_across_processes(embedded):

@@ -1,8 +1,11 @@
 """What a backup holds, and under which names."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.core.files.storage import Storage
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Field, Model
 
@@ -43,6 +46,14 @@ def table_member(model: type[Model]) -> str:
 
 def files_prefix(storage: str) -> str:
     return f"files/{storage}/"
+
+
+def file_names(storage: Storage, folder: str = "") -> Iterator[str]:
+    with suppress(FileNotFoundError):
+        folders, files = storage.listdir(folder)
+        yield from (folder + name for name in files)
+        for name in folders:
+            yield from file_names(storage, f"{folder}{name}/")
 
 
 def summary(manifest: dict[str, Any]) -> str:

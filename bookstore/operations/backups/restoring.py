@@ -19,20 +19,27 @@ from bookstore.core.errors import Refusal
 from bookstore.core.jobs import Progress
 from bookstore.core.models import Revision
 from bookstore.operations.backups import layout
+from bookstore.operations.backups.occupancy import database_is_in_use
 
+_FROM_A_LATER_RELEASE = "A later release of Grundy made this backup. Upgrade, then restore it."
 _NOT_NATIVE_TO_JSON = {"DateField", "DateTimeField", "DecimalField", "JSONField", "UUIDField"}
 
 
 def restore_backup(path: Path, *, overwrite: bool, progress: Progress) -> dict[str, Any]:
     """Returns the manifest. A refused or damaged file changes nothing."""
-    if not overwrite and layout.there_is_a_shop():
+    replacing = layout.there_is_a_shop()
+    if replacing and not overwrite:
         raise Refusal("There is a shop here already. To replace all of it, add --overwrite.")
     progress("Checking the file", 0)
     manifest = _checked_manifest(path)
+    if database_is_in_use():
+        raise Refusal(
+            "The site, a worker or another command is using this database. Stop it, then restore."
+        )
     migrations = [(app, name) for app, name in manifest["migrations"]]
     executor = MigrationExecutor(connection)
     if not set(migrations) <= executor.loader.graph.nodes.keys():
-        raise Refusal("A later release of Grundy made this backup. Upgrade, then restore it.")
+        raise Refusal(_FROM_A_LATER_RELEASE)
     models = layout.tables_at(executor.loader, migrations)
     with ZipFile(path) as archive:
         try:
@@ -51,7 +58,11 @@ def restore_backup(path: Path, *, overwrite: bool, progress: Progress) -> dict[s
         except (DataError, IntegrityError) as error:
             raise Refusal(f"This database does not take the backup's rows: {error}") from error
         for storage in layout.STORAGES:
-            _load_files(archive, storage)
+            restored = _load_files(archive, storage)
+            # With no shop here, other files may be those of one in another database.
+            if replacing:
+                for name in set(layout.file_names(storages[storage])) - restored:
+                    storages[storage].delete(name)
     call_command("migrate", verbosity=0, interactive=False)
     for topic in Revision.Topic:
         Revision.bump(topic)
@@ -68,7 +79,7 @@ def _checked_manifest(path: Path) -> dict[str, Any]:
     except (BadZipFile, zlib.error, KeyError, TypeError, orjson.JSONDecodeError) as error:
         raise Refusal(f"{path} is not a whole Grundy backup: {error}") from error
     if written_as != layout.FORMAT:
-        raise Refusal("A later release of Grundy made this backup. Upgrade, then restore it.")
+        raise Refusal(_FROM_A_LATER_RELEASE)
     return manifest
 
 
@@ -105,10 +116,11 @@ def _load_table(archive: ZipFile, model: type[Model], columns: list[str]) -> Non
             insert_rows(model, columns, rows)
 
 
-def _load_files(archive: ZipFile, storage_name: str) -> None:
+def _load_files(archive: ZipFile, storage_name: str) -> set[str]:
     storage, prefix = storages[storage_name], layout.files_prefix(storage_name)
-    for member in archive.namelist():
-        if member.startswith(prefix):
-            with archive.open(member) as content:
-                storage.delete(member.removeprefix(prefix))
-                storage.save(member.removeprefix(prefix), File(content))
+    names = {name.removeprefix(prefix) for name in archive.namelist() if name.startswith(prefix)}
+    for name in names:
+        with archive.open(prefix + name) as content:
+            storage.delete(name)
+            storage.save(name, File(content))
+    return names

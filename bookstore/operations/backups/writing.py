@@ -10,7 +10,7 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import orjson
-from django.core.files.storage import Storage, storages
+from django.core.files.storage import storages
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
@@ -86,7 +86,7 @@ def _write_table(archive: ZipFile, model: type[Model]) -> dict[str, Any]:
 
 def _write_files(archive: ZipFile, storage_name: str) -> int:
     storage, count = storages[storage_name], 0
-    for name in _file_names(storage):
+    for name in layout.file_names(storage):
         with (
             suppress(FileNotFoundError),  # An upload is deleted once it has been imported.
             storage.open(name) as file,
@@ -95,11 +95,3 @@ def _write_files(archive: ZipFile, storage_name: str) -> int:
             shutil.copyfileobj(file, member)
             count += 1
     return count
-
-
-def _file_names(storage: Storage, folder: str = "") -> Iterator[str]:
-    with suppress(FileNotFoundError):
-        folders, files = storage.listdir(folder)
-        yield from (folder + name for name in files)
-        for name in folders:
-            yield from _file_names(storage, f"{folder}{name}/")

@@ -5,7 +5,6 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import CommandParser
-from django.db import connection
 
 from bookstore.core import broker
 from bookstore.core.commands import ShopCommand
@@ -32,7 +31,6 @@ class Command(ShopCommand):
         notes = [f"Its data folder is {settings.DATA_DIR}", *options.get("notes", [])]
         notes += _things_to_put_right(host)
         broker.prepare()
-        connection.close()
         # The children start in another folder, where a relative path would name another shop.
         os.environ["GRUNDY_DATA_DIR"] = str(settings.DATA_DIR)
 
@@ -47,6 +45,7 @@ class Command(ShopCommand):
             self.stdout.flush()
             return True
 
+        # This process keeps its connection, by which `restore` notices even an idle site.
         supervise(services_for(roles, host=host, port=port), announce=announce)
 
 
