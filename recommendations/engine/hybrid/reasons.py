@@ -123,7 +123,7 @@ def objection(hybrid: Hybrid, scored: Scored) -> Reason | None:
     if not scored.dislikes.item():
         return None
     pushes = hybrid.dislikes(scored.channels)[:, 0] * (hybrid.evidence.books != scored.rows[0])
-    if pushes.sum() <= max(contributions(hybrid, scored).max(), FAINTEST):
+    if pushes.sum() <= max(contributions(hybrid, scored).max(), 0):
         return None
     source = hybrid.evidence.books[pushes.argmax()]
     return Reason(ReasonKind.DISLIKED, int(hybrid.model.book_ids[source]))
