@@ -36,7 +36,9 @@ services:
   proxy:
     image: caddy:2
     restart: unless-stopped
-    command: caddy reverse-proxy --from ${SHOP_DOMAIN} --to web:8000
+    configs:
+      - source: caddyfile
+        target: /etc/caddy/Caddyfile
     ports: ["80:80", "443:443"]
     volumes:
       - certificates:/data
@@ -56,6 +58,14 @@ services:
     restart: unless-stopped
     # Nothing in Redis has to survive it.
     command: ["redis-server", "--save", ""]
+
+configs:
+  caddyfile:
+    content: |
+      ${SHOP_DOMAIN} {
+        encode zstd gzip
+        reverse_proxy web:8000
+      }
 
 networks:
   default:

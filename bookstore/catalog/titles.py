@@ -100,4 +100,5 @@ def _last_bracket(title: str) -> tuple[str, str]:
 
 
 def _number(text: str) -> float:
-    return float(_NUMBERS.get(text.lower(), text))
+    # Ignoring case also matches the Turkish "İV" and "ıı", which `lower` leaves unknown.
+    return float(_NUMBERS.get(fold(text), text))

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 import pytest
 from django.core.management import CommandError
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bookstore.catalog.models import Book, Edition
@@ -158,6 +158,7 @@ def test_the_limit_on_rows_counts_rows_and_not_lines():
         open_table(io.BytesIO(content + b"d"), [Field("title")], max_rows=2)
 
 
+@settings(derandomize=True, deadline=None, database=None)
 @given(st.text("'=+-@\" \ta1"))
 def test_escaping_leaves_no_formula_and_is_undone_exactly(text):
     assert not escape(text).lstrip().startswith(("=", "+", "-", "@"))

@@ -31,7 +31,7 @@ def for_you(shop):
 
 def test_shelves_stay_full_whatever_befalls_the_model(production):
     production.stock()
-    production.serve("web")
+    web = production.serve("web")
     first, books = for_you(production)
     models = production.folder / "data" / "models"
     first_files = set(models.iterdir())
@@ -47,7 +47,7 @@ def test_shelves_stay_full_whatever_befalls_the_model(production):
     assert (version, set(books[:2]) & set(left)) == (first, set())
 
     # The rebuild's message is delivered three times.
-    production.serve("worker")
+    worker = production.serve("worker")
     job = "core_job WHERE key = 'rebuild' AND state = 'done' AND attempt = 1"
     wait_until(lambda: production.count(job), "the rebuild")
     assert production.query("SELECT MAX(id) FROM recommendations_modelversion") == [(first + 1,)]
@@ -61,3 +61,12 @@ def test_shelves_stay_full_whatever_befalls_the_model(production):
         return production.get("/health/ready/").json()["model"] == "damaged"
 
     wait_until(staff_are_told, "the damage to be noticed")
+
+    # A web host starts, and finds no model's files at all.
+    production.kill(web)
+    production.kill(worker)
+    for file in (production.folder / "data").rglob("*.npy"):
+        file.unlink()
+    production.serve("web")
+    assert for_you(production)[0] is None
+    assert not production.count("recommendations_modelversion WHERE fault = ''")

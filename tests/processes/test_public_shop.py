@@ -1,13 +1,23 @@
+from itertools import product
+
 import boto3
 import pytest
 from moto.server import ThreadedMotoServer
 
+from bookstore.readers.models import Source
 from tests.real_shop import RealShop
-from tests.servers import free_port
+from tests.servers import free_port, wait_until
 
 COVER = f"covers/{32 * 'a'}.webp"
 PUBLIC = {"GRUNDY_PUBLIC_URL": "https://books.example"}
 THROUGH_PROXY = {"Host": "books.example", "X-Forwarded-Proto": "https"}
+UPLOAD_A_LIBRARY = """
+from django.core.files.uploadedfile import SimpleUploadedFile
+from bookstore.readers.library.uploads import start_import
+from bookstore.readers.models import Reader
+library = SimpleUploadedFile("books.csv", b"book_id,rating,title,authors,status\\n7,4,,,")
+start_import(reader=Reader.objects.create(), upload=library)
+"""
 
 
 @pytest.fixture
@@ -32,7 +42,7 @@ def bucket():
     server.stop()
 
 
-def test_hosts_share_models_and_covers_through_a_bucket_and_no_disk(production, bucket, tmp_path):
+def test_hosts_share_models_covers_and_uploads_through_a_bucket(production, bucket, tmp_path):
     production.environment |= bucket
     production.stock()
     servers = {name: production.environment[name] for name in ("DATABASE_URL", "REDIS_URL")}
@@ -42,7 +52,12 @@ def test_hosts_share_models_and_covers_through_a_bucket_and_no_disk(production, 
         assert web.model_version() == 1
         assert web.get(f"/media/{COVER}").content == b"a cover"
         assert "and 1 files" in web.run("backup", "shop.zip").stdout
-    assert not (production.folder / "data" / "models").exists()
+        web.run("shell", "-c", UPLOAD_A_LIBRARY)
+        production.serve("worker")
+        wait_until(lambda: web.count("core_job WHERE key LIKE 'library%' AND state = 'done'"), "it")
+        assert web.count(f"readers_rating WHERE source = {Source.LIBRARY}") == 1
+    for host, folder in product((web, production), ("models", "media", "uploads")):
+        assert not (host.folder / "data" / folder).exists()
 
 
 def test_a_public_shop_passes_the_deployment_checks_and_works_behind_a_proxy(embedded):
