@@ -1,6 +1,7 @@
 """Every reader's and every book's shelf as rows, chosen by the code that fills the pages."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from bookstore.catalog.models import Book
@@ -10,6 +11,7 @@ from bookstore.core.jobs import Progress
 from bookstore.core.revisions import revisions_read_once
 from bookstore.readers.models import Reader
 from recommendations.live import live_model
+from recommendations.processes import on_every_core
 from recommendations.shelves import Audience, Kind, ShelfFilter, ShelfKey
 from recommendations.shelves.labels import Row, label_shelves
 from recommendations.shelves.picker import Picker
@@ -19,44 +21,58 @@ RECOMMENDATION_COLUMNS = ("user_id", "rank", "book_id", *_DETAILS)
 SIMILAR_COLUMNS = ("book_id", "rank", "similar_book_id", *_DETAILS)
 SHELVES_PER_BATCH = 100
 
+Line = list[Any]
+
 
 def require_model() -> None:
     if live_model(patient=True) is None:
         raise Refusal("The shop has no model yet. Import some books, then run `grundy rebuild`.")
 
 
-def recommendation_rows(strategy: str, limit: int, progress: Progress) -> Iterator[list[Any]]:
-    key, everything = ShelfKey.of_strategy(strategy), ShelfFilter()
+def recommendation_rows(strategy: str, limit: int, progress: Progress) -> Iterator[Line]:
     reader_ids = list(Reader.objects.order_by("pk").values_list("pk", flat=True))
-    for batch in _batches(reader_ids, "Choosing each reader's books", progress):
-        with revisions_read_once():
-            readers = list(Reader.objects.filter(pk__in=batch).order_by("pk"))
-            shelves = [
-                (key, Picker(audience, everything).picks(key, limit))
-                for audience in (Audience.of_readers(readers) if readers else [])
-            ]
-            rows = _rows([reader.external_id for reader in readers], shelves)
-        yield from rows
+    work = partial(_for_readers, ShelfKey.of_strategy(strategy), limit)
+    return _in_batches(work, reader_ids, partial(progress, "Choosing each reader's books"))
 
 
-def similar_rows(limit: int, progress: Progress) -> Iterator[list[Any]]:
+def similar_rows(limit: int, progress: Progress) -> Iterator[Line]:
     books = list(Book.objects.visible().order_by("pk").values_list("pk", "public_id"))
-    for batch in _batches(books, "Finding similar books", progress):
-        with revisions_read_once():
-            picker = Picker(Audience.visitor(), ShelfFilter())
-            keys = [ShelfKey(Kind.SIMILAR, pk) for pk, _ in batch]
-            shelves = [(key, picker.picks(key, limit)) for key in keys]
-            rows = _rows([public_id for _, public_id in batch], shelves)
-        yield from rows
+    return _in_batches(
+        partial(_for_books, limit), books, partial(progress, "Finding similar books")
+    )
 
 
-def _batches(items: Sequence[Any], stage: str, progress: Progress) -> Iterator[list[Any]]:
-    for number, batch in enumerate(batched(items, SHELVES_PER_BATCH)):
-        progress(stage, number * SHELVES_PER_BATCH / len(items))
-        yield batch
+def _in_batches(
+    work: Callable[[list[Any]], list[Line]], owners: list[Any], progress: Callable[[float], None]
+) -> Iterator[Line]:
+    Picker(Audience.visitor(), ShelfFilter())  # Reads the catalogue once, for all the processes.
+    batches = list(batched(owners, SHELVES_PER_BATCH))
+    for number, lines in enumerate(on_every_core(work, batches), start=1):
+        progress(number / len(batches))
+        yield from lines
 
 
-def _rows(owners: list[str], shelves: list[Row]) -> list[list[Any]]:
+@revisions_read_once()
+def _for_readers(key: ShelfKey, limit: int, reader_ids: list[int]) -> list[Line]:
+    require_model()
+    readers = list(Reader.objects.filter(pk__in=reader_ids).order_by("pk"))
+    shelves = [
+        (key, Picker(audience, ShelfFilter()).picks(key, limit))
+        for audience in (Audience.of_readers(readers) if readers else [])
+    ]
+    return _lines([reader.external_id for reader in readers], shelves)
+
+
+@revisions_read_once()
+def _for_books(limit: int, books: list[tuple[int, str]]) -> list[Line]:
+    require_model()
+    picker = Picker(Audience.visitor(), ShelfFilter())
+    keys = [ShelfKey(Kind.SIMILAR, pk) for pk, _ in books]
+    shelves = [(key, picker.picks(key, limit)) for key in keys]
+    return _lines([public_id for _, public_id in books], shelves)
+
+
+def _lines(owners: list[str], shelves: list[Row]) -> list[Line]:
     return [
         [
             *(owner, rank, item.book.public_id, item.book.title, item.book.byline),

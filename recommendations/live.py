@@ -1,6 +1,7 @@
 """The model that this process serves from. A new one is opened off the request path."""
 
 import logging
+import os
 import threading
 import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -36,11 +37,14 @@ class _Opening:
 class _Holder:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._opener = ThreadPoolExecutor(1, thread_name_prefix="model")
+        self.renew_opener()
         self._revision: int | None = None
         self._opening: Future[_Opening] | None = None
         self._opening_since = 0.0
         self._model: OpenModel | None = None
+
+    def renew_opener(self) -> None:
+        self._opener = ThreadPoolExecutor(1, thread_name_prefix="model")
 
     def get(self, *, patient: bool) -> OpenModel | None:
         revision = current_revisions()[Revision.Topic.MODEL]
@@ -91,6 +95,8 @@ def _open_first_usable(versions: list[ModelVersion]) -> _Opening:
 
 
 _holder = _Holder()
+if hasattr(os, "register_at_fork"):  # A fork has none of its parent's threads.
+    os.register_at_fork(after_in_child=_holder.renew_opener)
 
 
 def live_model(*, patient: bool = False) -> OpenModel | None:

@@ -1,8 +1,14 @@
 import csv
+import os
+import signal
+import sys
 
 import pytest
 from django.core.management import CommandError, call_command
 
+from bookstore.core.errors import Refusal
+from recommendations import exports
+from recommendations.processes import on_every_core
 from recommendations.shelves import Audience, Kind, ShelfKey, Shelves
 from tests.shops import make_small_shop
 
@@ -37,6 +43,31 @@ def test_exported_similar_books_are_the_shelves_that_the_api_shows(tmp_path):
     assert [r["similar_book_id"] for r in rows if r["book_id"] == book.public_id] == public_ids(
         shelf
     )
+
+
+@pytest.fixture
+def two_cores(monkeypatch, transactional_db):
+    if sys.platform != "linux":
+        pytest.skip("Only a fork finds the tests' database")
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+
+
+@pytest.mark.parametrize("command", ["export_recommendations", "export_similar"])
+def test_several_processes_write_the_same_file_as_one(tmp_path, monkeypatch, two_cores, command):
+    make_small_shop()
+    by_one = exported(command, tmp_path / "one.csv")
+    monkeypatch.setattr(exports, "SHELVES_PER_BATCH", 2)
+    assert exported(command, tmp_path / "several.csv") == by_one != []
+
+
+def die_away_from(parent):
+    if os.getpid() != parent:
+        os.kill(os.getpid(), signal.SIGKILL)
+
+
+def test_a_process_that_is_killed_ends_the_export_with_a_message(two_cores):
+    with pytest.raises(Refusal, match="was stopped"):
+        list(on_every_core(die_away_from, [os.getpid()] * 4))
 
 
 def test_exporting_before_any_build_says_what_to_do(tmp_path):

@@ -1,0 +1,52 @@
+"""Work spread over the cores, for a management command. A Celery task may not start processes."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from typing import TypeVar
+
+import django
+from django.db import connections
+
+from bookstore.core.errors import Refusal
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MOST_PROCESSES = 8  # Each takes a connection to the database.
+FEWEST_ITEMS_EACH = 2
+# A fork begins with the model and the catalogue loaded. macOS's own libraries do not survive one.
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+
+
+def on_every_core(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """Like `map`. The other processes see only what has been committed."""
+    count = min(os.cpu_count() or 1, MOST_PROCESSES, len(items) // FEWEST_ITEMS_EACH)
+    if count < 2:
+        yield from map(work, items)
+        return
+    connections.close_all()  # Forks must not share one.
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context(START_METHOD), _begin)
+    try:
+        yield from pool.map(work, items)
+    except BrokenExecutor as error:
+        raise Refusal("One of the processes was stopped, perhaps for lack of memory.") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _begin() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The command itself answers Ctrl-C.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    django.setup()
+
+
+def _end_with_parent() -> None:
+    """If the command is killed, its pool would otherwise wait for work for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
