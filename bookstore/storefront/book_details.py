@@ -4,11 +4,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.db.models import F
-
 from bookstore.catalog.buying import buy_link, edition_to_offer
 from bookstore.catalog.cards import BookCard
-from bookstore.catalog.models import Book, Edition
+from bookstore.catalog.models import Edition
 from bookstore.core.context import current_shop
 from bookstore.core.sql import fetch_all
 from bookstore.core.text import slug_for
@@ -23,6 +21,11 @@ _NAMES = """
     SELECT 'genre', g.id, g.name, g.slug, l.position, l.id FROM catalog_bookgenre l
     JOIN catalog_genre g ON g.id = l.genre_id WHERE l.book_id = %s
     ORDER BY 5, 6
+"""
+_EDITIONS = "SELECT * FROM catalog_edition WHERE book_id = %s ORDER BY id"
+_VOLUMES = """
+    SELECT id FROM catalog_book WHERE series_id = %s AND NOT hidden
+    ORDER BY last_volume NULLS FIRST, volume NULLS LAST, year, id
 """
 
 
@@ -54,7 +57,7 @@ class BookDetails:
             "SELECT description, language, pages FROM catalog_book WHERE id = %s", [book.id]
         ) or [("", "", None)]
         names = fetch_all(_NAMES, [book.id, book.id])
-        editions = list(Edition.objects.filter(book_id=book.id))
+        editions = list(Edition.objects.raw(_EDITIONS, [book.id]))
         best = edition_to_offer(editions)
         return cls(
             description,
@@ -70,9 +73,7 @@ class BookDetails:
 
 def series_in_order(series_id: int) -> list[int]:
     """Single volumes, then the unnumbered, then box sets."""
-    books = Book.objects.visible().filter(series_id=series_id)
-    order = (F("last_volume").asc(nulls_first=True), F("volume").asc(nulls_last=True), "year", "pk")
-    return list(books.order_by(*order).values_list("pk", flat=True))
+    return [book_id for (book_id,) in fetch_all(_VOLUMES, [series_id])]
 
 
 def volume_label(book: BookCard) -> str:

@@ -61,10 +61,7 @@ class Recommender:
         self, rankings: Iterable[Ranking], limit: int, shown: Ids, avoid: Others, full: bool = False
     ) -> list[Pick]:
         model = self.model
-        shown_rows, avoided = (
-            model.rows_of(list(ids)).tolist() if ids else [] for ids in (shown, avoid)
-        )
-        chosen = fill(model, rankings, limit, shown_rows, avoided, full)
+        chosen = fill(model, rankings, limit, self._rows(shown), self._rows(avoid), full)
         picks = []
         for ranking, run in groupby(chosen, attrgetter("ranking")):
             books = list(run)
@@ -73,6 +70,9 @@ class Recommender:
             for book, reason, guess in zip(books, ranking.reasons(rows), stars, strict=True):
                 picks.append(_pick(model, book.row, book.score, reason, guess))
         return picks
+
+    def _rows(self, book_ids: Others) -> list[int]:
+        return self.model.rows_of(list(book_ids)).tolist() if book_ids else []
 
     def _strategy(self, strategy: str) -> Iterator[Ranking]:
         among = self._eligible.in_order

@@ -33,7 +33,7 @@ def page_of(item: type[serializers.Serializer]) -> type[Page]:
 
 
 def site_address(request: Request) -> str:
-    return settings.PUBLIC_URL or request.build_absolute_uri("/")[:-1]
+    return settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
 
 
 def position(view: Endpoint, default: Any = None) -> Any:

@@ -11,6 +11,7 @@ from bookstore.catalog.cards import BookCard
 from bookstore.catalog.descriptions import safe_html
 from bookstore.storefront.cards import card_html, controls_html
 from bookstore.storefront.covers import cover_html, scene_html
+from bookstore.storefront.histograms import Bar, histogram_html
 from bookstore.storefront.opinions import opinions_of
 
 register = template.Library()
@@ -52,6 +53,11 @@ def opinion_controls(context: RequestContext, book: BookCard, shelf: str = "") -
 def scene(motif: str) -> SafeString:
     """A cover's artwork alone, in the palette of whatever holds it."""
     return mark_safe(scene_html(motif))
+
+
+@register.simple_tag
+def histogram(bars: list[Bar]) -> SafeString:
+    return mark_safe(histogram_html(bars))
 
 
 @register.filter
