@@ -18,7 +18,7 @@ import psutil
 import psycopg
 import pytest
 
-from bookstore.core.serving.services import is_listening
+from bookstore.core.serving.ports import is_listening
 
 
 def free_port():

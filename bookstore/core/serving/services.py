@@ -1,12 +1,9 @@
 """What each process of a shop runs."""
 
-import os
-import socket
 from collections.abc import Collection
 
 from django.conf import settings
 
-from bookstore.core.errors import Refusal
 from bookstore.core.serving.supervisor import Service
 
 ROLES = ("web", "worker", "beat")
@@ -38,23 +35,3 @@ def services_for(roles: Collection[str], *, host: str, port: int) -> list[Servic
     if "beat" in roles:
         services.append(Service("beat", [*celery, "beat"]))
     return services
-
-
-def check_port_is_free(host: str, port: int) -> None:
-    """The web server shares ports, so it would quietly split the requests with another shop."""
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        socket.create_server((host, port), family=family).close()
-    except (OSError, OverflowError) as error:
-        reason = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else error
-        raise Refusal(
-            f"Cannot listen on {host} port {port}: {reason}. Choose another with --port."
-        ) from error
-
-
-def is_listening(host: str, port: int) -> bool:
-    try:
-        socket.create_connection((host, port), timeout=1).close()
-    except OSError:
-        return False
-    return True

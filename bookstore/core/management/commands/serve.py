@@ -9,7 +9,8 @@ from django.core.management import CommandParser
 from bookstore.core import broker
 from bookstore.core.commands import ShopCommand
 from bookstore.core.redis import ask_redis
-from bookstore.core.serving.services import ROLES, check_port_is_free, is_listening, services_for
+from bookstore.core.serving.ports import check_port_is_free, is_listening, local_address
+from bookstore.core.serving.services import ROLES, services_for
 from bookstore.core.serving.supervisor import supervise
 
 
@@ -38,7 +39,7 @@ class Command(ShopCommand):
             if "web" not in roles:
                 headline = f"Grundy is running: {', '.join(roles)}"
             elif is_listening(host, port):
-                headline = f"Grundy is at {settings.PUBLIC_URL or f'http://{host}:{port}'}/"
+                headline = f"Grundy is at {settings.PUBLIC_URL or local_address(host, port)}/"
             else:
                 return False
             self.stdout.write("\n".join([self.style.SUCCESS(headline), *notes, "Ctrl-C stops it."]))
