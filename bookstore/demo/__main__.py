@@ -11,7 +11,7 @@ from bookstore.cli import errors_as_messages
 
 def main(port: int, goodbooks: Path | None) -> None:
     django.setup()
-    from bookstore.core.serving.services import check_port_is_free
+    from bookstore.core.serving.ports import check_port_is_free
     from bookstore.demo.stocking import stock_demo
 
     check_port_is_free("127.0.0.1", port)
