@@ -102,6 +102,12 @@ def test_explain_owns_up_to_a_dislike(shop):
     assert shop.visitor(rated({100: 1})).explain(120).reason == Reason(ReasonKind.DISLIKED, 100)
 
 
+def test_explain_blames_no_dislike_that_has_nothing_to_do_with_the_book(shop):
+    reader = shop.visitor(rated({100: 1}))
+    others = [book for book in shop.model.book_ids.tolist() if genre_of(book) != genre_of(100)]
+    assert ReasonKind.DISLIKED not in {reader.explain(book).reason.kind for book in others}
+
+
 def test_predicted_stars_follow_the_readers_view_of_an_author(shop):
     guesses = [shop.visitor(rated({100: s, 200: 6 - s})).predict_stars([120]) for s in (5, 1)]
     assert guesses[0] > guesses[1] + 0.5

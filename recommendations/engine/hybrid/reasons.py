@@ -28,6 +28,7 @@ _SOURCES = {
 # An author's books share their readers, so the author is named on less than the most evidence.
 AUTHOR_SHARE = 0.5
 FAINTEST = 1e-4  # A smaller change of score may be rounding, and is no reason.
+LEAST_OBJECTION = 0.01  # Every disliked book pushes a little, and most are not "close" at all.
 
 
 def contributions(hybrid: Hybrid, scored: Scored) -> Array:
@@ -120,10 +121,10 @@ def reasons(hybrid: Hybrid, scored: Scored) -> list[Reason]:
 
 def objection(hybrid: Hybrid, scored: Scored) -> Reason | None:
     """The disliked book that holds one book back, if dislikes outweigh any one thing for it."""
-    if not scored.dislikes.item():
+    if scored.dislikes.item() <= LEAST_OBJECTION:
         return None
     pushes = hybrid.dislikes(scored.channels)[:, 0] * (hybrid.evidence.books != scored.rows[0])
-    if pushes.sum() <= max(contributions(hybrid, scored).max(), 0):
+    if pushes.sum() <= max(contributions(hybrid, scored).max(), LEAST_OBJECTION):
         return None
     source = hybrid.evidence.books[pushes.argmax()]
     return Reason(ReasonKind.DISLIKED, int(hybrid.model.book_ids[source]))
