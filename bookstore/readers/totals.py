@@ -1,9 +1,9 @@
 """Each book's count of ratings, sum of stars and copies sold."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Aggregate, Count, OuterRef, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
@@ -27,25 +27,6 @@ def adjust_rating_totals(book_id: int, *, reader_id: int, count: int, stars: flo
         [count, reader_id, stars, reader_id, book_id],
     ):
         raise Refusal("This book is no longer in the catalogue.")
-
-
-def add_to_totals(
-    additions: Mapping[int, tuple[int, float, int]], *, trusted: bool = False
-) -> None:
-    """Adds ratings, stars and copies sold to each book, locking the books in order.
-
-    Trusted ratings count in public orders at once. The others wait for a rebuild to weigh them.
-    """
-    columns = Book.TOTALS + Book.TRUSTED_TOTALS
-    assignments = ", ".join(f"{column} = {column} + %s" for column in columns)
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            f"UPDATE catalog_book SET {assignments} WHERE id = %s",
-            [
-                (count, stars, copies, count * trusted, stars * trusted, book_id)
-                for book_id, (count, stars, copies) in sorted(additions.items())
-            ],
-        )
 
 
 @transaction.atomic

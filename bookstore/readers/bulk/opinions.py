@@ -19,8 +19,8 @@ from bookstore.readers.bulk.participants import (
     id_problem,
 )
 from bookstore.readers.bulk.tally import Tally
+from bookstore.readers.bulk.totals import add_to_totals
 from bookstore.readers.models import HALF_STARS, Rating, ReadingStatus, Source
-from bookstore.readers.totals import add_to_totals
 
 # The reader's external id, the book's primary key, the stars or status, and the date if known.
 RatingRow = tuple[str, int, float, datetime | None]

@@ -20,8 +20,9 @@ from bookstore.readers.bulk.participants import (
     id_problem,
 )
 from bookstore.readers.bulk.tally import Tally
+from bookstore.readers.bulk.totals import add_to_totals
 from bookstore.readers.models import Sale
-from bookstore.readers.totals import add_to_totals, recount_totals
+from bookstore.readers.totals import recount_totals
 
 MAX_QUANTITY = 100_000
 _KINDS = set(Sale.Kind.values)
