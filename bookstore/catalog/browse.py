@@ -94,7 +94,9 @@ def passing(listing: Listing, filters: Filters) -> NDArray[np.bool_]:
         passes &= facts["in_stock"]
     if filters.genre_id is not None:
         book_ids, genre_ids = listing.genre_links
-        passes &= np.isin(listing.ids, book_ids[genre_ids == filters.genre_id])
+        in_genre = np.zeros(len(listing) + 1, bool)  # The spare place takes deleted books.
+        in_genre[listing.rows_of(book_ids.compress(genre_ids == filters.genre_id))] = True
+        passes &= in_genre[:-1]
     return passes
 
 
