@@ -15,6 +15,7 @@ from django.http import HttpRequest
 from django.utils.crypto import constant_time_compare
 
 from bookstore.readers.passwords import has_address_salt, hash_at, set_password
+from bookstore.readers.plain_rows import active_user
 
 # Each costs a message at reset, and a hash at sign-in if it lacks its address's salt.
 MOST_ACCOUNTS_TO_SERVE = 5
@@ -47,8 +48,7 @@ class EarliestAccountBackend(ModelBackend):
 
     def get_user(self, user_id: int) -> User | None:
         """With their reader, which nearly every page needs next."""
-        found = User.objects.select_related("reader").filter(pk=user_id, is_active=True)
-        return next(iter(found), None)
+        return active_user(user_id)
 
 
 def _by_address(email: str, password: str) -> User | None:

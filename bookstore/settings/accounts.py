@@ -9,6 +9,7 @@ from bookstore.settings import variables
 from bookstore.settings.environment import PUBLIC_URL
 
 AUTHENTICATION_BACKENDS = ["bookstore.readers.signing_in.EarliestAccountBackend"]
+SESSION_ENGINE = "bookstore.readers.sessions"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")

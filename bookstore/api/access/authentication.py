@@ -13,12 +13,12 @@ from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.request import Request
 
 from bookstore.api.access.callers import Caller, Kind, Scope
-from bookstore.api.access.reader_rows import READER_COLUMNS, reader_from
 from bookstore.api.credentials import digest_of
 from bookstore.api.models import Credential
 from bookstore.core.sql import fetch_all
 from bookstore.readers.accounts import reader_of
 from bookstore.readers.models import Reader
+from bookstore.readers.plain_rows import READER_COLUMNS, reader_from
 
 _SELECT_LIVE = f"""
     SELECT c.id, c.feedback, c.catalogue, c.last_used_on, {READER_COLUMNS}

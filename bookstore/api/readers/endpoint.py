@@ -1,10 +1,10 @@
 from rest_framework.exceptions import ValidationError
 
-from bookstore.api.access.reader_rows import reader_called
 from bookstore.api.protocol.endpoints import Endpoint
 from bookstore.api.protocol.inputs import Text
 from bookstore.readers.bulk.participants import id_problem
 from bookstore.readers.models import Reader, Source
+from bookstore.readers.plain_rows import reader_called
 from recommendations.shelves import Audience
 
 _EXTERNAL_ID = Text()
