@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from bookstore.catalog.models import Book
 from bookstore.core.batches import batched
 from bookstore.core.bulk import insert_values, rows_among
-from bookstore.core.sql import update_rows
+from bookstore.core.id_lists import IN_LIST, id_list
+from bookstore.core.sql import fetch_all, update_rows
 from bookstore.readers.models import Reader
 
 MAX_ID_LENGTH = 100
@@ -22,7 +22,8 @@ def id_problem(text: str, what: str) -> str:
 
 
 def existing_books(book_ids: Iterable[int]) -> set[int]:
-    return {pk for (pk,) in rows_among(Book, ["id"], "id", set(book_ids))}
+    rows = fetch_all(f"SELECT id FROM catalog_book WHERE id {IN_LIST}", [id_list(set(book_ids))])
+    return {pk for (pk,) in rows}
 
 
 class SharedOrder(NamedTuple):
