@@ -89,6 +89,7 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [("fonts", str(files("font_source_serif_pro") / "files"))]
 WHITENOISE_USE_FINDERS = True
+WHITENOISE_MIMETYPES = {".ttf": "font/ttf"}  # A proxy compresses only types that it knows.
 
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
