@@ -6,13 +6,14 @@ from itertools import chain
 
 import numpy as np
 
+from .blocks import a_crew
 from .hybrid.ranker import Ranker
 from .inputs import Books, Snapshot
 from .learn import catalogue, content, embedding, examples, training
 from .learn.content import content_profiles
 from .learn.dataset import Dataset
 from .learn.popularity import popularity
-from .learn.similarity import book_similarity, reader_similarity
+from .learn.similarity import book_similarity, start_reader_similarity
 from .model import Model
 from .options import Options
 from .tables import Array, Arrays, Links, Table
@@ -21,6 +22,7 @@ from .threads import in_parallel, keep_blas_to_one_thread
 Progress = Callable[[str, float], None]
 
 
+@a_crew()
 def build(
     snapshot: Snapshot,
     options: Options,
@@ -36,6 +38,8 @@ def build(
     keep_blas_to_one_thread("building")
     progress("catalogue", 0)
     data = Dataset.of(snapshot)
+    # The longest stage goes on in the background, while this thread does what cannot be split.
+    reader_similarity = start_reader_similarity(data, options)
     arrays = {
         "taken_at": np.array([snapshot.taken_at]),
         "euclidean": np.array([options.similarity == "euclidean"]),
@@ -46,16 +50,16 @@ def build(
         **data.saved(),
     }
     arrays |= catalogue.reading_order(arrays, catalogue.series_read_in_any_order(arrays, data))
-    progress("content profiles", 0.05)
-    arrays |= content_profiles(snapshot.books, options)
-    progress("book similarity", 0.2)
-    arrays |= book_similarity(data, arrays, options)
-    progress("book vectors", 0.3)
-    arrays |= embedding.embedding(data, arrays)
-    progress("reader similarity", 0.4)
-    arrays |= reader_similarity(data, options)
-    progress("popularity", 0.5)
+    progress("popularity", 0.1)
     arrays |= popularity(data, arrays["lead_authors"], options)
+    progress("content profiles", 0.15)
+    arrays |= content_profiles(snapshot.books, options)
+    progress("book vectors", 0.2)
+    arrays |= embedding.embedding(data, arrays)
+    progress("book similarity", 0.3)
+    arrays |= book_similarity(data, arrays, options)
+    progress("reader similarity", 0.5)
+    arrays |= reader_similarity()
     progress("ranking weights", 0.55)
     arrays |= ranking_weights(data, arrays, options, previous)
     progress("done", 1)

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from .inputs import Activity, Signal
+from .sorting import order_by
 from .tables import Array, locate, run_starts
 
 NEUTRAL_STARS = 2.5
@@ -46,14 +47,15 @@ class Interactions:
         """Digest the events that have an owner other than 0 and a known book."""
         books = locate(book_ids, activity.book_ids)
         times = np.where(np.isnan(activity.times), -np.inf, activity.times)
-        events = np.lexsort((activity.positions, times, owners))
+        events = order_by(owners, times, activity.positions)
         events = events[((books >= 0) & (owners != 0))[events]]
 
         pairs = run_starts(owners[events]).cumsum() * len(book_ids) + books[events]
-        by_pair = np.argsort(
-            pairs * len(Signal) + _PRIORITY[activity.signals[events]], kind="stable"
-        )[::-1]
-        events = events[np.sort(by_pair[run_starts(pairs[by_pair])])]
+        by_pair = order_by(pairs * len(Signal) + _PRIORITY[activity.signals[events]])[::-1]
+        outranked = by_pair[~run_starts(pairs[by_pair])]
+        if len(outranked):
+            events = np.delete(events, outranked)
+        del times, pairs, by_pair
 
         signals, stars = activity.signals[events], activity.stars[events]
         strengths = np.where(

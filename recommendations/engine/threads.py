@@ -1,12 +1,12 @@
 """The engine's use of cores."""
 
-import os
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
+
+from .blocks import start
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -23,6 +23,6 @@ def keep_blas_to_one_thread(user: str) -> None:
 
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """In threads, since a Celery task may not start processes and NumPy releases the GIL."""
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return list(pool.map(work, items))
+    """In this machine's threads only, so `work` may be any function."""
+    listed = list(items)
+    return start(lambda _, number: work(listed[number]), {}, len(listed))()

@@ -76,9 +76,9 @@ def test_the_rankers_gradients_match_its_loss():
 def test_the_compiled_product_agrees_with_scipy(monkeypatch, lowest, density):
     matrix = sparse.random_array((700, 90), density=density, format="csr", rng=0, dtype=np.float32)
     matrix.data += lowest * 0.3
-    expected = products.top_products(matrix, matrix.T.tocsr(), 15)
+    expected = products.top_products(matrix, matrix.T.tocsr(), 15)()
     monkeypatch.setattr(products, "DENSE_CELLS", 0)
-    found = products.top_products(matrix, matrix.T.tocsr(), 15)
+    found = products.top_products(matrix, matrix.T.tocsr(), 15)()
     np.testing.assert_allclose(found.weights, expected.weights, atol=1e-5)
     assert (found.rows == expected.rows).mean() > 0.999
 

@@ -102,7 +102,8 @@ def series_read_in_any_order(arrays: Mapping[str, Array], data: Dataset) -> Arra
     number[whole] = numbers
 
     reads = data.books.opened & (data.books.owners > 0) & whole[data.books.books]
-    keys = np.unique(data.owners[reads].astype(int) * len(stock) + number[data.books.books[reads]])
+    keys = np.sort(data.owners[reads].astype(int) * len(stock) + number[data.books.books[reads]])
+    keys = keys[run_starts(keys)]  # Many times faster than np.unique, which hashes.
     read = keys % max(len(stock), 1)
     later = ~run_starts(stock_series)[read]
     skipped = later & (np.diff(keys, prepend=-2) != 1)

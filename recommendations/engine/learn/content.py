@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from hashlib import blake2b
-from itertools import chain, count
+from itertools import count
 
 import numpy as np
 from scipy import sparse
@@ -52,11 +52,15 @@ def _occurrences(books: Books) -> tuple[Array, Array]:
     rows, keys = [], []
     for field, lists in enumerate(_fields(books)):
         numbers: dict[object, int] = defaultdict(count().__next__)
-        used = [list(map(numbers.__getitem__, dict.fromkeys(terms))) for terms in lists]
+        used: list[int] = []
+        ends = [0]
+        for terms in lists:
+            used.extend(map(numbers.__getitem__, dict.fromkeys(terms)))
+            ends.append(len(used))
         digests = b"".join(blake2b(str(term).encode(), digest_size=8).digest() for term in numbers)
         hashes = (np.frombuffer(digests, "<i8") >> 8) * len(FIELDS) + field
-        rows.append(np.arange(len(used)).repeat(np.fromiter(map(len, used), int)))
-        keys.append(hashes[np.fromiter(chain.from_iterable(used), int)])
+        rows.append(np.arange(len(ends) - 1).repeat(np.diff(ends)))
+        keys.append(hashes[np.array(used, int)])
     return np.concatenate(rows), np.concatenate(keys)
 
 
@@ -109,9 +113,9 @@ def content_profiles(books: Books, options: Options) -> Arrays:
     }
     terms = _term_matrix(rows, keys, size, vocabulary)
     units = _subjects(terms, vocabulary)
-    axes = principal_axes(units, DIMENSIONS).astype(np.float16)
     links = nearest_rows(units, options.content_neighbours, BUDGET)
-    return vocabulary | {"term_axes": axes} | _saved(terms, _vectors(units, axes), links)
+    axes = principal_axes(units, DIMENSIONS).astype(np.float16)
+    return vocabulary | {"term_axes": axes} | _saved(terms, _vectors(units, axes), links())
 
 
 def _vectors(units: Matrix, axes: Array) -> Array:
@@ -126,7 +130,7 @@ def with_more_books(arrays: Mapping[str, Array], books: Books) -> Arrays:
     earlier = matrix_of(Table.load(arrays, "terms"), added.shape[1])
     terms = sparse.vstack([earlier, added], format="csr")
     units = _subjects(added, arrays)
-    new = top_products(units, _subjects(terms, arrays).T.tocsr(), width, first_row=known)
+    new = top_products(units, _subjects(terms, arrays).T.tocsr(), width, first_row=known)()
     rows, weights = np.vstack([links.rows, new.rows]), np.vstack([links.weights, new.weights])
 
     # A book is found through other books' links, so its neighbours must link back to it.

@@ -8,7 +8,8 @@ import numpy as np
 
 from ..inputs import Signal, Snapshot
 from ..interactions import Interactions
-from ..tables import Array, Arrays, Table, locate, places_in_runs, run_starts, starts_of
+from ..sorting import order_by
+from ..tables import Array, Arrays, Table, locate, run_starts, starts_of
 from .products import Matrix, matrix_of
 
 MOST_APPEARANCES = 1000
@@ -28,7 +29,8 @@ class Dataset:
         anonymous = np.where(activity.reader_ids == 0, -np.abs(activity.receipts), 0)
         owners = np.where(known, activity.reader_ids, anonymous)
         books = Interactions.of(activity, owners, snapshot.books.ids)
-        return cls(snapshot, books[books.opened | (books.signals == Signal.WANTED)])
+        telling = books.opened | (books.signals == Signal.WANTED)
+        return cls(snapshot, books if telling.all() else books[telling])
 
     def without(self, hidden: Array) -> Self:
         return replace(self, books=self.books[~hidden])
@@ -59,16 +61,28 @@ class Dataset:
     @cached_property
     def steps_from_end(self) -> Array:
         """0 for each owner's latest book, 1 for the one before…"""
-        return places_in_runs(self.owners[::-1])[::-1]
+        starts = self.histories.starts
+        return (starts[1:] - 1).repeat(np.diff(starts)) - np.arange(len(self.books))
 
     @cached_property
     def appearances(self) -> Table:
         """A sample of each book's places in the histories, weighted 1 where order has meaning."""
         random = np.random.default_rng(0)
         places = random.permutation(np.flatnonzero(random.random(len(self.books)) < self.trust))
-        places = places[np.argsort(self.books.books[places] * len(places) + np.arange(len(places)))]
-        places = places[places_in_runs(self.books.books[places]) < MOST_APPEARANCES]
-        return Table.of(self.books.books[places], places, self.size, self.books.in_order[places])
+        places = places[order_by(self.books.books[places])]
+        counts = np.bincount(self.books.books[places], minlength=self.size)
+        every = Table(np.append(0, counts.cumsum()), places, places)
+        books, entries = every.entries(np.arange(self.size), MOST_APPEARANCES)
+        places = places[entries].astype(np.int32)
+        in_order = self.books.in_order[places].astype(np.float32)
+        return Table(starts_of(books, self.size), places, in_order)
+
+    @cached_property
+    def reach(self) -> tuple[Array, Array]:
+        """For each of the appearances, how many books come before and after it in its history."""
+        places, starts = self.appearances.items, self.histories.starts.astype(np.int32)
+        owners = self.owners[places]
+        return places - starts[owners], starts[1:][owners] - places - 1
 
     def around(self, centres: Array, steps: Array) -> tuple[Array, Array]:
         """The places at these steps from each centre, and whether each is in the same history."""

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.linalg import lapack
 
-from ..tables import Array, Links, best
-from ..threads import in_parallel
-from .products import Matrix, strongest
+from ..blocks import shareable, start
+from ..tables import Array, Arrays, Links, best
+from .products import Matrix, joined, packed, strongest, unpacked, upper_gram
 
 CORE = 1000
 BLOCK = 2200
@@ -47,8 +47,7 @@ def blocks(related: Matrix, counts: Array) -> Iterator[tuple[Array, int]]:
 
 def solve(by_book: Matrix, rows: Array, core: int, width: int) -> Links:
     """The strongest weights that lead from each book of the core."""
-    block = by_book[rows]
-    gram = (block @ block.T).toarray()
+    gram = upper_gram(by_book[rows])
     scale = (gram.diagonal() + 1) ** POPULARITY_SCALING
     gram[np.diag_indices(len(rows))] += RIDGE
     factor = lapack.spotrf(gram.T, lower=True, overwrite_a=True)[0]
@@ -64,11 +63,24 @@ def solve(by_book: Matrix, rows: Array, core: int, width: int) -> Links:
 def ease_weights(by_book: Matrix, related: Matrix, width: int) -> Links:
     """From a (books, owners) matrix, and a (books, books) one that says which to solve together."""
     links = Links.empty(by_book.shape[0], width)
-
-    def work(block: tuple[Array, int]) -> None:
-        rows, core = block
-        solved = solve(by_book, rows, core, width)
-        links.rows[rows[:core]], links.weights[rows[:core]] = solved.rows, solved.weights
-
-    in_parallel(work, blocks(related, np.diff(by_book.indptr)))
+    plan = list(blocks(related, np.diff(by_book.indptr)))
+    if not plan:
+        return links
+    given = {
+        **packed(by_book, "by_book"),
+        "rows": np.concatenate([rows for rows, _ in plan]),
+        "cuts": np.cumsum([0, *(len(rows) for rows, _ in plan)]),
+        "cores": np.array([core for _, core in plan]),
+        "width": np.array(width),
+    }
+    solved = joined(start(ease_block, given, len(plan))())
+    cores = np.concatenate([rows[:core] for rows, core in plan])
+    links.rows[cores], links.weights[cores] = solved.rows, solved.weights
     return links
+
+
+@shareable
+def ease_block(given: Arrays, number: int) -> Arrays:
+    rows = given["rows"][slice(*given["cuts"][number : number + 2])]
+    links = solve(unpacked(given, "by_book"), rows, given["cores"][number], int(given["width"]))
+    return links.saved_as("found")

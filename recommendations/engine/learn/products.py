@@ -1,16 +1,19 @@
 """Sparse linear algebra that is never dense in books × books."""
 
+from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
 from scipy import linalg, sparse
 
-from ..tables import Array, Links, Table, places_in_runs
-from ..threads import in_parallel
+from ..blocks import Pending, shareable, start
+from ..tables import Array, Arrays, Links, Table
 
 Matrix: TypeAlias = sparse.csr_array
 DENSE_CELLS = 4_000_000  # A product this small is done before numba would have been imported.
-BLOCK_ROWS = 256
+FEW_ENTRIES = 100_000  # And so is the Gram matrix of this many.
+BLOCK_COST = 150_000_000  # Scattered multiplications: a tenth of a second or more.
+STRIP_ROWS = 64  # Of a dense product, held at once.
 BLAS_ADVANTAGE = 50  # Dense multiplications in the time of one scattered one.
 
 
@@ -24,7 +27,8 @@ def table_of(matrix: Matrix) -> Table:
 
 
 def with_values(matrix: Matrix, values: Array) -> Matrix:
-    return Matrix((values.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape)
+    data = values.astype(np.float32, copy=False)
+    return Matrix((data, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
 def scaled(matrix: Matrix, factors: Array) -> Matrix:
@@ -69,47 +73,116 @@ def _common(left_uses: Array, right_uses: Array, cells: int) -> Array:
     return (savings > 0) & (savings.clip(0).sum() > cells)
 
 
-def top_products(left: Matrix, right: Matrix, width: int, first_row: int = 0) -> Links:
-    """The largest entries in each row of left @ right, but for the row's own column."""
-    count, size = left.shape[0], right.shape[1]
-    own_rows = np.arange(first_row, first_row + count)
-    if not (left.nnz and right.nnz):
-        return Links.empty(count, width, first_row)
-    if count * size <= DENSE_CELLS:
-        scores = (left @ right).toarray()
-        scores[np.arange(count), own_rows] = 0
-        return strongest(scores, width, own_rows)
+def packed(matrix: Matrix, name: str) -> Arrays:
+    """As plain arrays, for a batch."""
+    starts, items, values = _unsigned(matrix)
+    table = Table(starts.view(np.int32), items.view(np.int32), values)
+    return table.saved_as(name) | {f"{name}_shape": np.array(matrix.shape)}
 
+
+def unpacked(given: Arrays, name: str) -> Matrix:
+    table = Table.load(given, name)
+    return Matrix((table.weights, table.items, table.starts), shape=tuple(given[f"{name}_shape"]))
+
+
+def _unsigned(matrix: Matrix) -> tuple[Array, Array, Array]:
+    """One set of types means one compilation; unsigned indices need no check for negatives."""
+    return (
+        matrix.indptr.astype(np.int32, copy=False).view(np.uint32),
+        matrix.indices.astype(np.int32, copy=False).view(np.uint32),
+        matrix.data.astype(np.float32, copy=False),
+    )
+
+
+def cuts(costs: Array, each: float) -> Array:
+    """Where each run of rows begins, and where the last ends, for runs that cost about `each`."""
+    spent = costs.cumsum() - costs
+    return np.append(np.flatnonzero(np.diff(spent // each, prepend=-1)), len(costs))
+
+
+def joined(blocks: Sequence[Arrays]) -> Links:
+    """From blocks that are each some links, saved as "found"."""
+    parts = [Links.load(block, "found") for block in blocks]
+    return Links(np.vstack([p.rows for p in parts]), np.vstack([p.weights for p in parts]))
+
+
+def best_of_product(
+    left: Matrix, right: Matrix, width: int, first_row: int, common: Arrays | None = None
+) -> Links:
+    """`top_products` for a few rows, here and now, with BLAS for the `common` rows of `right`."""
     from . import kernels
 
-    common = _common(
-        np.bincount(left.indices, minlength=left.shape[1]), np.diff(right.indptr), count * size
-    )
-    head_left, head_right = left[:, common].toarray(), right[common].toarray()
-    if common.any():
-        left, right = left[:, ~common], right[~common]
-    # One set of types means one compilation; unsigned indices need no check for negatives.
-    first, second = (
-        (m.indptr.astype(np.uint32), m.indices.astype(np.uint32), m.data.astype(np.float32))
-        for m in (left, right)
-    )
-    links = Links.empty(count, width, first_row)
-
-    def work(begin: int) -> None:
-        block = slice(begin, begin + BLOCK_ROWS)
-        head = head_left[block] @ head_right if common.any() else np.zeros((0, size))
-        head = head.astype(np.float32, copy=False)
-        kernels.top_products(
-            first, second, head, begin, first_row + begin, links.rows[block], links.weights[block]
-        )
-        ordered = strongest(links.weights[block], width, own_rows[block], links.rows[block])
-        links.rows[block], links.weights[block] = ordered.rows, ordered.weights
-
-    in_parallel(work, range(0, count, BLOCK_ROWS))
+    count, size = left.shape[0], right.shape[1]
+    links, second = Links.empty(count, width, first_row), _unsigned(right)
+    if not common or not common["is_common"].any():
+        nothing = np.zeros((0, size), np.float32)
+        kernels.top_products(_unsigned(left), second, nothing, 0, links.rows, links.weights)
+        return links
+    first = _unsigned(with_values(left, left.data * ~common["is_common"][left.indices]))
+    head, space = left[:, common["is_common"]].toarray(), np.empty((STRIP_ROWS, size), np.float32)
+    for row in range(0, count, STRIP_ROWS):
+        strip = slice(row, row + STRIP_ROWS)
+        dense = np.matmul(head[strip], common["common_rows"], out=space[: count - row])
+        kernels.top_products(first, second, dense, row, links.rows[strip], links.weights[strip])
     return links
 
 
-def nearest_rows(vectors: Matrix, width: int, budget: float, exact_budget: float = 0) -> Links:
+def best_of_small_product(left: Matrix, right: Matrix, width: int, first_row: int) -> Links:
+    own_rows = np.arange(first_row, first_row + left.shape[0])
+    scores = (left @ right).toarray()
+    scores[own_rows - first_row, own_rows] = 0
+    return strongest(scores, width, own_rows)
+
+
+def top_products(left: Matrix, right: Matrix, width: int, first_row: int = 0) -> Pending[Links]:
+    """The largest entries in each row of left @ right, but for the row's own column."""
+    count, size = left.shape[0], right.shape[1]
+    if not (left.nnz and right.nnz):
+        return lambda: Links.empty(count, width, first_row)
+    if count * size <= DENSE_CELLS:
+        return lambda: best_of_small_product(left, right, width, first_row)
+
+    lengths = np.diff(right.indptr)
+    common = _common(np.bincount(left.indices, minlength=left.shape[1]), lengths, count * size)
+    costs = with_values(left, np.ones(left.nnz, np.float32)) @ (lengths * ~common).astype("f4")
+    # A sparse row costs more for each multiplication, and a dense one for its length.
+    costs = np.minimum(4 * costs, costs + size, dtype=float) + size * common.any() + 200 * width
+    given = {
+        **packed(left, "left"),
+        **packed(right, "right"),
+        "is_common": common,
+        "common_rows": right[common].toarray().astype(np.float32, copy=False),
+        "cuts": cuts(costs, BLOCK_COST),
+        "width": np.array(width),
+        "first_row": np.array(first_row),
+    }
+    blocks = start(top_products_block, given, len(given["cuts"]) - 1)
+    return lambda: joined(blocks())
+
+
+@shareable
+def top_products_block(given: Arrays, number: int) -> Arrays:
+    begin, end = given["cuts"][number : number + 2]
+    left, right = unpacked(given, "left")[begin:end], unpacked(given, "right")
+    links = best_of_product(left, right, int(given["width"]), given["first_row"] + begin, given)
+    return links.saved_as("found")
+
+
+def upper_gram(matrix: Matrix) -> Array:
+    """matrix @ matrix.T, dense. What lies below the diagonal is not to be relied on."""
+    if matrix.nnz <= FEW_ENTRIES:
+        return (matrix @ matrix.T).toarray()
+
+    from . import kernels
+
+    gram = np.zeros((matrix.shape[0],) * 2, np.float32)
+    kernels.upper_gram(_unsigned(matrix), matrix.shape[1], gram)
+    return gram
+
+
+def nearest_rows(
+    vectors: Matrix, width: int, budget: float, exact_budget: float = 0
+) -> Pending[Links]:
     """Each row's best matches by dot product, in about `budget` multiplications at most.
 
     An exact answer may cost up to `exact_budget`. Past both, the most common columns keep only
@@ -123,9 +196,10 @@ def nearest_rows(vectors: Matrix, width: int, budget: float, exact_budget: float
     while not exact and cap > width and lengths @ np.minimum(lengths, cap) > budget:
         cap *= 0.9
     if cap < lengths.max(initial=0):
-        columns = table_of(postings).entry_rows()
-        order = np.argsort(columns - np.abs(postings.data, dtype=np.float64) / 2)
-        postings.data[order[places_in_runs(columns) >= cap]] = 0
+        kept = int(np.ceil(cap))
+        for column in np.flatnonzero(lengths > kept):
+            entries = postings.data[postings.indptr[column] : postings.indptr[column + 1]]
+            entries[np.argpartition(np.abs(entries), -kept)[:-kept]] = 0
         postings.eliminate_zeros()
     return top_products(vectors, postings, width)
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from scipy import sparse
 
+from ..blocks import Pending
 from ..inputs import Signal
 from ..interactions import rating_values
 from ..methods.agreement import euclidean_similarity
@@ -31,7 +32,7 @@ READER_BUDGETS = 3e9, 2e10
 
 def _cosines(by_book: Matrix, shrinkage: float, width: int) -> Links:
     units = unit_rows(by_book, shrinkage)
-    return top_products(units, units.T.tocsr(), width)
+    return top_products(units, units.T.tocsr(), width)()
 
 
 def _by_distance(by_book: Matrix, candidates: Links, shrinkage: float) -> Links:
@@ -85,26 +86,31 @@ def book_similarity(data: Dataset, arrays: Mapping[str, Array], options: Options
     """From the content profiles' arrays."""
     width, strengths = options.book_neighbours, data.books.strengths
     values = rating_values(strengths, options.centring)
+    half = (width + 1) // 2
+    nearby, after = books_within(data, NEARBY, 2 * width), books_within(data, AFTER, half)
     similar = _cosines(data.matrix(values).T.tocsr(), options.shrinkage, width)
     ease = _ease(data, arrays, similar, width)
     if options.similarity == "euclidean":
         similar = _by_distance(
             data.matrix(values, by_trust=False).T.tocsr(), similar, options.shrinkage
         )
-
-    nearby = books_within(data, NEARBY, 2 * width)
     return {
         **similar.saved_as("similar"),
         **ease.saved_as("ease"),
-        **nearby.saved_as("nearby"),
-        **books_within(data, AFTER, (width + 1) // 2).saved_as("after"),
+        **nearby().saved_as("nearby"),
+        **after().saved_as("after"),
         **_bought_together(data, options).saved_as("together"),
         "together_by_loans": np.array([_mostly_loans(data)]),
     }
 
 
-def reader_similarity(data: Dataset, options: Options) -> Arrays:
+def start_reader_similarity(data: Dataset, options: Options) -> Pending[Arrays]:
     """Each reader's likeliest neighbours. A request weighs them against the current ratings."""
     values = rating_values(data.books.strengths, options.centring) * (data.books.owners > 0)
     readers = unit_rows(data.matrix(values), options.shrinkage)
-    return nearest_rows(readers, options.reader_neighbours, *READER_BUDGETS).saved_as("readers")
+    links = nearest_rows(readers, options.reader_neighbours, *READER_BUDGETS)
+    return lambda: links().saved_as("readers")
+
+
+def reader_similarity(data: Dataset, options: Options) -> Arrays:
+    return start_reader_similarity(data, options)()
