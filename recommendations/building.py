@@ -38,6 +38,14 @@ def request_rebuild(*, routine: bool = False, owner_id: int | None = None) -> Jo
 
 def rebuild_model(run: JobRun, *, routine: bool = False) -> dict[str, Any]:
     """A routine rebuild keeps the live model's ranking weights while they still fit."""
+    from recommendations.sharing.leading import sharing_blocks
+
+    with sharing_blocks() as liaison:
+        built = _rebuild(run, routine)
+    return built | {"blocks_from_helpers": liaison.blocks_from_helpers}
+
+
+def _rebuild(run: JobRun, routine: bool) -> dict[str, Any]:
     from recommendations.engine.build import build
 
     pointer = LiveModel.load()

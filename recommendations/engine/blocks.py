@@ -63,8 +63,8 @@ class Crew:
     Threads, since a Celery task may not start processes and NumPy releases the GIL.
     """
 
-    def __init__(self, threads: int | None = None) -> None:
-        self._spare_threads = (threads or usable_cores()) - 1
+    def __init__(self, threads: int = 0) -> None:
+        self.size = threads or usable_cores()
         self._threads: set[threading.Thread] = set()
         self._batches: list[Batch] = []
         self._changed = threading.Condition()
@@ -104,18 +104,23 @@ class Crew:
         results, batch.results = batch.results, {}
         return [results[number] for number in range(batch.count)]
 
-    def hand_over(self, batch: Batch, offer: Callable[[list[int]], Callable[[], Any]]) -> None:
-        """Gives `offer` the unclaimed blocks. It returns the way to claim one from now on."""
+    def hand_over(
+        self, batch: Batch, offer: Callable[[list[int]], None], claim: Callable[[], int | None]
+    ) -> None:
+        """Gives `offer` the unclaimed blocks. From now on this crew asks `claim` for one."""
         with self._changed:
-            batch.claim = offer(list(batch.claims()))
+            offer(list(batch.claims()))
+            batch.claim = claim
 
-    def deliver(self, batch: Batch, number: int, result: Any) -> None:
-        """The first result for a block stands."""
+    def deliver(self, batch: Batch, number: int, result: Any) -> bool:
+        """The first result for a block stands. False if this was not it."""
         with self._changed:
-            if batch in self._batches:
-                batch.not_begun.discard(number)
-                batch.results.setdefault(number, result)
-                self._close_if_over(batch)
+            if batch not in self._batches or number in batch.results:
+                return False
+            batch.not_begun.discard(number)
+            batch.results[number] = result
+            self._close_if_over(batch)
+            return True
 
     def _close_if_over(self, batch: Batch) -> None:
         if batch.is_over and batch in self._batches:
@@ -125,7 +130,7 @@ class Crew:
 
     def _wake(self) -> None:
         self._changed.notify_all()
-        while len(self._threads) < self._spare_threads:
+        while len(self._threads) < self.size - 1:
             thread = threading.Thread(target=self._compute_while_there_are_blocks, daemon=True)
             self._threads.add(thread)
             thread.start()

@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from .inputs import Activity, Signal
-from .sorting import order_by
-from .tables import Array, locate, run_starts
+from .sorting import locate_many, order_by
+from .tables import Array, run_starts
 
 NEUTRAL_STARS = 2.5
 LIKED = 0.6  # The least strength that counts as liking: four stars, a purchase, a book read.
@@ -45,7 +45,7 @@ class Interactions:
     @classmethod
     def of(cls, activity: Activity, owners: Array, book_ids: Array) -> Self:
         """Digest the events that have an owner other than 0 and a known book."""
-        books = locate(book_ids, activity.book_ids)
+        books = locate_many(book_ids, activity.book_ids)
         times = np.where(np.isnan(activity.times), -np.inf, activity.times)
         events = order_by(owners, times, activity.positions)
         events = events[((books >= 0) & (owners != 0))[events]]

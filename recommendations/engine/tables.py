@@ -20,12 +20,6 @@ def locate(keys: Array, wanted: ArrayLike) -> Array:
     values = np.asarray(wanted)
     if not len(keys) or not values.size:
         return np.full(values.shape, -1)
-    if values.size > 100_000 and values.dtype.kind == keys.dtype.kind == "i":
-        below, above = int(keys[0]) - 1, int(keys[-1]) + 1
-        if above - below < values.size:  # A table of every id is ten times faster than searching.
-            table = np.full(above - below + 1, -1)
-            table[keys - below] = np.arange(len(keys))
-            return table.take(values - below, mode="clip")
     places = np.minimum(keys.searchsorted(values), len(keys) - 1)
     return np.where(keys[places] == values, places, -1)
 

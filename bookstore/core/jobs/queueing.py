@@ -87,10 +87,17 @@ def _path_of(handler: Handler) -> str:
 
 
 def _send(job: Job) -> None:
+    send_task("bookstore.core.tasks.run_job", [job.pk], queue=job.queue)
+
+
+def send_task(task: str, arguments: list[Any], *, queue: str, expires: float | None = None) -> bool:
+    """Whether the broker took it."""
     # Imported here because most processes never send a message, and Celery is slow to load.
     from bookstore.celery import app
 
     try:
-        app.send_task("bookstore.core.tasks.run_job", [job.pk], queue=job.queue)
+        app.send_task(task, arguments, queue=queue, expires=expires)
     except Exception as error:  # Each transport has errors of its own.
-        logger.warning("The broker did not take job %s yet: %s", job.pk, type(error).__name__)
+        logger.warning("The broker did not take %s%s: %s", task, arguments, type(error).__name__)
+        return False
+    return True

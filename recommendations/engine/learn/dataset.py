@@ -8,8 +8,8 @@ import numpy as np
 
 from ..inputs import Signal, Snapshot
 from ..interactions import Interactions
-from ..sorting import order_by
-from ..tables import Array, Arrays, Table, locate, run_starts, starts_of
+from ..sorting import locate_many, order_by
+from ..tables import Array, Arrays, Table, run_starts, starts_of
 from .products import Matrix, matrix_of
 
 MOST_APPEARANCES = 1000
@@ -25,7 +25,7 @@ class Dataset:
     @classmethod
     def of(cls, snapshot: Snapshot) -> Self:
         activity = snapshot.activity
-        known = locate(snapshot.readers.ids, activity.reader_ids) >= 0
+        known = locate_many(snapshot.readers.ids, activity.reader_ids) >= 0
         anonymous = np.where(activity.reader_ids == 0, -np.abs(activity.receipts), 0)
         owners = np.where(known, activity.reader_ids, anonymous)
         books = Interactions.of(activity, owners, snapshot.books.ids)

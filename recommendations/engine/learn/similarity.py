@@ -10,7 +10,8 @@ from ..inputs import Signal
 from ..interactions import rating_values
 from ..methods.agreement import euclidean_similarity
 from ..options import Options
-from ..tables import Array, Arrays, Links, Table, locate
+from ..sorting import locate_many
+from ..tables import Array, Arrays, Links, Table
 from .dataset import Dataset
 from .ease import ease_weights
 from .products import (
@@ -55,7 +56,7 @@ def _by_distance(by_book: Matrix, candidates: Links, shrinkage: float) -> Links:
 def _bought_together(data: Dataset, options: Options) -> Links:
     activity = data.snapshot.activity
     lines = np.flatnonzero(activity.receipts)
-    books = locate(data.snapshot.books.ids, activity.book_ids[lines])
+    books = locate_many(data.snapshot.books.ids, activity.book_ids[lines])
     receipts, columns = np.unique(activity.receipts[lines][books >= 0], return_inverse=True)
     baskets = Matrix(
         (np.ones(len(columns)), (books[books >= 0], columns)), shape=(data.size, len(receipts))
