@@ -11,7 +11,7 @@ import django
 from benchmarks.generated import SIZES, write_shop
 
 # Areas that change the shop the most come last.
-AREAS = ("pages", "search", "api", "admin", "exports", "rebuilds", "load", "importing")
+AREAS = ("pages", "search", "api", "admin", "exports", "rebuilds", "workers", "load", "importing")
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -31,6 +31,7 @@ def evaluate_shop(
 ) -> dict[str, Any]:
     """Hides recent activity, builds a model on the rest, and scores each strategy's shelves."""
     from recommendations.engine.build import build
+    from recommendations.sharing.leading import sharing_blocks
 
     run.report("Reading the shop's data", 0)
     snapshot = take_snapshot()
@@ -39,7 +40,9 @@ def evaluate_shop(
     readers = sum(bool(trial.liked) for trial in trials)
     if not readers:
         raise Refusal(f"There is too little to evaluate. It takes at least {_NEEDS[split]}.")
-    arrays = build(parts.past, engine_options(), lambda stage, done: run.report(stage, done / 2))
+    with sharing_blocks():
+        options = engine_options()
+        arrays = build(parts.past, options, lambda stage, done: run.report(stage, done / 2))
     results = {}
     for number, strategy in enumerate(strategies):
         run.report(f"Scoring {strategy}", (1 + number / len(strategies)) / 2)

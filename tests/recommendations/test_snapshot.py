@@ -1,13 +1,15 @@
 import uuid
 from datetime import UTC, datetime
+from itertools import cycle
 
 import numpy as np
 import pytest
 
-from bookstore.readers.models import Sale, Source
+from bookstore.readers.models import Rating, ReadingStatus, Sale, Source
 from bookstore.readers.statuses import set_status
 from recommendations.engine.inputs import Signal
-from recommendations.snapshot import take_snapshot
+from recommendations.snapshot import take_snapshot, whole_shop
+from recommendations.snapshot.activity import read_activity
 from tests.factories import make_book, make_reader, rate
 
 pytestmark = pytest.mark.django_db
@@ -35,6 +37,33 @@ def test_ratings_and_statuses_keep_their_stars_times_and_order():
     assert activity.in_order[order].tolist() == [False, True]
     assert activity.times[order[0]] == at.timestamp()
     np.testing.assert_array_equal(activity.stars[order], [3.5, np.nan])
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("ids_in_a_block", [4, 1000])
+def test_the_whole_shop_read_in_blocks_is_what_each_reader_is_seen_to_have_done(
+    monkeypatch, ids_in_a_block
+):
+    monkeypatch.setattr(whole_shop, "IDS_IN_A_BLOCK", ids_in_a_block)
+    readers, book = [make_reader() for _ in range(30)], make_book()
+    moments = cycle([None, datetime(1960, 5, 1, tzinfo=UTC), datetime.now(UTC)])
+    statuses = cycle(ReadingStatus.Status)
+    sources = cycle([Source.APP, Source.LIBRARY, Source.IMPORT, Source.ADMIN])
+    for number, reader in enumerate(readers):
+        both = {"reader": reader, "book": book, "source": next(sources)}
+        stars = (number % 10 + 1) / 2
+        Rating.objects.create(**both, stars=stars, rated_at=next(moments), position=2**60 + number)
+        ReadingStatus.objects.create(
+            **both, status=next(statuses), changed_at=next(moments), position=-number
+        )
+    Rating.objects.filter(reader__in=readers[5:15]).delete()
+    sell(book, 1, reader=readers[0], receipt="A", position=99)
+    found, expected = take_snapshot().activity, read_activity([reader.pk for reader in readers])
+    assert len(expected.positions) > 45
+    for name in vars(expected).keys() - {"trust"}:
+        first, second = (vars(part)[name][np.argsort(part.positions)] for part in (found, expected))
+        assert first.dtype == second.dtype
+        np.testing.assert_array_equal(first, second, name)
 
 
 def test_a_refund_cancels_the_sale_on_its_own_receipt():
