@@ -5,10 +5,11 @@ from typing import Literal
 
 import numpy as np
 
+from .distinct import distinct
 from .model import Model
 from .picks import Reason, ReasonKind
 from .rules import Ranking, best_first
-from .tables import Array, run_starts
+from .tables import Array
 
 SimilarKind = Literal["blend", "readers", "content", "bought_together"]
 _BY_READERS = {"similar": 1.0, "after": 0.7, "nearby": 0.7, "together": 0.5}
@@ -32,14 +33,10 @@ def _reason(model: Model, seed: int, row: int, by_readers: bool) -> Reason:
 def _linked(model: Model, seed: int, names: Sequence[str]) -> tuple[Array, Array]:
     """The rows that any of these tables links to the seed, in order, and (tables, rows) weights."""
     tables = [getattr(model, name) for name in names]
-    linked = np.concatenate([links.rows[seed] for links in tables], dtype=np.intp)
-    rows = np.sort(linked)
-    rows = rows[run_starts(rows)]
-    places = np.empty(model.size, np.int32)
-    places[rows] = np.arange(len(rows))
+    rows, places = distinct(np.concatenate([links.rows[seed] for links in tables]), model.size)
     sources = np.arange(len(tables)).repeat([links.rows.shape[1] for links in tables])
     weights = np.zeros((len(tables), len(rows)))
-    weights[sources, places[linked]] = np.concatenate([links.weights[seed] for links in tables])
+    weights[sources, places] = np.concatenate([links.weights[seed] for links in tables])
     return rows, weights
 
 

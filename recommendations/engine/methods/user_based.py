@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..distinct import distinct
 from ..interactions import LIKED, rating_values
 from ..picks import Reason, ReasonKind
 from ..reading import Reading
@@ -54,16 +55,17 @@ class Neighbourhood:
         top = best(scores, min(count, int((scores > 0).sum())))
         self.owners, self.similarities = candidates[top], scores[top]
         self._neighbours, self._places = model.histories.entries(self.owners)
-        self._books = model.histories.items[self._places]
+        # Each entry's place among the books that they have had, which are far fewer than all.
+        self._rows, self._books = distinct(model.histories.items[self._places], model.size)
 
-    def scores(self) -> Array:
+    def _scores(self) -> Array:
         model = self._reading.model
         values = rating_values(model.histories.weights[self._places], model.centring)
         # Someone who has read everything would otherwise speak for the whole neighbourhood.
         voices = self.similarities / np.sqrt(np.bincount(self._neighbours))
         # Every neighbourhood has read the best sellers: they say little about this one.
-        rarity = np.exp(-FAME_DISCOUNT * model.fame[self._books])
-        return totals(self._books, values * voices[self._neighbours] * rarity, model.size)
+        rarity = np.exp(-FAME_DISCOUNT * model.fame[self._rows])[self._books]
+        return totals(self._books, values * voices[self._neighbours] * rarity, len(self._rows))
 
     def admired(self) -> Array:
         """A mask of the books that several neighbours liked, and that most who had them did.
@@ -72,10 +74,12 @@ class Neighbourhood:
         """
         model = self._reading.model
         liked = model.histories.weights[self._places] >= LIKED
-        admirers = totals(self._books, liked, model.size)
-        readers = np.bincount(self._books, minlength=model.size)
+        admirers = totals(self._books, liked, len(self._rows))
+        readers = np.bincount(self._books)
         has_taste = (self._reading.books.strengths > 0).any()
-        return (admirers >= FEWEST_ADMIRERS) & (2 * admirers > readers) & has_taste
+        admired = np.zeros(model.size, bool)
+        admired[self._rows] = (admirers >= FEWEST_ADMIRERS) & (2 * admirers > readers) & has_taste
+        return admired
 
     def _ratings(self) -> tuple[Array, Array, Array]:
         stars = self._reading.model.history_stars[self._places].astype(np.float64)
@@ -86,6 +90,7 @@ class Neighbourhood:
         """The similarity-weighted mean of the ratings of the neighbours who rated each book."""
         model = self._reading.model
         neighbours, books, stars = self._ratings()
+        books = self._rows[books]
         if model.centring:
             stars = stars - model.mean_stars - model.star_biases[books]
             generosity = totals(neighbours, stars, 0) / (np.bincount(neighbours) + 4)
@@ -100,8 +105,9 @@ class Neighbourhood:
         """With the neighbours' average only when enough of them rated it to hide each one."""
         model = self._reading.model
         _, books, stars = self._ratings()
-        counts = np.bincount(books, minlength=model.size)[rows].tolist()
-        sums = totals(books, stars, model.size)[rows].tolist()
+        places = self._rows.searchsorted(rows)
+        counts = np.bincount(books, minlength=len(self._rows))[places].tolist()
+        sums = totals(books, stars, len(self._rows))[places].tolist()
         enough = max(model.smallest_group, 1)
         return [
             Reason(ReasonKind.READERS_LIKE_YOU, stars=round(total / n, 1) if n >= enough else None)
@@ -109,5 +115,7 @@ class Neighbourhood:
         ]
 
     def ranking(self, among: Array) -> Ranking:
-        scores = self.scores()
-        return Ranking(best_first(scores, among & (scores > 0)), self.reasons, self.predict_stars)
+        scores = self._scores()
+        batches = best_first(scores, among[self._rows] & (scores > 0))
+        of_rows = ((self._rows[places], values) for places, values in batches)
+        return Ranking(of_rows, self.reasons, self.predict_stars)
