@@ -9,13 +9,17 @@ from .tables import Array, Links, Table, locate
 from .threads import keep_blas_to_one_thread
 
 FORMAT = 7
+SCRATCH_BYTES = 8 << 20
 
 
 class Model:
-    """Copies nothing and never changes, so threads and processes can share it."""
+    """Copies next to nothing and never changes, so threads and processes can share it."""
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         keep_blas_to_one_thread("serving")
+        # Freeing one large block makes glibc keep smaller ones for reuse (see mallopt). Otherwise
+        # each ranking faults its scratch memory in again, which took a third of its time.
+        np.empty(SCRATCH_BYTES, np.uint8)
         # Slicing a memmap subclass is several times slower than slicing a plain view of it.
         self.arrays = arrays = {name: np.asarray(array) for name, array in arrays.items()}
         self.taken_at = float(arrays["taken_at"][0])
@@ -67,8 +71,6 @@ class Model:
         self.together = Links.load(arrays, "together")
         self.together_by_loans = bool(arrays["together_by_loans"][0])
         self.vectors = arrays["book_vectors"]
-        self.well_known = arrays["well_known"]  # The rows whose vectors a request searches.
-        self.well_known_vectors = arrays["well_known_vectors"]
 
         # Everyone's books in reading order, weighted by strength, and each book's places there.
         self.owner_ids = arrays["owner_ids"]
@@ -93,6 +95,15 @@ class Model:
         self.star_biases = arrays["book_star_biases"]
         self.group_names = arrays["group_names"]
         self.popular_by_group = Table.load(arrays, "popular_by_group")
+
+        # The rows whose vectors a request searches, with those vectors, their fame and main genres.
+        rows = arrays["well_known"]
+        self.well_known = (
+            rows,
+            arrays["well_known_vectors"],
+            self.fame[rows],
+            self.main_genres[rows],
+        )
 
     def rows_of(self, book_ids: ArrayLike) -> Array:
         """The rows of those of the books that the model knows, in the order given."""

@@ -46,6 +46,8 @@ class Reading:
             fading = 0.5 ** (np.nan_to_num(now - books.times) / VIEW_HALF_LIFE)
             strengths = np.where(viewed, books.strengths * fading, books.strengths)
             books = replace(books, strengths=strengths.astype(np.float32))
+        if not history.favourite_genre_ids:
+            return cls(model, books, history.reader_id)
         genres = locate(model.genre_ids, history.favourite_genre_ids)
         return cls(model, books, history.reader_id, np.unique(genres[genres >= 0]))
 

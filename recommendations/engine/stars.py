@@ -4,12 +4,13 @@ The correction is a Gaussian process: a reader's surprises carry over to books b
 author, of the same series, alike in content or audience, and to whatever they rate next.
 """
 
+import math
 from functools import cached_property
 
 import numpy as np
 
 from .reading import Reading
-from .tables import Array, same_group
+from .tables import Array, same_group, totals
 
 LOWEST, HIGHEST = 0.5, 5.0
 # The variance that each likeness explains, as a share of what nothing explains.
@@ -29,27 +30,44 @@ class StarPredictor:
         """What an average reader would give; NaN in a shop without ratings."""
         return self._model.mean_stars + self._model.star_biases[rows]
 
-    def _likeness(self, rows: Array) -> Array:
-        """(rows, rated books)."""
-        model, rated = self._model, self._rows
-        likeness = CONTENT * (model.content_vectors[rows] @ model.content_vectors[rated].T)
-        likeness += AUDIENCE * (model.vectors[rows] @ model.vectors[rated].T)
-        for share, groups in ((AUTHOR, model.lead_authors), (SERIES, model.series)):
-            likeness[same_group(groups[rows], groups[rated])] += share
-        return likeness + GENEROSITY
-
     @cached_property
-    def _surprises(self) -> Array:
-        kernel = self._likeness(self._rows)
-        kernel += MOOD * np.exp(np.abs(self._ages[:, None] - self._ages) * np.log(MOOD_DECAY))
-        kernel[np.diag_indices(len(kernel))] += 1
-        return np.linalg.solve(kernel, self._stars - self.expected(self._rows))
+    def _corrections(self) -> tuple[float, list[Array], list[Array]]:
+        """What the reader's surprises add to every book, along each vector, and to each group."""
+        model, rated = self._model, self._rows
+        vectors = [
+            (CONTENT, model.content_vectors.take(rated, axis=0)),
+            (AUDIENCE, model.vectors.take(rated, axis=0)),
+        ]
+        groups = [
+            (AUTHOR, model.lead_authors[rated], len(model.author_ids)),
+            (SERIES, model.series[rated], len(model.series_ids)),
+        ]
+        kernel = np.abs(self._ages[:, None] - self._ages)
+        kernel = MOOD * np.exp(kernel * math.log(MOOD_DECAY)) + GENEROSITY
+        for share, each in vectors:
+            kernel += (share * each) @ each.T
+        for share, each, _ in groups:
+            kernel.ravel()[same_group(each, each).ravel().nonzero()] += share
+        kernel.ravel()[:: len(rated) + 1] += 1
+        surprises = np.linalg.solve(kernel, self._stars - self.expected(rated))
+        return (
+            float((GENEROSITY + MOOD * MOOD_DECAY**self._ages) @ surprises),
+            [share * surprises @ each for share, each in vectors],
+            # A book in no group has -1, which reads the 0 at the end.
+            [
+                totals(each[each >= 0], share * surprises[each >= 0], count + 1)
+                for share, each, count in groups
+            ],
+        )
 
     def __call__(self, rows: Array) -> Array:
-        stars = self.expected(rows)
-        if len(self._rows) and not np.isnan(self._model.mean_stars):
-            stars = stars + (self._likeness(rows) + MOOD * MOOD_DECAY**self._ages) @ self._surprises
-        return stars.clip(LOWEST, HIGHEST)
+        model, stars = self._model, self.expected(rows)
+        if len(self._rows) and not math.isnan(model.mean_stars):
+            to_all, (content, audience), (by_author, by_series) = self._corrections
+            stars += model.content_vectors.take(rows, axis=0) @ content + to_all
+            stars += model.vectors.take(rows, axis=0) @ audience
+            stars += by_author[model.lead_authors[rows]] + by_series[model.series[rows]]
+        return np.minimum(np.maximum(stars, LOWEST), HIGHEST)
 
 
 def baseline(reading: Reading, rows: Array) -> Array:

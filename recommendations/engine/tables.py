@@ -26,10 +26,12 @@ def locate(keys: Array, wanted: ArrayLike) -> Array:
 
 def best(scores: Array, count: int) -> Array:
     """The places of the highest scores, best first."""
+    losses = -scores
     if count >= len(scores):
-        return np.argsort(-scores, kind="stable")
-    places = np.sort(np.argpartition(-scores, count)[:count])
-    return places[np.argsort(-scores[places], kind="stable")]
+        return losses.argsort(kind="stable")
+    places = losses.argpartition(count)[:count]
+    places.sort()
+    return places[losses[places].argsort(kind="stable")]
 
 
 def totals(places: Array, weights: Array, size: int) -> Array:
@@ -147,14 +149,21 @@ class Links:
 
     def add_to(self, vector: Array, rows: Array, factors: Array) -> None:
         """Add the weighted sum of these rows' links to a float32 vector."""
-        np.add.at(vector, self.rows[rows].ravel(), (self.weights[rows] * factors[:, None]).ravel())
+        weights = self.weights.take(rows, axis=0) * factors[:, None]
+        np.add.at(vector, self.rows.take(rows, axis=0).ravel().astype(np.intp), weights.ravel())
+
+    def among(self, sources: Array, targets: Array) -> tuple[Array, Array, Array]:
+        """Each link from a source to a target: both places, and its weight. Targets must differ."""
+        columns = np.zeros(len(self.rows), np.min_scalar_type(len(targets)))
+        columns[targets] = np.arange(1, len(targets) + 1)  # 0 is for a link that leads elsewhere.
+        found = columns.take(self.rows.take(sources, axis=0).ravel())
+        links = (found > 0).nonzero()[0]
+        weights = self.weights.take(sources, axis=0).take(links)
+        return links // self.rows.shape[1], found.take(links) - 1, weights
 
     def between(self, sources: Array, targets: Array) -> Array:
-        """The (sources, targets) block of weights. The targets must all differ."""
-        columns = np.zeros(len(self.rows), np.int32)
-        columns[targets] = np.arange(1, len(targets) + 1)
-        width = len(targets) + 1  # Column 0 takes every link that leads elsewhere.
-        block = np.zeros(len(sources) * width, np.float32)
-        places = columns.take(self.rows[sources]) + np.arange(0, block.size, width)[:, None]
-        block[places] = self.weights[sources]
-        return block.reshape(len(sources), width)[:, 1:]
+        """The same, as a (sources, targets) block."""
+        block = np.zeros((len(sources), len(targets)), np.float32)
+        source, target, weights = self.among(sources, targets)
+        block[source, target] = weights
+        return block

@@ -7,7 +7,7 @@ import numpy as np
 from ..reading import EARLIER, LASTING, LATEST, RECENT, Reading
 from ..stars import StarPredictor
 from ..tables import Array, same_group, totals
-from .features import BACK_LINKS, CHANNELS, LINKS, NAMES, SPARSE, VIEWS
+from .features import BACK_LINKS, CHANNELS, LINKS, NAMES, SPARSE, VIEWS, vector_of
 
 DAMPING = 0.3  # Keeps a history of one faint signal from counting as much as a firm one.
 SHARPNESS = 8  # A few close books say more than many distant ones.
@@ -15,6 +15,7 @@ ERA = 16  # The years after which two books have no period in common.
 # The rough score only has to bring the right books within the ranker's sight.
 ROUGH_LINKS = {"ease": 1.0, "nearby": 1.4, "content": 0.1}
 ROUGH_VECTOR, ROUGH_AUTHOR, ROUGH_SERIES, ROUGH_GENRE, ROUGH_FAME = 0.04, 0.03, 0.15, 0.005, 0.0008
+_ROUGH_VIEWS = vector_of(VIEWS, latest=1 / 3, recent=1 / 3, lasting=1 / 3)
 
 
 class Evidence:
@@ -24,26 +25,25 @@ class Evidence:
         self.books = reading.books.books[places]
         self.strengths = reading.books.strengths[places]
         # Dislikes pull nothing: the ranker would learn that they too foretell what is read next.
-        liking = self.strengths.clip(0)
+        liking = np.maximum(self.strengths, 0)
         pull = np.sqrt(liking) * np.minimum(liking * 4, 1)
-        self._recency = recency = reading.recency[:, places]
-        weights = np.vstack([recency * pull, recency[EARLIER] * liking**4])
+        self._recency = recency = reading.recency.take(places, axis=1)
+        weights = np.concatenate([recency * pull, recency[None, EARLIER] * (liking * liking) ** 2])
         sums = weights.sum(axis=1, keepdims=True)
         self.weights = weights / (sums + DAMPING)  # (views, books)
         self.confidence = float(sums[LASTING, 0])  # About the number of books liked.
         self._stars = stars
-        self._vectors = self.model.vectors[self.books]
+        self._vectors = self.model.vectors.take(self.books, axis=0)
         self._authors = self.model.lead_authors[self.books]
-        self._continues = np.zeros(self.model.size, bool)
-        self._continues[continuations] = True
+        self._continuations = continuations
 
     @cached_property
     def genre_shares(self) -> Array:
         """(2, genres + 1): the share of the history in each genre, in all and of late."""
         genres, size = self.model.genres, len(self.model.genre_ids) + 1
-        return np.array(
-            [genres.combine(self.books, self.weights[view], size) for view in (LASTING, LATEST)]
-        )
+        books, places = genres.entries(self.books)
+        items = genres.items[places]
+        return np.array([totals(items, self.weights[v][books], size) for v in (LASTING, LATEST)])
 
     @cached_property
     def _language_misfits(self) -> Array:
@@ -78,43 +78,46 @@ class Evidence:
     def rough_scores(self) -> Array:
         """A cheap score for every book, to choose those that the ranker looks at."""
         model = self.model
-        blend = self.weights[[LATEST, RECENT, LASTING]].mean(axis=0)
         scores = model.fame + model.latest_fame
         scores *= ROUGH_FAME
         if not self.confidence:
             return scores + ROUGH_FAME * np.log1p(model.trending)
-        scores[self._continues] += ROUGH_SERIES
+        blend = _ROUGH_VIEWS @ self.weights
+        scores[self._continuations] += ROUGH_SERIES
         for name, weight in ROUGH_LINKS.items():
             getattr(model, name).add_to(scores, self.books, blend * weight)
-        named = self._authors >= 0
-        authors, books = np.unique(self._authors[named], return_inverse=True)
-        loyalty = ROUGH_AUTHOR * np.sqrt(totals(books, blend[named], len(authors)))
-        model.books_by_author.add_to(scores, authors, loyalty.astype(np.float32))
+        loyalty = totals(self._authors + 1, blend, 1)[1:]
+        authors = (loyalty > 0).nonzero()[0]
+        gains = ROUGH_AUTHOR * np.sqrt(loyalty[authors], dtype=np.float32)
+        model.books_by_author.add_to(scores, authors, gains)
 
-        heading, known = blend @ self._vectors, model.well_known
-        closeness = SHARPNESS * (model.well_known_vectors @ heading - np.linalg.norm(heading))
-        gains = ROUGH_VECTOR * np.exp(closeness + 0.4 * model.fame.take(known))
-        gains += ROUGH_GENRE * self.genre_shares[0].take(model.main_genres.take(known))
-        np.add.at(scores, known, gains * blend.sum())
+        known, vectors, fame, genres = model.well_known
+        heading = SHARPNESS * (blend @ self._vectors)
+        gains = np.exp(vectors @ heading + 0.4 * fame - np.sqrt(heading @ heading))
+        gains += (ROUGH_GENRE / ROUGH_VECTOR * self.genre_shares[0]).astype(np.float32).take(genres)
+        np.add.at(scores, known, ROUGH_VECTOR * blend.sum() * gains)
         return scores
 
     def channels(self, rows: Array) -> Array:
         """(channels, history, candidates). The candidates must all differ."""
         model, books = self.model, self.books
         channels = np.empty((len(CHANNELS), len(books), len(rows)), np.float32)
+        channels[: len(LINKS) + len(BACK_LINKS)] = 0
         planes = dict(zip(CHANNELS, channels, strict=True))
         for name in LINKS:
-            planes[name][:] = getattr(model, name).between(books, rows)
+            book, candidate, weights = getattr(model, name).among(books, rows)
+            planes[name].ravel()[book * len(rows) + candidate] = weights
         for name, links in BACK_LINKS.items():
-            planes[name][:] = getattr(model, links).between(rows, books).T
+            candidate, book, weights = getattr(model, links).among(rows, books)
+            planes[name].ravel()[book.astype(np.intp) * len(rows) + candidate] = weights
         for name, groups in (("author", model.lead_authors), ("series", model.series)):
             planes[name][:] = same_group(groups[books], groups[rows])
-        direction = np.matmul(self._vectors, model.vectors[rows].T, out=planes["direction"])
+        direction = np.matmul(self._vectors, model.vectors.take(rows, 0).T, out=planes["direction"])
         np.exp(SHARPNESS * (direction - 1), out=planes["vector"])
-        subjects = model.content_vectors[books] @ model.content_vectors[rows].T
+        subjects = model.content_vectors.take(books, 0) @ model.content_vectors.take(rows, 0).T
         np.multiply(subjects, np.abs(subjects), out=planes["subject"])
-        gaps = np.abs(model.years[books, None] - model.years[rows])
-        np.fmax(1 - gaps / ERA, 0, out=planes["era"])
+        gaps = np.abs(model.years[books, None] / ERA - model.years[rows] / ERA)
+        np.fmax(1 - gaps, 0, out=planes["era"])
         return channels
 
     def features(self, rows: Array, channels: Array) -> Array:
@@ -125,13 +128,14 @@ class Evidence:
         owners, places = model.genres.entries(rows)
         genres = model.genres.items[places]
         genre_counts = np.maximum(np.bincount(owners, minlength=len(rows)), 1)
+        continues = np.zeros(model.size, bool)
+        continues[self._continuations] = True
         newest = np.fmax.reduce(model.years[self.books], initial=np.nan)
-        newer = (model.years[rows] - newest).clip(-3, 3)
         of_candidates = (
-            self._continues[rows],
+            continues[rows],
             *(totals(owners, part[genres], len(rows)) / genre_counts for part in self.genre_shares),
             self._language_misfits[model.languages[rows] + 1],
-            np.where(np.isnan(newer), -3, newer),
+            np.minimum(np.fmax(model.years[rows] - newest, -3), 3),
             self._authors_read[model.lead_authors[rows] + 1],
             0 if np.isnan(model.mean_stars) else self._stars(rows) - model.mean_stars,
             model.fame[rows],

@@ -12,6 +12,12 @@ from .features import DEFAULT_WEIGHTS, NAMES
 PARTS = ("linear", "first", "first_bias", "second", "second_bias", "output")
 
 
+def _layer(inputs: Array, weights: Array, bias: Array) -> Array:
+    outputs = inputs @ weights
+    outputs += bias
+    return np.maximum(outputs, np.zeros_like(bias), out=outputs)  # A row is faster than a plain 0.
+
+
 @dataclass(frozen=True)
 class Ranker:
     linear: Array  # (features,)
@@ -53,8 +59,8 @@ class Ranker:
 
     def forward(self, features: Array) -> tuple[Array, Array, Array]:
         """Both hidden layers and the scores, for (candidates, features)."""
-        first = np.maximum(features @ self.first + self.first_bias, 0)
-        second = np.maximum(first @ self.second + self.second_bias, 0)
+        first = _layer(features, self.first, self.first_bias)
+        second = _layer(first, self.second, self.second_bias)
         return first, second, features @ self.linear + second @ self.output
 
     def __call__(self, features: Array) -> Array:

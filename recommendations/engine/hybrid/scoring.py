@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from ..reading import Reading
-from ..rules import Eligibility, best_first, by_score
+from ..rules import Eligibility, best_among, best_first, by_score
 from ..stars import StarPredictor
-from ..tables import Array, best
+from ..tables import Array
 from .evidence import Evidence
 from .features import CHANNELS, NAMES, vector_of
 from .ranker import Ranker
@@ -51,10 +51,11 @@ class Hybrid:
         self._eligible = eligible
         # The network has only ever seen readers who liked something.
         informed = self.evidence.confidence > 0.05
-        ranker = Ranker.load(self.model.arrays) if informed else Ranker.default()
-        had = int(reading.books.opened.sum())
-        newness = float(np.interp(had, (NEWCOMER_BOOKS, ESTABLISHED_BOOKS), (1, 0)))
-        self.ranker = replace(ranker, linear=ranker.linear + newness * FIRST_GENRES)
+        self.ranker = ranker = Ranker.load(self.model.arrays) if informed else Ranker.default()
+        to_go = ESTABLISHED_BOOKS - np.count_nonzero(reading.books.opened)
+        if to_go > 0:
+            newness = min(to_go / (ESTABLISHED_BOOKS - NEWCOMER_BOOKS), 1)
+            self.ranker = replace(ranker, linear=ranker.linear + float(newness) * FIRST_GENRES)
 
     @cached_property
     def chosen_genres(self) -> Array:
@@ -76,11 +77,11 @@ class Hybrid:
 
     def dislikes(self, channels: Array) -> Array:
         """(history, candidates): how hard each disliked book pushes each candidate down."""
-        pushes = np.zeros(channels.shape[1:], np.float32)
-        disliked = np.flatnonzero(self.evidence.strengths < 0)
+        pushes, strengths = np.zeros(channels.shape[1:], np.float32), self.evidence.strengths
+        disliked = (strengths < 0).nonzero()[0]
         if len(disliked):
-            strengths = self.evidence.strengths
-            nearness = np.tensordot(NEARNESS, channels, 1).clip(0)
+            nearness = NEARNESS @ channels.reshape(len(CHANNELS), -1)
+            nearness = np.maximum(nearness, 0).reshape(pushes.shape)
             against = nearness[disliked] * -strengths[disliked, None]
             # One dud among ten loved books by an author says little against the next.
             share = against.sum(axis=0) / (np.abs(strengths) @ nearness + 1e-9)
@@ -102,8 +103,7 @@ class Hybrid:
     @cached_property
     def shortlist(self) -> Scored:
         """The likeliest of all the books that the reader may be offered."""
-        rows = np.flatnonzero(self._eligible.in_order)
-        return self.score(rows[best(self.rough_scores[rows], SHORTLIST)])
+        return self.score(best_among(self.rough_scores, self._eligible.in_order, SHORTLIST))
 
     def scores(self, rows: Array) -> Array:
         parts = (self.score(rows[at : at + BATCH]).scores for at in range(0, len(rows), BATCH))
