@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.contrib import admin
 
 from bookstore.catalog.cards import cards_by_id
 from bookstore.catalog.models import Author, Book, Genre, Series
@@ -20,6 +21,12 @@ def form_of(row):
 
 def listed(client, **query):
     return [book.title for book in client.get(BOOKS, query).context["cl"].result_list]
+
+
+def test_a_rows_checkbox_is_the_one_that_django_draws(editor):
+    book = make_book('<b>"Tom" & Jerry</b>')
+    djangos = admin.ModelAdmin(Book, admin.site).action_checkbox(book)
+    assert djangos.strip() in editor.get(BOOKS).text
 
 
 def test_one_form_adds_a_book_with_all_its_parts(editor):

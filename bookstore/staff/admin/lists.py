@@ -4,11 +4,13 @@ from functools import cached_property
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.core.paginator import Page, Paginator
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.text import capfirst
 
 COUNT_UP_TO = 10_000
@@ -53,6 +55,16 @@ class FastList(admin.ModelAdmin):
         # Instead of "Select book to change".
         changelist.title = str(capfirst(self.opts.verbose_name_plural))
         return changelist
+
+    def action_checkbox(self, obj: Model) -> SafeString:
+        """Django's own renders three templates for each row, which is a third of the page."""
+        return format_html(
+            '<input type="checkbox" name="{}" value="{}" class="action-select" '
+            'aria-label="Select this object for an action - {}">',
+            ACTION_CHECKBOX_NAME,
+            obj.pk,
+            str(obj),
+        )
 
 
 def list_link(model: type[Model], text: str, **filters: Any) -> str:
