@@ -104,8 +104,10 @@ def sorted_page(
     listing: Listing, chosen: NDArray[np.bool_], sort: Sort | Scores, offset: int, limit: int
 ) -> Found:
     if isinstance(sort, Scores):
-        scores = np.full(len(listing) + 1, -np.inf)  # The spare place takes deleted books.
-        scores[listing.rows_of(sort.book_ids)] = sort.values
+        scores = sort.values
+        if not np.array_equal(sort.book_ids, listing.ids):
+            scores = np.full(len(listing) + 1, -np.inf)  # The spare place takes deleted books.
+            scores[listing.rows_of(sort.book_ids)] = sort.values
         rows = np.flatnonzero(chosen)
         return best_page(listing, rows, scores[rows], offset, limit)
     if sort not in listing.orders:

@@ -31,6 +31,15 @@ def test_a_senseless_filter_is_named_and_the_rest_apply(client):
     assert "“year to” filter was left out" in client.get("/browse/", query).text
 
 
+def test_another_order_keeps_the_query_and_the_filters_and_starts_again(client):
+    make_book("Salt & Sea", genres=["Poetry"])
+    page = client.get(
+        "/search/", {"sort": "popular", "q": "salt & sea", "genre": "poetry", "page": 2}
+    )
+    assert 'href="?q=salt+%26+sea&amp;genre=poetry&amp;sort=title"' in page.text
+    assert 'href="?sort=title"' in client.get("/browse/").text
+
+
 def test_a_page_past_the_end_is_the_last(client, monkeypatch):
     monkeypatch.setattr(finding, "PAGE_SIZE", 2)
     for title in "ABC":

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -68,8 +69,14 @@ def _results(
     if page.number > 1:
         found = find(offset=page.start_index() - 1)
     choices = {"form": form, "filtered": filters != UNFILTERED, "sort": sort, "sorts": sorts}
-    results = {"page": page, "books": cards_by_id(found.ids)}
+    results = {"page": page, "books": cards_by_id(found.ids), "unsorted": _unsorted(request)}
     return render(request, "storefront/finding/results.html", {**context, **choices, **results})
+
+
+def _unsorted(request: HttpRequest) -> str:
+    """The query of this list's first page, ready for an order to be added."""
+    kept = [pair for pair in request.GET.lists() if pair[0] not in ("sort", "page")]
+    return f"?{urlencode(kept, doseq=True)}&" if kept else "?"
 
 
 def _order(request: HttpRequest, sort: str) -> Sort | Scores | None:
