@@ -3,7 +3,7 @@ VENV ?= .venv
 PORT ?= 8000
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench peers
 
 demo: $(VENV)/.installed
 	@exec $(BIN)/python manage.py demo --port $(PORT) $(if $(DATA),"$(DATA)")
@@ -23,6 +23,13 @@ lint: $(VENV)/.installed-dev
 
 bench: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# Optional, and several gigabytes: the libraries that `make bench` times Grundy against.
+peers: $(VENV)/peers/lenskit $(VENV)/peers/rectools
+
+$(VENV)/peers/%: benchmarks/contenders/requirements-%.txt | $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $@
+	$(BIN)/uv pip install --quiet --python $@/bin/python --requirements $< || (rm -r $@; false)
 
 # uv installs in seconds what takes pip most of a minute.
 $(BIN)/uv:

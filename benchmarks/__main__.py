@@ -11,14 +11,26 @@ import django
 from benchmarks.generated import SIZES, write_shop
 
 # Areas that change the shop the most come last.
-AREAS = ("pages", "search", "api", "admin", "exports", "rebuilds", "workers", "load", "importing")
+AREAS = (
+    "pages",
+    "search",
+    "api",
+    "admin",
+    "exports",
+    "peers",
+    "rebuilds",
+    "workers",
+    "load",
+    "importing",
+)
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("--area", choices=AREAS, action="append", help="All, unless given.")
-    parser.add_argument("--size", choices=SIZES, default="small", help="Of the simulated shop.")
+    parser.add_argument("--size", choices=SIZES, default="full", help="Of the simulated shop.")
     parser.add_argument("--goodbooks", type=Path, metavar="DIR", help="Real data instead.")
+    parser.add_argument("--amazon", type=Path, metavar="DIR", help="Adds amazon-book to `peers`.")
     parser.add_argument("--database-url", default="", help="An empty PostgreSQL database.")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="Keep the shop here, to reuse.")
     parser.add_argument("--calls", type=int, default=200, help="Requests for each timing.")
@@ -52,6 +64,8 @@ def main(options: argparse.Namespace, folder: Path) -> None:
         live_model(patient=True)
     for area in options.area or AREAS:
         importlib.import_module(f"benchmarks.{area}").run(bench)
+        if area == "peers" and options.amazon:
+            importlib.import_module("benchmarks.amazon").run(bench, options.amazon)
 
 
 if __name__ == "__main__":

@@ -29,6 +29,10 @@ WARM_UP_CALLS = 3
 _CSRF_SECRET = "b" * 32
 
 
+def _multiple(ratio: float, form: str) -> str:
+    return f"{ratio:{form}}×" if ratio >= 1 else f"{1 / ratio:{form}}× less"
+
+
 @dataclass
 class Caller:
     """Makes WSGI requests ready, so that only answering them is timed."""
@@ -140,10 +144,11 @@ class Bench:
         ratio: float | None = None,
         target: float | None = None,
     ) -> None:
-        verdict = (
-            f"{target:g}× {'met' if ratio <= target else 'MISSED'}" if ratio and target else ""
-        )
-        times = f"{ratio:.1f}×" if ratio else ""
+        """`ratio` is Grundy's cost over the other's, and `target` the most that it should be."""
+        times = _multiple(ratio, ".1f") if ratio else ""
+        verdict = ""
+        if ratio and target:
+            verdict = f"{_multiple(target, '.3g')}: {'met' if ratio <= target else 'MISSED'}"
         print(f"| {name} | {figures} | {beside} | {times} | {verdict} |", flush=True)
 
     def _floor(self) -> float:

@@ -7,8 +7,8 @@ import numpy as np
 from implicit.als import AlternatingLeastSquares
 from implicit.nearest_neighbours import BM25Recommender, CosineRecommender, TFIDFRecommender
 from scipy import sparse
-from scipy.linalg import lapack
 
+from benchmarks.contenders import dense
 from benchmarks.quality.study import Study, figure, heading, row
 from recommendations.engine.evaluation.measures import SHELF, ranking_measures
 from recommendations.engine.evaluation.trials import shelves_of
@@ -40,12 +40,8 @@ def item_knn(matrix: Matrix, readers: Array, only: Matrix | None = None) -> Sett
 
 
 def ease(matrix: Matrix, readers: Array) -> Settings:
-    """Dense and unpruned, as Steck (2019) gives it."""
     for ridge in (50, 300):
-        gram = (matrix.T @ matrix).toarray(order="F")
-        gram[np.diag_indices(len(gram))] += ridge
-        half = lapack.spotri(lapack.spotrf(gram, overwrite_a=True)[0], overwrite_c=True)[0]
-        yield -(matrix[readers] @ half + matrix[readers] @ half.T) / half.diagonal()
+        yield dense.fit(matrix, ridge)(matrix[readers])
 
 
 def run(study: Study) -> None:

@@ -73,25 +73,31 @@ def _mostly_loans(data: Dataset) -> bool:
     return 2 * int((on_receipts == Signal.BORROWED).sum()) > len(on_receipts)
 
 
-def _ease(data: Dataset, arrays: Mapping[str, Array], similar: Links, width: int) -> Links:
+def book_cosines(data: Dataset, options: Options) -> Links:
+    values = rating_values(data.books.strengths, options.centring)
+    return _cosines(data.matrix(values).T.tocsr(), options.shrinkage, options.book_neighbours)
+
+
+def ease_links(data: Dataset, arrays: Mapping[str, Array], similar: Links) -> Links:
     """Terms join in as if they were readers (Jeunen et al., 2020), to help seldom-read books."""
     # Two books say less about each other when they are two of a thousand.
     say = (np.diff(data.histories.starts) / 25 + 0.2) ** -0.25
     had = data.matrix(np.clip(0.7 + 0.4 * data.books.strengths, 0.3, 1) * say[data.owners])
     terms = unit_rows(matrix_of(Table.load(arrays, "terms"), len(arrays["term_keys"])))
     related = links_matrix(similar) + 0.2 * links_matrix(Links.load(arrays, "content"))
-    return ease_weights(sparse.hstack([had.T, TERM_WEIGHT * terms], format="csr"), related, width)
+    by_book = sparse.hstack([had.T, TERM_WEIGHT * terms], format="csr")
+    return ease_weights(by_book, related, width=similar.rows.shape[1])
 
 
 def book_similarity(data: Dataset, arrays: Mapping[str, Array], options: Options) -> Arrays:
     """From the content profiles' arrays."""
-    width, strengths = options.book_neighbours, data.books.strengths
-    values = rating_values(strengths, options.centring)
+    width = options.book_neighbours
     half = (width + 1) // 2
     nearby, after = books_within(data, NEARBY, 2 * width), books_within(data, AFTER, half)
-    similar = _cosines(data.matrix(values).T.tocsr(), options.shrinkage, width)
-    ease = _ease(data, arrays, similar, width)
+    similar = book_cosines(data, options)
+    ease = ease_links(data, arrays, similar)
     if options.similarity == "euclidean":
+        values = rating_values(data.books.strengths, options.centring)
         similar = _by_distance(
             data.matrix(values, by_trust=False).T.tocsr(), similar, options.shrinkage
         )
@@ -105,13 +111,12 @@ def book_similarity(data: Dataset, arrays: Mapping[str, Array], options: Options
     }
 
 
+def reader_vectors(data: Dataset, options: Options) -> Matrix:
+    values = rating_values(data.books.strengths, options.centring) * (data.books.owners > 0)
+    return unit_rows(data.matrix(values), options.shrinkage)
+
+
 def start_reader_similarity(data: Dataset, options: Options) -> Pending[Arrays]:
     """Each reader's likeliest neighbours. A request weighs them against the current ratings."""
-    values = rating_values(data.books.strengths, options.centring) * (data.books.owners > 0)
-    readers = unit_rows(data.matrix(values), options.shrinkage)
-    links = nearest_rows(readers, options.reader_neighbours, *READER_BUDGETS)
+    links = nearest_rows(reader_vectors(data, options), options.reader_neighbours, *READER_BUDGETS)
     return lambda: links().saved_as("readers")
-
-
-def reader_similarity(data: Dataset, options: Options) -> Arrays:
-    return start_reader_similarity(data, options)()

@@ -1,0 +1,38 @@
+"""The engine beside dense EASE on amazon-book, as split for KGAT (Wang et al., 2019)."""
+
+import statistics
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.contenders.entry import Figures, Ratings
+from benchmarks.contenders.running import contend, cost, save
+from benchmarks.harness import Bench
+
+READERS = 2000
+
+
+def run(bench: Bench, folder: Path) -> None:
+    past, hidden = (_histories(folder / name) for name in ("train.txt", "test.txt"))
+    sample = bench.random.sample(sorted(past.keys() & hidden.keys()), READERS)
+    readers = np.repeat(list(past), [len(books) for books in past.values()])
+    books, stars = np.concatenate(list(past.values())), np.full(len(readers), np.nan, np.float32)
+    ratings = save(Ratings(readers, books, stars, np.array(sample)), bench.folder / "amazon.npz")
+
+    def outcome(figures: Figures) -> str:
+        recall = statistics.fmean(
+            np.isin(hidden[reader], shelf).mean()
+            for reader, shelf in zip(sample, figures["shelves"], strict=True)
+        )
+        return f"{cost(figures)}, recall@20 {recall:.3f}"
+
+    dense = contend("dense", "shelves", ratings)
+    for name, work in {"the whole engine, ranker fitted": "shelves", "its EASE": "ease"}.items():
+        ours = contend("grundy", work, ratings)
+        beside, ratio = f"dense EASE {outcome(dense)}", ours["seconds"] / dense["seconds"]
+        bench.report(f"amazon-book: {name}", outcome(ours), beside, ratio, 1 / 3)
+
+
+def _histories(path: Path) -> dict[int, list[int]]:
+    lines = (list(map(int, line.split())) for line in path.read_text().splitlines())
+    return {reader: books for reader, *books in lines if books}
