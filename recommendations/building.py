@@ -107,14 +107,15 @@ def add_new_books(run: JobRun) -> dict[str, Any]:
 
 
 def _inherit_ranker(version: ModelVersion, live: ModelVersion | None) -> store.Arrays | None:
-    """The live model's arrays, if its ranker is recent enough. Notes its age on `version`."""
+    """The arrays of the live model's ranker, if it is recent enough. Notes its age on `version`."""
     if (
         live
         and (live.format, live.options) == (version.format, version.options)
         and version.data_as_of - live.ranker_fitted_at < REFIT_AFTER
     ):
+        ranker = {name: file for name, file in live.arrays.items() if name.startswith("ranker_")}
         with suppress(store.DamagedModel):
-            arrays = store.open_arrays(live.arrays)
+            arrays = store.open_arrays(ranker)
             version.ranker_fitted_at = live.ranker_fitted_at
             return arrays
     version.ranker_fitted_at = version.data_as_of

@@ -5,6 +5,7 @@ from recommendations.engine.learn import ease, products, sequences
 SMALL_BLOCKS = [
     (products, "DENSE_CELLS", 0),
     (products, "FEW_ENTRIES", 0),
+    (products, "TILE_COLUMNS", 50),
     (products, "BLOCK_COST", 300_000),
     (sequences, "PAIRS_IN_A_BLOCK", 100_000),
     (sequences, "APPEARANCES_AT_ONCE", 100),

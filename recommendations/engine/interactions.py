@@ -46,24 +46,21 @@ class Interactions:
     def of(cls, activity: Activity, owners: Array, book_ids: Array) -> Self:
         """Digest the events that have an owner other than 0 and a known book."""
         books = locate_many(book_ids, activity.book_ids)
-        times = np.where(np.isnan(activity.times), -np.inf, activity.times)
-        events = order_by(owners, times, activity.positions)
-        events = events[((books >= 0) & (owners != 0))[events]]
-
-        pairs = run_starts(owners[events]).cumsum() * len(book_ids) + books[events]
-        by_pair = order_by(pairs * len(Signal) + _PRIORITY[activity.signals[events]])[::-1]
-        outranked = by_pair[~run_starts(pairs[by_pair])]
-        if len(outranked):
-            events = np.delete(events, outranked)
-        del times, pairs, by_pair
+        events = order_by(owners, np.fmax(activity.times, -np.inf), activity.positions)
+        wanted = (books >= 0) & (owners != 0)
+        if not wanted.all():
+            events = events[wanted[events]]
+        owners, books = owners[events], books[events]
+        if len(outranked := _outranked(owners, books, activity.signals[events], len(book_ids))):
+            events, owners, books = (np.delete(part, outranked) for part in (events, owners, books))
 
         signals, stars = activity.signals[events], activity.stars[events]
         strengths = np.where(
             signals == Signal.RATED, (stars - NEUTRAL_STARS) / 2, _STRENGTH[signals]
         )
         return cls(
-            owners[events],
-            books[events],
+            owners,
+            books,
             signals,
             stars,
             strengths,
@@ -82,6 +79,17 @@ class Interactions:
     def opened(self) -> Array:
         """True where the reader has had the book in their hands."""
         return _OPENED[self.signals]
+
+
+def _outranked(owners: Array, books: Array, signals: Array, size: int) -> Array:
+    """The places of all but the most telling, and then the latest, event of an owner and book."""
+    pairs = run_starts(owners).cumsum()
+    pairs *= size
+    pairs += books
+    if run_starts(np.sort(pairs)).all():
+        return pairs[:0]
+    by_pair = order_by(pairs * len(Signal) + _PRIORITY[signals])[::-1]
+    return by_pair[~run_starts(pairs[by_pair])]
 
 
 def rating_values(strengths: Array, centring: bool) -> Array:

@@ -2,37 +2,46 @@
 
 import numpy as np
 
-from .tables import Array, locate
+from .tables import Array, locate, run_starts
 
 FEW_ROWS = 10_000
 
 
-def order_by(*keys: Array) -> Array:
-    """The order by the first key, then the second… Ties keep their places. No key may be NaN.
-
-    NumPy sorts plain integers ten times faster than it sorts their indices, so each pass packs
-    a key and the index into one integer.
-    """
-    count = len(keys[0])
-    if count < FEW_ROWS:
-        return np.lexsort(keys[::-1])
-    index_bits = count.bit_length()
-    order = np.arange(count)
-    for key in reversed(keys):
-        lowest, highest = key.min(), key.max()
-        if lowest == highest:
-            continue
-        if key.dtype.kind == "i" and (int(highest) - int(lowest)).bit_length() + index_bits < 64:
-            packed = key[order].astype(np.int64, copy=False)
-            packed -= lowest
-        else:
-            packed = np.unique(key, return_inverse=True)[1][order]
-        packed <<= index_bits
-        packed |= np.arange(count)
-        packed.sort()
-        packed &= (1 << index_bits) - 1
-        order = order[packed]
+def order_by(first: Array, *others: Array) -> Array:
+    """The order by the first key, then the second… Ties keep their places. No key may be NaN."""
+    if len(first) < FEW_ROWS:
+        return np.lexsort((*others[::-1], first))
+    order = _order_by_one(first)
+    if not others:
+        return order
+    # A reader's rows mostly arrive in order, so only the groups that did not are sorted further.
+    begins = run_starts(first[order])
+    tied, misplaced = ~begins[1:], np.zeros(len(order) - 1, bool)
+    for key in others:
+        values = key[order]
+        misplaced |= tied & (values[1:] < values[:-1])
+        tied &= values[1:] == values[:-1]
+    starts = np.append(np.flatnonzero(begins), len(order))
+    again = np.logical_or.reduceat(np.append(misplaced, False), starts[:-1]).repeat(np.diff(starts))
+    rows = order[again]
+    for key in (*others[::-1], first) if len(rows) else ():
+        rows = rows[_order_by_one(key[rows])]
+    order[again] = rows
     return order
+
+
+def _order_by_one(key: Array) -> Array:
+    """NumPy sorts integers ten times faster than their indices, so the two are packed together."""
+    index_bits = len(key).bit_length()
+    if key.dtype.kind == "i" and (int(key.max()) - int(key.min())).bit_length() + index_bits < 64:
+        packed = np.subtract(key, key.min(), dtype=np.int64)
+    else:
+        packed = np.unique(key, return_inverse=True)[1]
+    packed <<= index_bits
+    packed |= np.arange(len(key), dtype=np.min_scalar_type(-len(key)))
+    packed.sort()
+    packed &= (1 << index_bits) - 1
+    return packed
 
 
 def locate_many(ids: Array, wanted: Array) -> Array:

@@ -8,7 +8,7 @@ from django.db import connection
 from bookstore.core.sql import fetch_all
 from recommendations.engine.blocks import Pending, shareable, start
 from recommendations.engine.inputs import Activity
-from recommendations.engine.tables import Arrays
+from recommendations.engine.tables import Array, Arrays
 from recommendations.snapshot.activity import as_activity
 from recommendations.snapshot.events import EVENT, OPINIONS, SALES, read_events
 from recommendations.snapshot.trust import trust_in
@@ -27,7 +27,10 @@ def start_reading_activity() -> Pending[Activity]:
 
     def finish() -> Activity:
         parts = [*opinions(), {name: sales[name] for name in EVENT}]
-        events = {name: np.concatenate([part.pop(name) for part in parts]) for name in EVENT}
+        events = {
+            name: np.concatenate([part.pop(name) for part in parts], dtype=kind)
+            for name, kind in EVENT.items()
+        }
         activity, sources = as_activity(events)
         return replace(activity, trust=trust_in(activity.reader_ids, sources, activity.times))
 
@@ -64,14 +67,19 @@ def opinions_block(given: Arrays, number: int) -> Arrays:
     readers, books, positions, packed, moments = map(np.concatenate, zip(*parts, strict=True))
     times = np.full(len(packed), np.nan)
     times[packed & 1 == 1] = moments / 1e6
-    events = {
-        "reader": readers,
-        "book": books,
-        "signal": packed >> 12,
-        "amount": (packed >> 8 & 15) / 2,
+    return {
+        "reader": _narrowed(readers),
+        "book": _narrowed(books),
+        "signal": (packed >> 12).astype(np.int8),
+        "amount": (packed >> 8 & 15).astype(np.float32) / 2,
         "time": times,
-        "position": positions,
-        "source": packed >> 1 & 127,
+        "position": _narrowed(positions),
+        "source": (packed >> 1 & 127).astype(np.int8),
         "receipt": np.zeros(len(packed), np.int8),
     }
-    return {name: events[name].astype(kind, copy=False) for name, kind in EVENT.items()}
+
+
+def _narrowed(numbers: Array) -> Array:
+    """Half the bytes to send, where that loses nothing."""
+    narrow = numbers.astype(np.int32)
+    return narrow if np.array_equal(narrow, numbers) else numbers

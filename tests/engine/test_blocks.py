@@ -115,6 +115,8 @@ def test_a_large_sort_agrees_with_numpys():
     ]
     keys.append(random.integers(-128, 128, 20_000, np.int8))
     np.testing.assert_array_equal(order_by(*keys), np.lexsort(keys[::-1]))
+    few_to_a_group = [random.integers(9000, size=20_000), *keys]
+    np.testing.assert_array_equal(order_by(*few_to_a_group), np.lexsort(few_to_a_group[::-1]))
 
 
 def test_a_large_look_up_agrees_with_a_search():

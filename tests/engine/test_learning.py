@@ -78,6 +78,7 @@ def test_the_compiled_product_agrees_with_scipy(monkeypatch, lowest, density):
     matrix.data += lowest * 0.3
     expected = products.top_products(matrix, matrix.T.tocsr(), 15)()
     monkeypatch.setattr(products, "DENSE_CELLS", 0)
+    monkeypatch.setattr(products, "TILE_COLUMNS", 300)
     found = products.top_products(matrix, matrix.T.tocsr(), 15)()
     np.testing.assert_allclose(found.weights, expected.weights, atol=1e-5)
     assert (found.rows == expected.rows).mean() > 0.999

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..inputs import Signal, Snapshot
 from ..interactions import Interactions
-from ..sorting import locate_many, order_by
+from ..sorting import order_by
 from ..tables import Array, Arrays, Table, run_starts, starts_of
 from .products import Matrix, matrix_of
 
@@ -25,9 +25,9 @@ class Dataset:
     @classmethod
     def of(cls, snapshot: Snapshot) -> Self:
         activity = snapshot.activity
-        known = locate_many(snapshot.readers.ids, activity.reader_ids) >= 0
-        anonymous = np.where(activity.reader_ids == 0, -np.abs(activity.receipts), 0)
-        owners = np.where(known, activity.reader_ids, anonymous)
+        owners = activity.reader_ids
+        if not (known := np.isin(owners, snapshot.readers.ids)).all():
+            owners = np.where(known, owners, np.where(owners == 0, -np.abs(activity.receipts), 0))
         books = Interactions.of(activity, owners, snapshot.books.ids)
         telling = books.opened | (books.signals == Signal.WANTED)
         return cls(snapshot, books if telling.all() else books[telling])
@@ -46,7 +46,7 @@ class Dataset:
     @cached_property
     def owners(self) -> Array:
         """The owner's row for each interaction."""
-        return (run_starts(self.books.owners).cumsum() - 1).astype(np.int32)
+        return run_starts(self.books.owners).cumsum(dtype=np.int32) - 1
 
     @cached_property
     def trust(self) -> Array:

@@ -11,14 +11,22 @@ GLANCE = 64  # Sums that the processor compares with the weakest neighbour all a
 
 
 @numba.njit(nogil=True, cache=True)
-def top_products(
-    left: Csr, right: Csr, dense: Array, begin: int, rows: Array, weights: Array
+def offer_products(
+    left: Csr,
+    right: Csr,
+    dense: Array,
+    begin: int,
+    own: int,
+    first: int,
+    links: tuple[Array, Array],
 ) -> None:
-    """Fill empty links with the largest positive entries of left @ right, best first.
+    """Offer the entries of left @ right to links, each a min-heap whose root is the weakest.
 
-    They are for the rows of `left` from `begin` on. `dense` is added to the product, and is used
-    up; it may have no rows, but has the product's columns.
+    The links are for the rows of `left` from `begin` on, the first of which is column `own`.
+    `right` holds the columns from `first` on. `dense` is added to the product, and is used up;
+    it may have no rows, but has the product's columns.
     """
+    rows, weights = links
     left_starts, left_items, left_values = left
     right_starts, right_items, right_values = right
     size = dense.shape[1]
@@ -30,25 +38,31 @@ def top_products(
         touched = 0
         for entry in entries:
             middle, value = left_items[entry], left_values[entry]
-            if value:
-                touched += right_starts[middle + 1] - right_starts[middle]
-                for other in range(right_starts[middle], right_starts[middle + 1]):
-                    sums[right_items[other]] += value * right_values[other]
-        # The output row is a min-heap, whose root is the weakest neighbour so far.
+            touched += right_starts[middle + 1] - right_starts[middle]
+            for other in range(right_starts[middle], right_starts[middle + 1]):
+                sums[right_items[other]] += value * right_values[other]
+        if 0 <= own + row - first < size:
+            sums[own + row - first] = 0
         columns, heap = rows[row], weights[row]
-        sums[columns[0]] = 0  # Empty links lead to the row's own column.
         if len(dense) or 10 * touched > size:
-            _keep_best(sums, columns, heap)
+            _offer_all(sums, first, columns, heap)
             if not len(dense):
                 sums[:] = 0
-        else:
-            for entry in entries:
-                middle = left_items[entry]
-                for other in range(right_starts[middle], right_starts[middle + 1]):
-                    column = right_items[other]
-                    if sums[column] > heap[0]:
-                        _replace_weakest(columns, heap, len(heap), column, sums[column])
-                    sums[column] = 0
+            continue
+        for entry in entries:
+            middle = left_items[entry]
+            for other in range(right_starts[middle], right_starts[middle + 1]):
+                column = right_items[other]
+                if sums[column] > heap[0]:
+                    _replace_weakest(columns, heap, len(heap), first + column, sums[column])
+                sums[column] = 0
+
+
+@numba.njit(nogil=True, cache=True)
+def sort_heaps(rows: Array, weights: Array) -> None:
+    """Best first."""
+    for row in range(len(rows)):
+        columns, heap = rows[row], weights[row]
         for last in range(len(heap) - 1, 0, -1):
             weakest_column, weakest = columns[0], heap[0]
             _replace_weakest(columns, heap, last, columns[last], heap[last])
@@ -56,9 +70,9 @@ def top_products(
 
 
 @numba.njit(nogil=True, cache=True)
-def _keep_best(sums: Array, columns: Array, heap: Array) -> None:
-    for first in range(0, len(sums), GLANCE):
-        some, weakest = sums[first : first + GLANCE], heap[0]
+def _offer_all(sums: Array, first: int, columns: Array, heap: Array) -> None:
+    for begin in range(0, len(sums), GLANCE):
+        some, weakest = sums[begin : begin + GLANCE], heap[0]
         if len(some) == GLANCE:
             any_better = False
             for place in range(GLANCE):
@@ -67,7 +81,7 @@ def _keep_best(sums: Array, columns: Array, heap: Array) -> None:
                 continue
         for place in range(len(some)):
             if some[place] > weakest:
-                _replace_weakest(columns, heap, len(heap), first + place, some[place])
+                _replace_weakest(columns, heap, len(heap), first + begin + place, some[place])
                 weakest = heap[0]
 
 

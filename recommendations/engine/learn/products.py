@@ -14,6 +14,7 @@ DENSE_CELLS = 4_000_000  # A product this small is done before numba would have 
 FEW_ENTRIES = 100_000  # And so is the Gram matrix of this many.
 BLOCK_COST = 150_000_000  # Scattered multiplications: a tenth of a second or more.
 STRIP_ROWS = 64  # Of a dense product, held at once.
+TILE_COLUMNS = 10_000  # One row's sums then stay in the processor's nearest cache.
 BLAS_ADVANTAGE = 50  # Dense multiplications in the time of one scattered one.
 
 
@@ -106,25 +107,46 @@ def joined(blocks: Sequence[Arrays]) -> Links:
     return Links(np.vstack([p.rows for p in parts]), np.vstack([p.weights for p in parts]))
 
 
-def best_of_product(
-    left: Matrix, right: Matrix, width: int, first_row: int, common: Arrays | None = None
-) -> Links:
-    """`top_products` for a few rows, here and now, with BLAS for the `common` rows of `right`."""
+def best_of_product(left: Matrix, right: Matrix, width: int, first_row: int) -> Links:
+    """`top_products` here and now, for a product that is sparse."""
     from . import kernels
 
-    count, size = left.shape[0], right.shape[1]
-    links, second = Links.empty(count, width, first_row), _unsigned(right)
-    if not common or not common["is_common"].any():
-        nothing = np.zeros((0, size), np.float32)
-        kernels.top_products(_unsigned(left), second, nothing, 0, links.rows, links.weights)
-        return links
-    first = _unsigned(with_values(left, left.data * ~common["is_common"][left.indices]))
-    head, space = left[:, common["is_common"]].toarray(), np.empty((STRIP_ROWS, size), np.float32)
-    for row in range(0, count, STRIP_ROWS):
-        strip = slice(row, row + STRIP_ROWS)
-        dense = np.matmul(head[strip], common["common_rows"], out=space[: count - row])
-        kernels.top_products(first, second, dense, row, links.rows[strip], links.weights[strip])
+    links, nothing = (
+        Links.empty(left.shape[0], width, first_row),
+        np.zeros((0, right.shape[1]), "f4"),
+    )
+    heaps = links.rows, links.weights
+    kernels.offer_products(_unsigned(left), _unsigned(right), nothing, 0, first_row, 0, heaps)
+    kernels.sort_heaps(*heaps)
     return links
+
+
+def _best_of_dense_product(left: Matrix, given: Arrays, width: int, first_row: int) -> Links:
+    """A tile of columns at a time: BLAS for the common inner indices, and then the rest."""
+    from . import kernels
+
+    common, links = given["is_common"], Links.empty(left.shape[0], width, first_row)
+    head, tail = left[:, common].toarray().astype(np.float32), _unsigned(left[:, ~common])
+    for first in given["tiles"].tolist():
+        right_head, right_tail = given[f"head_{first}"], _unsigned(unpacked(given, f"tail_{first}"))
+        space = np.empty((STRIP_ROWS, right_head.shape[1]), np.float32)
+        for row in range(0, len(head), STRIP_ROWS):
+            strip = slice(row, row + STRIP_ROWS)
+            dense = np.matmul(head[strip], right_head, out=space[: len(head) - row])
+            heaps = links.rows[strip], links.weights[strip]
+            kernels.offer_products(tail, right_tail, dense, row, first_row + row, first, heaps)
+    kernels.sort_heaps(links.rows, links.weights)
+    return links
+
+
+def _tiles(right: Matrix, common: Array) -> Arrays:
+    tiles = {"is_common": common, "tiles": np.arange(0, right.shape[1], TILE_COLUMNS)}
+    head, tail = right[common].toarray(), right[~common]
+    for first in tiles["tiles"].tolist():
+        columns = slice(first, first + TILE_COLUMNS)
+        tiles[f"head_{first}"] = np.ascontiguousarray(head[:, columns], np.float32)
+        tiles |= packed(tail[:, columns], f"tail_{first}")
+    return tiles
 
 
 def best_of_small_product(left: Matrix, right: Matrix, width: int, first_row: int) -> Links:
@@ -149,9 +171,7 @@ def top_products(left: Matrix, right: Matrix, width: int, first_row: int = 0) ->
     costs = np.minimum(4 * costs, costs + size, dtype=float) + size * common.any() + 200 * width
     given = {
         **packed(left, "left"),
-        **packed(right, "right"),
-        "is_common": common,
-        "common_rows": right[common].toarray().astype(np.float32, copy=False),
+        **(_tiles(right, common) if common.any() else packed(right, "right")),
         "cuts": cuts(costs, BLOCK_COST),
         "width": np.array(width),
         "first_row": np.array(first_row),
@@ -162,9 +182,13 @@ def top_products(left: Matrix, right: Matrix, width: int, first_row: int = 0) ->
 
 @shareable
 def top_products_block(given: Arrays, number: int) -> Arrays:
-    begin, end = given["cuts"][number : number + 2]
-    left, right = unpacked(given, "left")[begin:end], unpacked(given, "right")
-    links = best_of_product(left, right, int(given["width"]), given["first_row"] + begin, given)
+    begin, end = given["cuts"][number : number + 2].tolist()
+    left, width = unpacked(given, "left")[begin:end], int(given["width"])
+    first_row = int(given["first_row"]) + begin
+    if "tiles" in given:
+        links = _best_of_dense_product(left, given, width, first_row)
+    else:
+        links = best_of_product(left, unpacked(given, "right"), width, first_row)
     return links.saved_as("found")
 
 
