@@ -1,14 +1,12 @@
 import numpy as np
 
-from .tables import Array
+from .tables import Array, run_starts
 
 
 def distinct(rows: Array, size: int) -> tuple[Array, Array]:
-    """As `np.unique(rows, return_inverse=True)`, for rows below `size`, without sorting."""
-    rows = rows.astype(np.intp, copy=False)
-    present = np.zeros(size, bool)
-    present[rows] = True
-    found = present.nonzero()[0]
+    """As `np.unique(rows, return_inverse=True)`, but faster. The rows are below `size`."""
+    found = np.sort(rows)
+    found = found[run_starts(found)].astype(np.intp)
     places = np.empty(size, np.int32)
     places[found] = np.arange(len(found))
-    return found, places[rows].astype(np.intp)
+    return found, places.take(rows).astype(np.intp)

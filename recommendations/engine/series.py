@@ -35,7 +35,9 @@ def collections_that_may_hold(model: Model, rows: Array) -> Array:
     """The collections by these books' authors. Within one series, the volume numbers decide."""
     sets = model.collections
     by_author = same_group(model.lead_authors[sets], model.lead_authors[rows]).ravel().nonzero()[0]
-    sets, books = sets[by_author // max(len(rows), 1)], rows[by_author % max(len(rows), 1)]
+    if not len(by_author):
+        return by_author
+    sets, books = sets[by_author // len(rows)], rows[by_author % len(rows)]
     series = model.series[sets]
     return sets[(series < 0) | (series != model.series[books])]
 

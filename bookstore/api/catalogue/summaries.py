@@ -57,7 +57,9 @@ def summaries(request: Request, cards: Iterable[BookCard]) -> dict[int, JSON]:
 
     def offer(card: BookCard) -> JSON | None:
         edition = edition_to_offer(editions[card.id])
-        link = buy_link(shop.buy_url, book_id=card.public_id, title=card.title, edition=edition)
+        link = shop.buy_url and buy_link(
+            shop.buy_url, book_id=card.public_id, title=card.title, edition=edition
+        )
         if edition is None and not (link and card.in_stock):
             return None
         # A shop that lists no editions can still sell by book id.
