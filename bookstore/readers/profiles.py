@@ -1,7 +1,5 @@
 """What a reader may tell the shop about themselves."""
 
-from allauth.account.models import EmailAddress
-from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
@@ -9,7 +7,6 @@ from django.utils import timezone
 from bookstore.core.errors import Refusal
 from bookstore.core.models import Revision
 from bookstore.readers.models import Reader
-from bookstore.readers.passwords import set_password
 
 LONGEST_LIFE = 120
 
@@ -27,15 +24,6 @@ def update_profile(*, reader: Reader, birth_year: int | None, region: str) -> No
     reader.birth_year, reader.region = birth_year, " ".join(region.split())
     reader.save(update_fields=["birth_year", "region"])
     Revision.bump(Revision.Topic.ACTIVITY)
-
-
-@transaction.atomic
-def change_email(*, user: User, email: str, password: str) -> None:
-    """The old address stops working, for signing in and for reset links already sent."""
-    user.email = email.lower()
-    set_password(user=user, password=password)
-    EmailAddress.objects.filter(user=user).delete()
-    EmailAddress.objects.create(user=user, email=user.email, primary=True)
 
 
 def personal_details(reader: Reader) -> dict[str, object]:

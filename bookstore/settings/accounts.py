@@ -8,7 +8,7 @@ from environ import Env
 from bookstore.settings import variables
 from bookstore.settings.environment import PUBLIC_URL
 
-AUTHENTICATION_BACKENDS = ["bookstore.readers.signing_in.EarliestAccountBackend"]
+AUTHENTICATION_BACKENDS = ["bookstore.readers.signing_in.AccountBackend"]
 SESSION_ENGINE = "bookstore.readers.sessions"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
@@ -26,8 +26,10 @@ ACCOUNT_FORMS = {
     "signup": "bookstore.storefront.account_forms.JoinForm",
     "reset_password": "bookstore.storefront.account_forms.ResetForm",
 }
-# Accounts may share an address: see bookstore.readers.signing_in.
+# Accounts may share an address: see bookstore.readers.addresses.
 ACCOUNT_PREVENT_ENUMERATION = "strict"
+# allauth's own may write an address's row, and a stranger's request must change no order.
+ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "django.contrib.auth.tokens.PasswordResetTokenGenerator"
 ACCOUNT_EMAIL_NOTIFICATIONS = True
 ACCOUNT_RATE_LIMITS = {
     "signup": "20/m/ip,300/d/ip",  # Refused tries count: each says whether a username is taken.

@@ -1,25 +1,27 @@
-"""How allauth stores this shop's passwords and sends its mail."""
+"""How allauth changes a password here, and sends this shop's mail."""
 
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.contrib.auth.models import User
-from django.forms import Form
-from django.http import HttpRequest
 
 from bookstore.core.context import current_shop
-from bookstore.readers.passwords import set_password
+from bookstore.readers.addresses import take_address
 from bookstore.storefront.post_room import post
 
 
 class ShopAccountAdapter(DefaultAccountAdapter):
-    def save_user(self, request: HttpRequest, user: User, form: Form, commit: bool = True) -> User:
-        user.username, user.email = form.cleaned_data["username"], form.cleaned_data["email"]
-        set_password(user=user, password=form.cleaned_data["password1"])
-        return user
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "email_password_mismatch": "That e-mail address and password do not match. "
+        "Try your username, or reset your password."
+    }
 
     def set_password(self, user: User, password: str) -> None:
-        set_password(user=user, password=password)
+        """The new one signs in at once, by username and by address."""
+        super().set_password(user, password)
+        take_address(user=user, email=user.email)
+        # allauth itself forgets only the wrong guesses that were made by address.
+        self._delete_login_attempts_cached_email(self.request, username=user.username)
 
     def format_email_subject(self, subject: str) -> str:
         return " ".join(f"{current_shop().name}: {subject}".split())

@@ -11,9 +11,9 @@ from django.core.mail import EmailMessage
 from django.http import HttpRequest
 
 from bookstore.core.context import current_shop
-from bookstore.readers.passwords import reset_link
+from bookstore.readers.addresses import accounts_at
 from bookstore.readers.profiles import birth_years
-from bookstore.readers.signing_in import MOST_ACCOUNTS_TO_SERVE, accounts_at
+from bookstore.readers.reset_links import reset_link
 from bookstore.storefront.post_room import post
 
 
@@ -54,14 +54,14 @@ class ResetForm(forms.Form):
     email = EmailField()
 
     def save(self, request: HttpRequest) -> None:
-        post(_reset_messages(request, self.cleaned_data["email"]))
+        post(_reset_mail(request, self.cleaned_data["email"]))
 
 
-def _reset_messages(request: HttpRequest, email: str) -> Iterator[EmailMessage]:
-    for user in [user for user in accounts_at(email) if user.is_active][:MOST_ACCOUNTS_TO_SERVE]:
-        context = {
-            "shop": current_shop(),
-            "username": user.username,
-            "password_reset_url": reset_link(user, request),
-        }
-        yield get_adapter().render_mail("account/email/password_reset_key", user.email, context)
+def _reset_mail(request: HttpRequest, email: str) -> Iterator[EmailMessage]:
+    """One message however many accounts there are, so that none can crowd another out."""
+    if accounts := list(accounts_at(email).filter(is_active=True).reverse()):
+        links = [(user.username, reset_link(user, request)) for user in accounts]
+        context = {"shop": current_shop(), "links": links}
+        yield get_adapter().render_mail(
+            "account/email/password_reset_key", accounts[0].email, context
+        )

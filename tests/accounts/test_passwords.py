@@ -10,12 +10,12 @@ from django.contrib.auth.hashers import MD5PasswordHasher
 from django.contrib.auth.models import User
 from django.core.cache import cache
 from django.db import connection
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from bookstore.core.models import Shop
-from bookstore.readers.passwords import has_address_salt, reset_link
-from bookstore.readers.profiles import change_email
-from bookstore.readers.signing_in import MOST_ACCOUNTS_TO_SERVE
+from bookstore.readers.reset_links import reset_link
+from bookstore.readers.signing_in import ACCOUNTS_TRIED_AT_AN_ADDRESS
 from bookstore.storefront.post_room import post_room
 from tests.factories import PASSWORD, make_reader
 from tests.servers import free_port
@@ -110,28 +110,43 @@ def test_accounts_that_share_an_address_each_need_their_own_password(client, ada
     assert not signs_in(client, "eve", PASSWORD)
 
 
-def test_no_crowd_of_later_accounts_displaces_the_first_at_an_address(client, db, sent):
-    older = make_reader("older").user
-    ada = join(client, "ada", "ada@example.org", PASSWORD)
-    change_email(user=older, email=ada.email, password=PASSWORD)
-    crowd = [join(client, f"eve{number}", ada.email, PASSWORD) for number in range(6)]
-    assert signs_in(client, ada.email, PASSWORD)
-    assert client.session["_auth_user_id"] == str(ada.pk)
-    assert signs_in(client, crowd[-1].username, PASSWORD)
+def test_an_account_that_a_crowd_pushes_out_of_its_address_gets_it_back(client, ada, sent):
+    names = [f"eve{number}" for number in range(ACCOUNTS_TRIED_AT_AN_ADDRESS + 3)]
+    for name in names:
+        join(client, name, ada.email, f"the phrase of {name}, a stranger")
+    assert not signs_in(client, ada.email, PASSWORD)
+    assert signs_in(client, "ada", PASSWORD)
     client.logout()
     ask_for_reset(client, ada.email)
-    assert len(sent()) == MOST_ACCOUNTS_TO_SERVE
-    assert "your account, ada." in sent()[0].body
-    client.post(client.get(re.search(r"http\S+", sent()[0].body)[0]).url, NEW_PASSWORDS)
-    assert [user for user in User.objects.all() if user.check_password(NEW_PASSWORD)] == [ada]
+    [message] = sent()
+    links = dict(re.findall(r"(\w+):\n(http\S+)", message.body))
+    assert list(links) == ["ada", *names]
+    client.post(client.get(links["ada"]).url, NEW_PASSWORDS)
+    assert signs_in(client, ada.email, NEW_PASSWORD)
+    assert client.session["_auth_user_id"] == str(ada.pk)
 
 
-def test_any_number_of_accounts_at_an_address_can_sign_in_by_it(client, ada):
-    for number in range(MOST_ACCOUNTS_TO_SERVE + 2):
-        eve = join(client, f"eve{number}", ada.email, f"{NEW_PASSWORD} {number}")
-        assert signs_in(client, ada.email, f"{NEW_PASSWORD} {number}")
-        assert client.session["_auth_user_id"] == str(eve.pk)
-    assert signs_in(client, ada.email, PASSWORD)
+def test_a_password_is_stored_differently_each_time(client, db):
+    accounts = [join(client, name, "home@example.org", PASSWORD) for name in ("ada", "bea")]
+    assert len({account.password for account in accounts}) == 2
+
+
+def test_setting_the_same_password_again_signs_other_devices_out(client, ada):
+    phone = Client()
+    assert signs_in(phone, ada.email, PASSWORD)
+    assert signs_in(client, "ada", PASSWORD)
+    same = dict.fromkeys(["oldpassword", "password1", "password2"], PASSWORD)
+    client.post("/accounts/password/change/", same)
+    assert [device.get("/account/").status_code for device in (client, phone)] == [200, 302]
+
+
+@pytest.mark.parametrize("login", ["Ada", "ada@example.org"])
+def test_a_reset_ends_the_wait_after_too_many_wrong_guesses(client, ada, login):
+    for _ in range(5):
+        signs_in(client, login, "a wrong guess")
+    assert not signs_in(client, login, PASSWORD)
+    client.post(client.get(reset_link(ada)).url, NEW_PASSWORDS)
+    assert signs_in(client, login, NEW_PASSWORD)
 
 
 @pytest.fixture
@@ -151,37 +166,33 @@ def work_for(client, monkeypatch):
     return measure
 
 
-def test_the_work_is_the_same_whoever_has_the_address(client, ada, sent, work_for):
+def test_a_stranger_sees_the_same_whoever_has_the_address(client, ada, sent, work_for):
     join(client, "bea", "bea@example.org", PASSWORD)
-    for number in range(3):
+    for number in range(4):
         join(client, f"crowd{number}", "crowd@example.org", PASSWORD)
-    work = {
-        (
-            work_for("login", login=email, password="a wrong guess"),
-            work_for("password/reset", email=email),
-            work_for("signup", username=f"eve{number}", email=email, password1=NEW_PASSWORD),
-            work_for("login", login=email, password=NEW_PASSWORD),
-            work_for("login", login=email, password="a wrong guess"),
-        )
-        for number, email in enumerate(
-            ["nobody@example.org", ada.email, "bea@example.org", "crowd@example.org"]
-        )
-    }
-    sent()
-    [steps] = work
-    assert [step[:2] for step in steps] == [(200, 3), (302, 0), (302, 1), (302, 1), (200, 3)]
+
+    def pry(email):
+        phrases = [f"{NEW_PASSWORD} {number}" for number in range(4)]
+        for number, phrase in enumerate(phrases):
+            yield work_for("login", login=email, password="a wrong guess")
+            yield work_for("signup", username=f"{email[:3]}{number}", email=email, password1=phrase)
+        yield work_for("password/reset", email=email)
+        sent()
+        for phrase in phrases:
+            yield work_for("login", login=email, password=phrase)
+
+    emails = ["nobody@example.org", ada.email, "bea@example.org", "crowd@example.org"]
+    [steps] = {tuple(pry(email)) for email in emails}
+    assert [step[:2] for step in steps] == [
+        *[(200, 3), (302, 1)] * 4,
+        (302, 0),
+        *[(200, 3), (302, 3), (302, 2), (302, 1)],
+    ]
 
 
 def test_asking_which_usernames_are_taken_is_limited(client, ada):
     tries = [client.post("/accounts/signup/", {"username": "ada"}) for _ in range(21)]
     assert [answer.status_code for answer in tries] == [200] * 20 + [429]
-
-
-def test_passwords_outlive_a_change_of_the_secret_key(client, db, settings):
-    ada = join(client, "ada", "ada@example.org", PASSWORD)
-    settings.SECRET_KEY = "another key"
-    assert signs_in(client, ada.email, PASSWORD)
-    assert has_address_salt(User.objects.get())
 
 
 def test_a_link_works_once_even_if_the_password_stays_the_same(client, db):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from bookstore.api.credentials import create_token
 from bookstore.core.models import Shop
-from bookstore.readers.passwords import reset_link
+from bookstore.readers.reset_links import reset_link
 from tests.factories import make_book, make_reader, rate
 from tests.library.exports import bring, goodreads, row
 from tests.shops import make_small_shop

@@ -10,7 +10,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from bookstore.readers.accounts import delete_reader, reader_of
-from bookstore.readers.profiles import change_email, update_profile
+from bookstore.readers.addresses import take_address
+from bookstore.readers.profiles import update_profile
 from bookstore.storefront.account_forms import EmailForm, PasswordCheckForm, ProfileForm
 
 
@@ -35,8 +36,7 @@ def email(request: SignedInRequest) -> HttpResponse:
     form = EmailForm(request.POST or None, user=request.user)
     if form.is_valid():
         former = request.user.email
-        change_email(user=request.user, **form.cleaned_data)
-        auth.update_session_auth_hash(request, request.user)
+        take_address(user=request.user, email=form.cleaned_data["email"])
         if former and former != request.user.email:
             get_adapter().send_notification_mail(
                 "account/email/email_changed",
