@@ -21,4 +21,11 @@ def _warm_up() -> None:
     connection.close()
 
 
+def _start_watchdog() -> None:
+    from bookstore.operations.watchdog import watchdog
+
+    watchdog.start()
+
+
+_start_watchdog()
 _warm_up()

@@ -89,11 +89,11 @@ class Postgres:
         self._control("stop", "-m", "fast")
 
     @contextmanager
-    def frozen(self):
-        """The server and all its sessions, with their sockets left open."""
+    def frozen(self, *, sessions_too=True):
+        """With its sockets left open. Without its sessions, only connecting hangs."""
         server = psutil.Process(int((self._folder / "data/postmaster.pid").read_text().split()[0]))
         server.suspend()
-        sessions = server.children()
+        sessions = server.children() if sessions_too else []
         try:
             for process in sessions:
                 with suppress(psutil.NoSuchProcess):

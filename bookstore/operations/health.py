@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 from bookstore.core.models import Heartbeat
 from bookstore.core.redis import ask_redis
 from bookstore.core.revisions import View
-from bookstore.operations.watchdog import watched
+from bookstore.operations.watchdog import watchdog
 from recommendations.models import LiveModel
 
 
@@ -33,9 +33,9 @@ def ready(request: HttpRequest) -> JsonResponse:
     parts: dict[str, Any] = {"database": "ok", "broker": _broker()}
     age = None
     try:
-        with watched():
-            parts["worker"] = "ok" if Heartbeat.any_recent() else "silent"
-            version = LiveModel.load().version
+        watchdog.refuse_if_frozen()
+        parts["worker"] = "ok" if Heartbeat.any_recent() else "silent"
+        version = LiveModel.load().version
     except DatabaseError:
         parts |= {"database": "down", "worker": "unknown", "model": "unknown"}
     else:

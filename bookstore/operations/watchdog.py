@@ -1,108 +1,95 @@
 """Frees a web process's requests from a PostgreSQL that is connected but does not answer.
 
 The server's own timeouts are frozen with it, and a limit on every query would cut long work
-short. So a request that waits makes a thread ask whether the server still takes connections.
+short. So one spare session keeps asking a question that no load or lock can hold up.
 """
 
 import os
 import socket
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from functools import cache
+from contextlib import suppress
 from typing import Any
+from weakref import WeakSet
 
-from django.core.exceptions import MiddlewareNotUsed
-from django.db import OperationalError, connection, connections
+from django.db import OperationalError, connection
+from django.db.backends.signals import connection_created
 from django.http import HttpRequest, HttpResponse
 
 from bookstore.core.revisions import View
+from bookstore.core.sql import fetch_all
 
-SECONDS_BETWEEN_LOOKS = 1
-LOOKS_BEFORE_ASKING = 2
-# For a server that takes connections but never finishes a query, as when its disk hangs.
-LOOKS_BEFORE_GIVING_UP = 60
+SECONDS_OF_PATIENCE = 10
 
 
-@dataclass(eq=False)
-class _Request:
-    database: Any  # Its thread's own connection, as Django wraps it.
-    looks_spent_waiting: int = 0
-
-    def look(self) -> None:
-        link = self.database.connection
-        waiting = link is None or link.info.transaction_status.name == "ACTIVE"
-        self.looks_spent_waiting = self.looks_spent_waiting + 1 if waiting else 0
-
-    def cut_off(self) -> None:
-        """Its query fails as if the server had gone. Only its own thread may close the socket."""
-        if (link := self.database.connection) is not None:
-            with (
-                suppress(OSError, self.database.Database.Error),
-                socket.socket(fileno=os.dup(link.fileno())) as line,
-            ):
-                line.shutdown(socket.SHUT_RDWR)
-
-
-class _Watchdog:
+class Watchdog:
     def __init__(self) -> None:
-        self.requests: set[_Request] = set()
-        self.frozen = False
-        threading.Thread(target=self._watch, name="database watchdog", daemon=True).start()
+        # Counted, not read from a clock, in case it is this process that was paused.
+        self._silent_seconds = 0
+        self._sessions: WeakSet[Any] = WeakSet()
+        self._sessions_lock = threading.Lock()
 
-    def _watch(self) -> None:
+    def start(self) -> None:
+        if connection.vendor == "postgresql":
+            connection_created.connect(self._remember)
+            for work in (self._keep_asking, self._keep_counting):
+                threading.Thread(target=work, name="database watchdog", daemon=True).start()
+
+    def refuse_if_frozen(self) -> None:
+        """Or requests would queue up behind threads that each wait to connect."""
+        if self._silent_seconds >= SECONDS_OF_PATIENCE:
+            raise OperationalError("it does not answer")
+
+    def _remember(self, connection: Any, **_: Any) -> None:
+        with self._sessions_lock:
+            self._sessions.add(connection.connection)
+
+    def _keep_asking(self) -> None:
         while True:
-            time.sleep(SECONDS_BETWEEN_LOOKS)
-            requests = self.requests.copy()
-            for request in requests:
-                request.look()
-            if self.frozen or any(r.looks_spent_waiting >= LOOKS_BEFORE_ASKING for r in requests):
-                self.frozen = _server_is_silent()
-            for request in self.requests.copy():
-                if self.frozen or request.looks_spent_waiting >= LOOKS_BEFORE_GIVING_UP:
-                    request.cut_off()
+            if _server_answers():
+                self._silent_seconds = 0
+            time.sleep(1)
+
+    def _keep_counting(self) -> None:
+        while True:
+            time.sleep(1)
+            self._silent_seconds += 1
+            if self._silent_seconds % SECONDS_OF_PATIENCE == 0:
+                with self._sessions_lock:
+                    for session in self._sessions:
+                        _cut_off(session)
 
 
-def _server_is_silent() -> bool:
-    """A refusal is an answer: the server may only have no connection to spare."""
-    import psycopg  # Embedded shops do without.
+def _server_answers() -> bool:
+    """A refusal to connect is an answer: the server may only have no connection to spare."""
+    from psycopg.errors import ConnectionTimeout  # Embedded shops do without.
 
     try:
-        psycopg.connect(**connection.get_connection_params()).close()
-    except (psycopg.Error, OSError) as error:
-        return isinstance(error, psycopg.errors.ConnectionTimeout)
-    return False
-
-
-_watchdog = cache(_Watchdog)
-
-
-@contextmanager
-def watched() -> Iterator[None]:
-    """Queries in this block raise OperationalError in place of waiting for ever."""
-    if connection.vendor != "postgresql":
-        yield
-        return
-    watchdog, request = _watchdog(), _Request(connections["default"])
-    # At once, or requests would queue up behind threads that each wait to connect.
-    if watchdog.frozen:
-        raise OperationalError("it does not answer")
-    watchdog.requests.add(request)
+        connection.ensure_connection()
+    except Exception as error:  # Of any kind: if this thread ended, all would seem silent.
+        return not isinstance(error.__cause__, ConnectionTimeout)
     try:
-        yield
-    finally:
-        watchdog.requests.discard(request)
+        return bool(fetch_all("SELECT 1"))
+    except Exception:
+        connection.close()
+        return False
+
+
+def _cut_off(session: Any) -> None:
+    """Its query fails as if the server had gone. Only its own thread may close the socket."""
+    with (
+        suppress(OSError, session.Error),
+        socket.socket(fileno=os.dup(session.fileno())) as line,
+    ):
+        line.shutdown(socket.SHUT_RDWR)
+
+
+watchdog = Watchdog()
 
 
 def watchdog_middleware(get_response: View) -> View:
-    if connection.vendor != "postgresql":
-        raise MiddlewareNotUsed
-    _watchdog()
-
     def middleware(request: HttpRequest) -> HttpResponse:
-        with watched():
-            return get_response(request)
+        watchdog.refuse_if_frozen()
+        return get_response(request)
 
     return middleware

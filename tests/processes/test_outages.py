@@ -6,18 +6,11 @@ import psycopg
 import requests
 from redis import Redis
 
-from bookstore.operations.watchdog import LOOKS_BEFORE_ASKING, SECONDS_BETWEEN_LOOKS
+from bookstore.operations.watchdog import SECONDS_OF_PATIENCE
 from tests.real_shop import sign_in
 from tests.servers import wait_until
 
 PASSWORD = "a password for tests"
-A_QUERY_THAT_NEVER_ENDS = """
-from bookstore.core.sql import fetch_all
-from bookstore.operations import watchdog
-watchdog.LOOKS_BEFORE_GIVING_UP = 1
-with watchdog.watched():
-    fetch_all("SELECT pg_sleep(60)")
-"""
 
 
 def make_administrator(shop):
@@ -75,6 +68,7 @@ def test_a_database_restart_gives_503_and_then_heals(production, postgres):
 
 def test_a_frozen_database_gives_503_and_a_slow_one_is_waited_for(production, postgres):
     production.stock()
+    production.environment["GRUNDY_WEB_THREADS"] = "2"
     production.serve("web")
     with ThreadPoolExecutor(12) as visitors:
 
@@ -89,17 +83,17 @@ def test_a_frozen_database_gives_503_and_a_slow_one_is_waited_for(production, po
             assert health(production)["database"] == "down"
         wait_until(lambda: visit() == [200] * 12, "the site to recover")
 
-        with psycopg.connect(production.environment["DATABASE_URL"]) as other_work:
+        # A busy server: a query waits for a lock, and no new connection is taken.
+        with (
+            psycopg.connect(production.environment["DATABASE_URL"]) as other_work,
+            postgres.frozen(sessions_too=False),
+        ):
             other_work.execute("LOCK readers_rating")
             rating = visitors.submit(production.rate, "newcomer", 1)
-            time.sleep(LOOKS_BEFORE_ASKING * SECONDS_BETWEEN_LOOKS + 2)
+            time.sleep(SECONDS_OF_PATIENCE + 2)
             assert not rating.done()
+            assert health(production)["database"] == "ok"
         assert rating.result().ok
-
-
-def test_a_request_gives_up_in_the_end_on_a_server_that_only_takes_connections(production):
-    done = production.run("shell", "-c", A_QUERY_THAT_NEVER_ENDS, check=False)
-    assert done.stderr.startswith("The database could not be used")
 
 
 def test_sign_in_limits_hold_across_processes(embedded):
