@@ -35,6 +35,7 @@ ACCOUNT_RATE_LIMITS = {
     "signup": "20/m/ip,300/d/ip",  # Refused tries count: each says whether a username is taken.
     "reset_password": "20/m/ip,5/h/key",
     "library_upload": "10/h/user",
+    "staff_upload": "60/10m/user",
 }
 
 

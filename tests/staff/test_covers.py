@@ -7,6 +7,7 @@ from PIL import Image
 from bookstore.catalog.models import Book
 from bookstore.staff import covers
 from bookstore.staff.merging.merges import merge_books
+from bookstore.staff.models import Upload
 from tests.factories import make_book
 from tests.staff.forms import saved, submit
 
@@ -71,3 +72,18 @@ def test_a_cover_outlives_edits_and_merges_but_not_its_replacement(
 @pytest.mark.parametrize("path", ["covers/../../secret-key", "covers/", "../uploads/a.csv"])
 def test_nothing_but_covers_is_served(db, client, path):
     assert client.get(f"/media/{path}").status_code == 404
+
+
+def test_covers_and_import_files_share_a_limit_that_stops_no_other_edit(editor, admin_client):
+    def send_file(client):
+        file = SimpleUploadedFile("stock.csv", b"title\nEmma\n")
+        return client.post("/admin/import/books/", {"file": file})
+
+    book = make_book()
+    upload(saved, editor, book, picture((9, 9)))
+    assert [send_file(editor).status_code for _ in range(59)] == [302] * 59
+    assert "a lot of files" in send_file(editor).text
+    assert "a lot of files" in upload(submit, editor, book, picture((9, 9))).text
+    assert Upload.objects.count() == 59
+    saved(editor, f"/admin/catalog/book/{book.pk}/change/", title="Still editable")
+    assert send_file(admin_client).status_code == 302

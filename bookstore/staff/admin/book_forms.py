@@ -13,6 +13,7 @@ from bookstore.catalog.models import Book
 from bookstore.core.errors import Refusal
 from bookstore.staff import covers
 from bookstore.staff.fields import WordsField
+from bookstore.staff.upload_limit import count_upload
 
 
 class BookForm(forms.ModelForm):
@@ -57,6 +58,7 @@ class BookForm(forms.ModelForm):
         upload = self.cleaned_data["cover"]
         if not isinstance(upload, UploadedFile):
             return upload
+        count_upload()
         try:
             return covers.encode_cover(upload, size=upload.size or 0)
         except Refusal as refusal:

@@ -8,6 +8,7 @@ from bookstore.core.tables import limits
 from bookstore.readers.importing.uploads import IMPORTERS, Column
 from bookstore.staff.importing.options import OPTIONS_FORMS
 from bookstore.staff.models import Upload
+from bookstore.staff.upload_limit import count_upload
 
 
 class UploadForm(forms.Form):
@@ -29,6 +30,7 @@ class UploadForm(forms.Form):
     def clean_file(self) -> Any:
         if self.cleaned_data["file"].size > limits.MAX_FILE_BYTES:
             raise forms.ValidationError(self.too_big)
+        count_upload()
         return self.cleaned_data["file"]
 
 
