@@ -51,6 +51,7 @@ def delete_reader(*, reader: Reader) -> None:
         user.delete()
     recount_totals(rated)
     Revision.bump(Revision.Topic.ACTIVITY)
+    Revision.bump(Revision.Topic.DISPLAY)  # For the histograms that web processes keep.
 
 
 def _forget_admin_history(subject: Reader | User) -> None:

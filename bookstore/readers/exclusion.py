@@ -14,3 +14,4 @@ def set_excluded(*, reader: Reader, excluded: bool) -> None:
     reader.excluded = excluded
     recount_totals(reader.ratings.values_list("book_id", flat=True))
     Revision.bump(Revision.Topic.ACTIVITY)
+    Revision.bump(Revision.Topic.DISPLAY)  # For the histograms that web processes keep.

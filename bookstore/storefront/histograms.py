@@ -5,6 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bookstore.catalog.cards import BookCard
+from bookstore.core.models import Revision
+from bookstore.core.revisions import current_revisions
 from bookstore.core.sql import fetch_all
 from bookstore.readers.models import HALF_STARS
 
@@ -32,7 +34,9 @@ class Bar(NamedTuple):
 def book_histogram(book: BookCard) -> list[Bar]:
     if book.rating_count < ALWAYS_RECOUNTED_BELOW:
         return _histogram(_OF_A_BOOK, book.id, book.id) if book.rating_count else []
-    return _kept_histogram(book.id, book.rating_count // RECOUNTED_EVERY)
+    # Excluding or deleting a reader, and merging books, each change the display's revision.
+    revision = current_revisions()[Revision.Topic.DISPLAY]
+    return _kept_histogram(book.id, book.rating_count // RECOUNTED_EVERY, revision)
 
 
 def reader_histogram(reader_id: int) -> list[Bar]:
@@ -40,7 +44,7 @@ def reader_histogram(reader_id: int) -> list[Bar]:
 
 
 @lru_cache(maxsize=4096)
-def _kept_histogram(book_id: int, generation: int) -> list[Bar]:
+def _kept_histogram(book_id: int, generation: int, revision: int) -> list[Bar]:
     return _histogram(_OF_A_BOOK, book_id, book_id)
 
 

@@ -5,6 +5,9 @@ import pytest
 
 from bookstore.catalog.models import AuthorAlias, BookIdentifier, GenreAlias
 from bookstore.core.models import Shop
+from bookstore.readers.accounts import delete_reader
+from bookstore.readers.exclusion import set_excluded
+from bookstore.storefront import histograms
 from tests.factories import make_book, make_reader, rate
 from tests.storefront.pages import books_on
 
@@ -68,6 +71,18 @@ def test_the_histogram_shows_each_half_star(client):
         rate(make_reader(), book, stars)
     rate(make_reader(excluded=True), book, 1)
     assert "Ratings by stars. 2.5: 25%. 5: 75%." in client.get(book.get_absolute_url()).text
+
+
+def test_a_kept_histogram_drops_a_reader_who_is_excluded_or_deleted(client, monkeypatch):
+    monkeypatch.setattr(histograms, "ALWAYS_RECOUNTED_BELOW", 1)
+    book, fan, critic, leaver = make_book(), make_reader(), make_reader(), make_reader()
+    for reader, stars in ((fan, 5), (critic, 1), (leaver, 3)):
+        rate(reader, book, stars)
+    assert "stars. 1: 33%. 3: 33%. 5: 33%." in client.get(book.get_absolute_url()).text
+    set_excluded(reader=critic, excluded=True)
+    assert "stars. 3: 50%. 5: 50%." in client.get(book.get_absolute_url()).text
+    delete_reader(reader=leaver)
+    assert "stars. 5: 100%." in client.get(book.get_absolute_url()).text
 
 
 def test_a_reader_is_told_what_they_may_make_of_it_and_why(client, ann, small_shop):
