@@ -2,6 +2,7 @@ import os
 import shutil
 
 import pytest
+from django.contrib.staticfiles.handlers import StaticFilesHandler
 from django.core.cache import cache
 
 from bookstore.core.jobs import run_job
@@ -11,6 +12,12 @@ from bookstore.core.models import Job
 @pytest.fixture(autouse=True)
 def _forget_rate_limits():
     cache.clear()
+
+
+@pytest.fixture(autouse=True)
+def _leave_static_files_to_the_shop(monkeypatch):
+    """A live server would otherwise answer for them itself."""
+    monkeypatch.setattr(StaticFilesHandler, "_should_handle", lambda *_: False)
 
 
 @pytest.fixture

@@ -24,6 +24,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.sitemaps",
+    "whitenoise.runserver_nostatic",
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
@@ -41,7 +42,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "bookstore.operations.content_policy.content_policy_middleware",
     "bookstore.operations.outages.database_outage_middleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "bookstore.operations.static_files.static_files_middleware",
     "corsheaders.middleware.CorsMiddleware",
     "bookstore.operations.watchdog.watchdog_middleware",
     "bookstore.core.revisions.read_once_middleware",
@@ -89,7 +90,7 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [("fonts", str(files("font_source_serif_pro") / "files"))]
 WHITENOISE_USE_FINDERS = True
-WHITENOISE_MIMETYPES = {".ttf": "font/ttf"}  # A proxy compresses only types that it knows.
+WHITENOISE_MIMETYPES = {".ttf": "font/ttf"}
 
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False

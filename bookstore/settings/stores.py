@@ -101,5 +101,5 @@ STORAGES = {
     "default": _storage("media"),  # Covers, which anyone may see.
     "uploads": _storage("uploads"),  # Files being imported and their reports, which are private.
     "models": _storage("models"),
-    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+    "staticfiles": {"BACKEND": "bookstore.operations.static_files.VersionedStorage"},
 }

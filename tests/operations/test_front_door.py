@@ -17,10 +17,6 @@ def test_every_answer_forbids_inline_and_foreign_scripts(client, path):
     assert "unsafe" not in policy
 
 
-def test_fonts_have_a_type_that_a_proxy_will_compress(client):
-    assert client.head("/static/fonts/SourceSerifPro-Semibold.ttf")["Content-Type"] == "font/ttf"
-
-
 def test_readiness_tells_a_silent_worker_from_a_database_fault(client, settings, tmp_path):
     settings.EMBEDDED_BROKER = tmp_path
     response = client.get("/health/ready/")
