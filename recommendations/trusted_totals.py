@@ -5,7 +5,7 @@ from django.db import transaction
 
 from bookstore.catalog.models import Book
 from bookstore.core.batches import batched
-from bookstore.core.sql import update_rows
+from bookstore.core.bulk import update_rows
 from recommendations.engine.inputs import Snapshot
 from recommendations.engine.tables import totals
 

@@ -12,8 +12,8 @@ from django.utils import timezone
 from bookstore.catalog.models import Book, BookGenre, BookIdentifier, Credit, Edition
 from bookstore.catalog.titles import title_key
 from bookstore.core.batches import batched
+from bookstore.core.bulk import update_rows
 from bookstore.core.models import Revision
-from bookstore.core.sql import update_rows
 from bookstore.core.text import fold, slug_for
 
 AUTHORS_IN_BYLINE = 3

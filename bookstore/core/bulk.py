@@ -6,10 +6,9 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from django.db import connection, connections, transaction
-from django.db.models import DateField, DecimalField, JSONField, Model
+from django.db.models import DateField, DecimalField, JSONField, Model, QuerySet
 
 from bookstore.core.batches import batched
-from bookstore.core.sql import update_rows
 
 
 def writing(*, unless: bool) -> AbstractContextManager[None]:
@@ -22,6 +21,11 @@ def take_turn(topic: str) -> None:
     if connection.vendor == "postgresql":  # SQLite has one writer at a time anyway.
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [zlib.crc32(topic.encode())])
+
+
+def lock_rows(rows: QuerySet[Any]) -> None:
+    """In the order of their keys, so that two transactions cannot each wait for the other."""
+    list(rows.select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 
 def rows_among(
@@ -65,6 +69,19 @@ def insert_values(
     }
     filled = [list((defaults | row).values()) for row in _adapted(model, rows)]
     insert_rows(model, list(defaults), filled, ignore_conflicts=ignore_conflicts)
+
+
+def update_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Each row is the values of `columns`, ready for the database, and then the primary key.
+
+    QuerySet.bulk_update builds a CASE expression for every value, which is far slower.
+    """
+    quote = connection.ops.quote_name
+    assignments = ", ".join(f"{quote(column)} = %s" for column in columns)
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"UPDATE {quote(model._meta.db_table)} SET {assignments} WHERE id = %s", list(rows)
+        )
 
 
 def update_values(model: type[Model], changes: Mapping[int, Mapping[str, Any]]) -> None:

@@ -9,10 +9,10 @@ from typing import TypeVar
 
 from django.http import HttpRequest, HttpResponse
 
+from bookstore.core.http import View
 from bookstore.core.models import Revision
 
 Value = TypeVar("Value")
-View = Callable[[HttpRequest], HttpResponse]
 
 _seen_in_block: ContextVar[dict[str, int] | None] = ContextVar("revisions", default=None)
 

@@ -1,4 +1,4 @@
-"""Text as it is compared and as it appears in addresses."""
+"""Text as it is compared, and as it appears in addresses and messages."""
 
 import re
 import unicodedata
@@ -33,3 +33,7 @@ def name_key(name: str) -> str:
 
 def slug_for(name: str) -> str:
     return slugify(fold(name)[:80], allow_unicode=True) or "untitled"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -2,9 +2,9 @@
 
 from django.http import HttpRequest, HttpResponse
 
-from bookstore.core.revisions import View
+from bookstore.core.http import View
+from bookstore.core.tables.limits import MEGABYTE
 
-MEGABYTE = 1024 * 1024
 # Above what any form or API call takes, so that those give their own, more exact, messages.
 MOST_BYTES = 64 * MEGABYTE
 MOST_BYTES_FROM_STAFF = 2048 * MEGABYTE

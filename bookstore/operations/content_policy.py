@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from bookstore.core.revisions import View
+from bookstore.core.http import View
 
 
 def content_policy_middleware(get_response: View) -> View:

@@ -9,9 +9,9 @@ from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
+from bookstore.core.http import View
 from bookstore.core.models import Heartbeat
 from bookstore.core.redis import ask_redis
-from bookstore.core.revisions import View
 from bookstore.operations.watchdog import watchdog
 from recommendations.models import LiveModel
 

@@ -8,7 +8,7 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
-from bookstore.core.revisions import View
+from bookstore.core.http import View
 
 _NOTICED = "grundy.database_away"
 

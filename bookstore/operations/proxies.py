@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponse
 
-from bookstore.core.revisions import View
+from bookstore.core.http import View
 
 
 def trusted_proxy_middleware(get_response: View) -> View:

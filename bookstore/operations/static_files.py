@@ -16,7 +16,7 @@ from django.http import HttpRequest, HttpResponse
 from django.middleware.gzip import GZipMiddleware
 from whitenoise.middleware import WhiteNoiseMiddleware
 
-from bookstore.core.revisions import View
+from bookstore.core.http import View
 
 KEPT_FOR_A_YEAR = "public, max-age=31536000, immutable"
 

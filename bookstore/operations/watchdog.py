@@ -16,7 +16,7 @@ from django.db import OperationalError, connection
 from django.db.backends.signals import connection_created
 from django.http import HttpRequest, HttpResponse
 
-from bookstore.core.revisions import View
+from bookstore.core.http import View
 from bookstore.core.sql import fetch_all
 
 SECONDS_OF_PATIENCE = 10

@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce
 
 from bookstore.catalog.models import Book
 from bookstore.core.batches import batched
+from bookstore.core.bulk import lock_rows
 from bookstore.core.errors import Refusal
 from bookstore.core.sql import fetch_all
 from bookstore.readers.models import Rating, Reader, Sale
@@ -35,7 +36,7 @@ def recount_totals(book_ids: Iterable[int]) -> None:
     for batch in batched(sorted(set(book_ids))):
         books = Book.objects.filter(pk__in=batch)
         # Waiting for the locks first lets the count see every write that held one.
-        list(books.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+        lock_rows(books)
         books.update(
             rating_count=_total(counted_ratings(), Count("pk"), 0),
             star_sum=_total(counted_ratings(), Sum("stars"), 0.0),

@@ -6,7 +6,7 @@ from django.contrib.admin import AdminSite
 from django.http import HttpResponseBase
 from django.urls import URLPattern, path
 
-from bookstore.staff.views import as_reader, dashboard, importing, merging
+from bookstore.staff.views import as_reader, dashboard, downloads, importing, merging
 
 _SCREENS: list[tuple[str, Callable[..., HttpResponseBase], str]] = [
     ("dashboard/", dashboard.dashboard, "dashboard"),
@@ -14,8 +14,8 @@ _SCREENS: list[tuple[str, Callable[..., HttpResponseBase], str]] = [
     ("import/<slug:kind>/", importing.choose_file, "import"),
     ("uploads/<int:pk>/", importing.outcome, "upload"),
     ("uploads/<int:pk>/columns/", importing.columns, "upload_columns"),
-    ("uploads/<int:pk>/refused.csv", importing.refused_rows, "refused_rows"),
-    ("export/books.csv", importing.export_books, "export_books"),
+    ("uploads/<int:pk>/refused.csv", downloads.refused_rows, "refused_rows"),
+    ("export/books.csv", downloads.export_books, "export_books"),
     ("merge/<slug:kind>/", merging.merge, "merge"),
     ("duplicates/<slug:kind>/", merging.likely_duplicates, "duplicates"),
 ]

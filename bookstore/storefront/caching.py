@@ -1,6 +1,6 @@
 from django.http import HttpRequest, HttpResponse
 
-from bookstore.core.revisions import View
+from bookstore.core.http import View
 
 
 def private_pages_middleware(get_response: View) -> View:

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 
 from bookstore.catalog.cards import cards_by_id
-from bookstore.core.revisions import View
+from bookstore.core.http import View
 from bookstore.readers.models import Source
 from bookstore.storefront.changes import Change, save_change
 from bookstore.storefront.visitors import ListCookie, current_reader

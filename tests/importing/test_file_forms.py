@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from bookstore.catalog.models import Book, Edition
 from bookstore.core.errors import Refusal
 from bookstore.core.tables import limits
+from bookstore.core.tables.cells import escape, unescape
 from bookstore.core.tables.columns import Field
 from bookstore.core.tables.table import open_table
-from bookstore.core.tables.writing import escape, unescape
 from tests.importing.samples import workbook
 
 HEADER = "isbn,title,authors,genres,price,received_on\n"

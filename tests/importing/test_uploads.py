@@ -14,7 +14,7 @@ from bookstore.core.importing.run import ImportRun
 from bookstore.core.jobs import run_job, run_now
 from bookstore.core.models import Job
 from bookstore.readers.importing import spool
-from bookstore.readers.importing.uploads import (
+from bookstore.staff.importing.jobs import (
     IMPORTERS,
     apply_upload,
     inspect_upload,
@@ -33,17 +33,13 @@ def upload(content, kind="books", **options):
 
 def test_inspection_shows_how_columns_were_understood():
     content = "Stock\nTeitl,Author(s)\nEmma,Jane Austen"
-    inspection = inspect_upload(**upload(content))
-    assert inspection.columns == [
-        ("Teitl", "", ["Emma"]),
-        ("Author(s)", "authors", ["Jane Austen"]),
+    assert run_now(inspect_upload, upload(content))["columns"] == [
+        ["Teitl", "", ["Emma"]],
+        ["Author(s)", "authors", ["Jane Austen"]],
     ]
-    assert "needs a column for title" in inspection.problem
-    corrected = inspect_upload(**upload(content, mapping={"Teitl": "title", "Author(s)": ""}))
-    assert ([column.field for column in corrected.columns], corrected.problem) == (
-        ["title", ""],
-        "",
-    )
+    mapping = {"Teitl": "title", "Author(s)": ""}
+    corrected = run_now(inspect_upload, upload(content, mapping=mapping))
+    assert [field for _, field, _ in corrected["columns"]] == ["title", ""]
 
 
 def test_the_preview_is_what_applying_then_does():

@@ -6,7 +6,7 @@ from tests.servers import wait_until
 RUNNING = "core_job WHERE state = 'running'"
 CONFIRM_UPLOAD = """
 from bookstore.core.jobs import enqueue
-from bookstore.readers.importing.uploads import apply_upload
+from bookstore.staff.importing.jobs import apply_upload
 enqueue(apply_upload, {"kind": "ratings", "name": "ratings.csv", "options": {}})
 """
 

@@ -199,3 +199,12 @@ def test_a_merge_joins_keywords_and_tags(db):
     merge_books(loser=make_book(keywords=["war"], tags=["navy", "boats"]), survivor=survivor)
     survivor.refresh_from_db()
     assert (survivor.keywords, survivor.tags) == (["sea", "war"], ["to-read", "boats", "navy"])
+
+
+@pytest.mark.parametrize("kept", [0, 1])
+def test_a_merged_book_keeps_the_better_place_in_public_orders_before_any_rebuild(db, kept):
+    books = [make_book(), make_book()]
+    for book, count in zip(books, (2, 900), strict=True):
+        Book.objects.filter(pk=book.pk).update(trusted_ratings=count, trusted_stars=4 * count)
+    merge_books(loser=books[1 - kept], survivor=books[kept])
+    assert Book.objects.values_list(*Book.TRUSTED_TOTALS).get() == (900, 3600)

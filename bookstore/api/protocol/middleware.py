@@ -5,7 +5,7 @@ from http import HTTPStatus
 from django.http import HttpRequest, HttpResponse
 
 from bookstore.api.protocol.problems import MEDIA_TYPE, problem
-from bookstore.core.revisions import View
+from bookstore.core.http import View
 
 
 def problem_middleware(get_response: View) -> View:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from bookstore.catalog.importing.drafts import BLANK_EDITION, BookDraft, load_drafts
-from bookstore.catalog.importing.reading import split_genres
+from bookstore.catalog.importing.genres import split_genres
 from bookstore.catalog.importing.records import EDITION_DETAILS
 from bookstore.catalog.models import Book, BookIdentifier
 from bookstore.catalog.people import split_authors
 from bookstore.core.batches import batched
+from bookstore.core.tables.cells import Code
 from bookstore.core.tables.lists import join_list, split_words
-from bookstore.core.tables.writing import Code
 
 HEADER = [
     *("book_id", "isbn", "sku", "title", "authors", "genres", "keywords", "description"),

@@ -17,11 +17,13 @@ from bookstore.core.bulk import take_turn
 from bookstore.core.errors import Refusal
 from bookstore.core.importing.importer import Importer
 from bookstore.core.importing.options import ImportOptions
-from bookstore.core.importing.report import MOST_EXAMPLES, Report, counted
+from bookstore.core.importing.report import MOST_EXAMPLES, Report
 from bookstore.core.importing.run import ImportRun
 from bookstore.core.tables import limits
+from bookstore.core.tables.cells import is_total
 from bookstore.core.tables.errors import Ambiguous
-from bookstore.core.tables.table import Record, Table, is_total
+from bookstore.core.tables.table import Record, Table
+from bookstore.core.text import counted
 
 BOOKS_IN_A_BATCH = 900
 

@@ -5,7 +5,7 @@ import re
 from datetime import date
 from itertools import islice
 
-from bookstore.catalog.importing.bisac import bisac_genres
+from bookstore.catalog.importing.genres import split_genres
 from bookstore.catalog.importing.records import BookRecord
 from bookstore.catalog.isbn import BadIsbn, split_isbns, to_isbn13
 from bookstore.catalog.people import commas_make_lists, split_authors
@@ -13,7 +13,7 @@ from bookstore.catalog.titles import split_title
 from bookstore.core.errors import Refusal
 from bookstore.core.tables.codes import read_code
 from bookstore.core.tables.dates import Dates
-from bookstore.core.tables.lists import split_list, split_words
+from bookstore.core.tables.lists import split_words
 from bookstore.core.tables.numbers import Numbers
 from bookstore.core.tables.table import Record, Table
 from bookstore.core.text import fold
@@ -35,28 +35,6 @@ _YEAR = re.compile(
 _MARC_PUNCTUATION = re.compile(r" [/:;]$")
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _LONE_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
-
-
-def split_genres(cell: str) -> list[str]:
-    """Sections in a till's capitals are put in the case of names. BISAC headings have commas."""
-
-    def read(text: str, alone: bool) -> list[str]:
-        if bisac_genres(text) is not None and not re.match(r"\w{9},", text):
-            return [text]
-        # "Mind, Body & Spirit" is one section.
-        names = (
-            split_words(text)
-            if alone and not re.match("(?i)mind, body|body, mind", text)
-            else [text]
-        )
-        return [_as_name(name) for name in names]
-
-    return split_list(cell, read)
-
-
-def _as_name(text: str) -> str:
-    shouted = text.isupper() and len(text) > 4 and not re.search(r"\d|LGBT", text)
-    return " ".join(word.capitalize() for word in text.split()) if shouted else text
 
 
 class BookReader:

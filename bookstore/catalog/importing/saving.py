@@ -18,7 +18,7 @@ from bookstore.catalog.models import (
 )
 from bookstore.catalog.refresh import refresh_books
 from bookstore.core.batches import batched
-from bookstore.core.bulk import insert_rows, insert_values, rows_among, update_values
+from bookstore.core.bulk import insert_rows, insert_values, lock_rows, rows_among, update_values
 from bookstore.core.text import name_key, slug_for
 
 
@@ -26,9 +26,8 @@ from bookstore.core.text import name_key, slug_for
 def save_drafts(books: Sequence[BookDraft], series: Mapping[BookDraft, Series]) -> None:
     """Writes only the values that changed, so other edits made meanwhile are kept."""
     stored = {book.pk: book for book in books if book.pk}
-    for batch in batched(sorted(stored)):  # Locked in order, as ratings lock them.
-        locked = Book.objects.filter(pk__in=batch).select_for_update(no_key=True)
-        list(locked.order_by("pk").values_list("pk"))
+    for batch in batched(sorted(stored)):
+        lock_rows(Book.objects.filter(pk__in=batch))
     _create_series([series[book] for book in books if book in series])
     update_values(Book, {pk: _columns(book, series) for pk, book in stored.items()})
     new = {book["public_id"]: book for book in books if not book.pk}

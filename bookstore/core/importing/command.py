@@ -9,9 +9,10 @@ from bookstore.core.commands import ShopCommand
 from bookstore.core.errors import Refusal
 from bookstore.core.importing.importer import Importer
 from bookstore.core.importing.options import ImportOptions
-from bookstore.core.importing.report import Report, counted
+from bookstore.core.importing.report import Report
 from bookstore.core.importing.run import ImportRun
 from bookstore.core.tables.writing import write_csv
+from bookstore.core.text import counted
 
 REFUSALS_PRINTED = 20
 

@@ -28,20 +28,16 @@ class Importer(NamedTuple):
         options, run = options or ImportOptions(), run or ImportRun()
         run.progress("Opening the file", 0)
         table = self.open(source, options)
-        if problem := self.missing_columns(table):
-            raise Refusal(
-                f"{problem} Its columns are: {', '.join(table.headings)[:500]}. Rename one, "
-                'or say what it holds (--column "Heading=field").'
-            )
+        for *others, last in self.needs:
+            if not table.columns.keys() & {*others, last}:
+                raise Refusal(
+                    f"The file needs a column for {', '.join(others)} or {last}. Its columns are: "
+                    f"{', '.join(table.headings)[:500]}. Rename one, "
+                    'or say what it holds (--column "Heading=field").'
+                )
         return self.load(table, options, run)
 
     def open(self, source: Source, options: ImportOptions) -> Table:
         table = open_table(source, self.fields, options, max_rows=self.max_rows)
         self.reconsider_columns(table)
         return table
-
-    def missing_columns(self, table: Table) -> str:
-        for *others, last in self.needs:
-            if not table.columns.keys() & {*others, last}:
-                return f"The file needs a column for {', '.join(others)} or {last}."
-        return ""

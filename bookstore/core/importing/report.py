@@ -6,16 +6,14 @@ from heapq import nsmallest
 from typing import Any
 
 from bookstore.core.errors import Refusal
+from bookstore.core.tables.cells import clean
 from bookstore.core.tables.encodings import is_regional
-from bookstore.core.tables.table import Table, clean
+from bookstore.core.tables.table import Table
+from bookstore.core.text import counted
 
 RESULTS = ("added", "changed", "unchanged")
 MOST_EXAMPLES = 10  # Of each result.
 MOST_REFUSALS_LISTED = 50
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 class Report:

@@ -1,8 +1,6 @@
 """The one table reader."""
 
 import hashlib
-import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
@@ -11,28 +9,13 @@ from typing import IO
 
 from bookstore.core.errors import Refusal
 from bookstore.core.tables import limits
+from bookstore.core.tables.cells import clean
 from bookstore.core.tables.columns import Field, Vocabulary, distinct_headings
-from bookstore.core.tables.grid import Cells, Grid
+from bookstore.core.tables.grid import Cells
+from bookstore.core.tables.header import find_header
 from bookstore.core.tables.options import TableOptions
 from bookstore.core.tables.text_files import text_grids
 from bookstore.core.tables.workbooks import is_workbook, workbook_grids
-from bookstore.core.tables.writing import unescape
-
-ROWS_SEARCHED_FOR_HEADER = 30
-MAX_COLUMNS = 1000
-_WORD = re.compile(r"\w")
-_INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
-
-
-def clean(cell: str) -> str:
-    """A cell's text, without padding, escapes or a spreadsheet's ways of saying "nothing"."""
-    text = unescape(_INVISIBLE.sub("", cell).strip()).strip()
-    return text if text.isascii() else unicodedata.normalize("NFC", text)
-
-
-def is_total(text: str) -> bool:
-    """Whether this is the label of a report's closing row."""
-    return text.strip().lower().rstrip(":") in ("total", "totals", "grand total", "subtotal")
 
 
 class Record(dict[str, str]):
@@ -65,7 +48,7 @@ class Table:
             if not grids:
                 raise Refusal(f"There is no sheet “{options.sheet}”: {', '.join(self.sheets)}.")
         vocabulary = Vocabulary(fields)
-        self.grid, self.header_line, self._header = _find_header(grids, vocabulary)
+        self.grid, self.header_line, self._header = find_header(grids, vocabulary)
         self.headings = distinct_headings([clean(cell) for cell in self._header])
         self.columns = vocabulary.columns(self.headings, options.mapping)
         # Rows that do not fit the header, with the cause. Reading the rows fills it.
@@ -147,25 +130,3 @@ def _read(source: Path | str | IO[bytes]) -> bytes:
             "Split it into smaller ones."
         )
     return data
-
-
-def _find_header(grids: list[Grid], vocabulary: Vocabulary) -> tuple[Grid, int, Cells]:
-    """The row that names the most fields. If none names any, the first of the widest."""
-    candidates = []
-    problem = Refusal("The file is empty.")
-    for grid in grids:
-        rows = ((line, cells) for line, cells in grid.read() if isinstance(cells, list))
-        filled = (row for row in rows if _WORD.search("".join(row[1])))
-        try:
-            for line, cells in islice(filled, ROWS_SEARCHED_FOR_HEADER):
-                headings = [heading for cell in cells[:MAX_COLUMNS] if (heading := clean(cell))]
-                named = {found[1].name for found in map(vocabulary.recognise, headings) if found}
-                candidates.append(((len(named), len(headings)), grid, line, list(cells)))
-        except Refusal as refusal:  # Splitting at the wrong delimiter breaks quotes.
-            problem = refusal
-    if not candidates:
-        raise problem
-    _, grid, line, cells = max(candidates, key=lambda candidate: candidate[0])
-    if len(cells) > MAX_COLUMNS:
-        raise Refusal(f"The file has more than {MAX_COLUMNS:,} columns.")
-    return grid, line, cells

@@ -2,40 +2,13 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from bookstore.core.batches import batched
 from bookstore.core.errors import Refusal
-
-# Apostrophes are counted in, so that text which already starts with one comes back whole.
-_FORMULA = re.compile(r"['\s]*[=+\-@]")
-_QUOTED_CODE = re.compile(r'="([^"]*)"')
-_MISTAKEN_FOR_NUMBER = re.compile(r"0\d+|\d{12,}|\d+E\d+|\d+[-/.]\d+(?:[-/.]\d+)?", re.IGNORECASE)
-# What spreadsheets and databases write for nothing.
-_NO_VALUE = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "NULL", "\\N", "N/A", "n/a", "NaN"}
-
-
-class Code(str):
-    """An id such as 00123, which a spreadsheet must not turn into a number or a date."""
-
-
-def escape(value: Any) -> Any:
-    if not isinstance(value, str):
-        return value
-    if value in _NO_VALUE or (isinstance(value, Code) and _MISTAKEN_FOR_NUMBER.fullmatch(value)):
-        return f'="{value}"'
-    return f"'{value}" if _FORMULA.match(value) else value
-
-
-def unescape(cell: str) -> str:
-    if cell in _NO_VALUE:
-        return ""
-    if cell.startswith("'") and _FORMULA.match(cell):
-        return cell[1:]
-    return code[1] if (code := _QUOTED_CODE.fullmatch(cell)) else cell
+from bookstore.core.tables.cells import escape
 
 
 def csv_chunks(

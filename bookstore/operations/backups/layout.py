@@ -11,6 +11,7 @@ from django.db.models import Field, Model
 
 from bookstore.catalog.models import Book
 from bookstore.core.models import Shop
+from bookstore.core.text import counted
 from bookstore.readers.models import Reader
 
 FORMAT = 1
@@ -58,8 +59,7 @@ def file_names(storage: Storage, folder: str = "") -> Iterator[str]:
 
 def summary(manifest: dict[str, Any]) -> str:
     rows = {name: table["rows"] for name, table in manifest["tables"].items()}
-    return (
-        f"{rows['catalog_book']:,} books, {rows['readers_reader']:,} readers, "
-        f"{rows['readers_rating']:,} ratings and all else: "
-        f"{sum(rows.values()):,} rows and {manifest['files']:,} files"
-    )
+    tables = {"book": "catalog_book", "reader": "readers_reader", "rating": "readers_rating"}
+    chief = ", ".join(counted(rows[table], noun) for noun, table in tables.items())
+    whole = f"{counted(sum(rows.values()), 'row')} and {counted(manifest['files'], 'file')}"
+    return f"{chief} and all else: {whole}"

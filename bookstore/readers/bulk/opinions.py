@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 
 from django.db import connection
 
-from bookstore.core.bulk import insert_rows, rows_among, writing
+from bookstore.core.bulk import insert_rows, rows_among, update_rows, writing
 from bookstore.core.models import Revision
-from bookstore.core.sql import update_rows
 from bookstore.readers.bulk.participants import (
     BOOK_GONE,
     Readers,

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from bookstore.core.batches import batched
-from bookstore.core.bulk import insert_values, rows_among
+from bookstore.core.bulk import insert_values, rows_among, update_rows
 from bookstore.core.id_lists import IN_LIST, id_list
-from bookstore.core.sql import fetch_all, update_rows
+from bookstore.core.sql import fetch_all
 from bookstore.readers.models import Reader
 
 MAX_ID_LENGTH = 100

@@ -7,8 +7,9 @@ from typing import Any
 from bookstore.catalog.isbn import isbn13_or_none
 from bookstore.catalog.lookup import BookRef, find_books, find_books_named
 from bookstore.core.errors import Refusal
+from bookstore.core.tables.cells import clean
 from bookstore.core.tables.codes import read_code
-from bookstore.core.tables.table import Table, clean
+from bookstore.core.tables.table import Table
 
 MOST_REMEMBERED = 300_000
 

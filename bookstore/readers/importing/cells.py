@@ -8,11 +8,12 @@ from django.utils import timezone
 
 from bookstore.core.errors import Refusal
 from bookstore.core.importing.options import ImportOptions
+from bookstore.core.tables.cells import clean
 from bookstore.core.tables.codes import read_code
 from bookstore.core.tables.dates import Dates
 from bookstore.core.tables.errors import Ambiguous
 from bookstore.core.tables.numbers import Numbers
-from bookstore.core.tables.table import Table, clean
+from bookstore.core.tables.table import Table
 from bookstore.readers.bulk.participants import id_problem
 from bookstore.readers.bulk.sales import quantity_problem
 from bookstore.readers.importing.events import Events

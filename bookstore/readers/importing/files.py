@@ -5,10 +5,11 @@ from collections.abc import Collection
 
 from bookstore.core.importing.importer import Importer
 from bookstore.core.importing.options import ImportOptions
-from bookstore.core.importing.report import RESULTS, Report, counted
+from bookstore.core.importing.report import RESULTS, Report
 from bookstore.core.importing.run import ImportRun
 from bookstore.core.tables import limits
 from bookstore.core.tables.table import Table
+from bookstore.core.text import counted
 from bookstore.readers.bulk.accounts import is_catch_all
 from bookstore.readers.importing.fields import ACTIVITY_FIELDS
 from bookstore.readers.importing.reading import ActivityReader

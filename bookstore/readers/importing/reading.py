@@ -10,9 +10,9 @@ from bookstore.core.errors import Refusal
 from bookstore.core.importing.options import ImportOptions
 from bookstore.core.importing.report import Report
 from bookstore.core.importing.run import ImportRun
+from bookstore.core.tables.cells import is_total
 from bookstore.core.tables.errors import Ambiguous
 from bookstore.core.tables.grid import Cells
-from bookstore.core.tables.table import is_total
 from bookstore.readers.bulk.accounts import is_catch_all
 from bookstore.readers.importing.books import NamedBooks
 from bookstore.readers.importing.cells import CellReader, is_money_back

@@ -9,8 +9,8 @@ from django.db.models import QuerySet
 from bookstore.catalog.models import Book, BookIdentifier, Credit, Edition
 from bookstore.catalog.people import split_authors
 from bookstore.core.batches import batched
+from bookstore.core.tables.cells import Code
 from bookstore.core.tables.lists import join_list
-from bookstore.core.tables.writing import Code
 from bookstore.readers.library.entries import Entry
 from bookstore.readers.library.review import unmatched_rows
 from bookstore.readers.models import Reader

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from bookstore.catalog.models import Book, BookGenre, Genre
-from bookstore.core.importing.report import counted
+from bookstore.core.text import counted
 from bookstore.staff.bulk_edits import set_hidden, set_main_genre
 from bookstore.staff.screens import render_screen
 

@@ -9,8 +9,8 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from bookstore.core.models import Revision
-from bookstore.staff.admin.book_inlines import OrderedInline
 from bookstore.staff.admin.deleting import CountedDeletion
+from bookstore.staff.admin.linked_rows import OrderedInline
 from bookstore.staff.admin.lists import FastList
 from recommendations.models import SimilarOverride, StaffPick, StaffShelf
 

@@ -5,8 +5,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html_join
 
-from bookstore.core.importing.report import counted
 from bookstore.core.models import Revision
+from bookstore.core.text import counted
 from bookstore.readers.accounts import delete_reader
 from bookstore.readers.exclusion import set_excluded
 from bookstore.readers.models import Rating, Reader, ReadingStatus, Sale

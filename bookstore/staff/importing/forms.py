@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from bookstore.core.tables import limits
-from bookstore.readers.importing.uploads import IMPORTERS, Column
+from bookstore.staff.importing.jobs import IMPORTERS, Column
 from bookstore.staff.importing.options import OPTIONS_FORMS
 from bookstore.staff.models import Upload
 from bookstore.staff.upload_limit import count_upload

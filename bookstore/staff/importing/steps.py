@@ -10,11 +10,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from bookstore.core.errors import Refusal
-from bookstore.core.jobs import JobRun, enqueue, run_job
+from bookstore.core.jobs import enqueue, run_job
 from bookstore.core.jobs.queueing import Handler
 from bookstore.core.models import Job
 from bookstore.readers.bulk.sales import take_back_sales
-from bookstore.readers.importing.uploads import apply_upload, inspect_upload, preview_upload
+from bookstore.staff.importing.jobs import apply_upload, inspect_upload, preview_upload
 from bookstore.staff.models.upload import FOLDER, Upload
 
 KEPT_FOR = timedelta(days=7)
@@ -33,7 +33,7 @@ def inspect(*, upload: Upload, options: dict[str, Any]) -> None:
     """Finds the columns afresh, as after a change of sheet."""
     with transaction.atomic():
         upload = _start_over(upload, options, [upload.inspection_id])
-        upload.inspection = _enqueue(find_columns, upload)
+        upload.inspection = _enqueue(inspect_upload, upload)
         upload.save()
     if storages["uploads"].size(upload.stored_name) <= SMALL_FILE_BYTES:
         run_job(upload.inspection.pk)  # Quicker than waiting for a worker, which may be busy.
@@ -85,11 +85,6 @@ def prune() -> None:
         if not upload.is_busy:
             discard(upload=upload)
     _delete_unclaimed_files()  # A preview may write its report just after its upload has gone.
-
-
-def find_columns(run: JobRun, **parameters: Any) -> dict[str, Any]:
-    run.report("Reading the file", 0.1)
-    return inspect_upload(**parameters)._asdict()
 
 
 def _delete_unclaimed_files() -> None:

@@ -7,7 +7,7 @@ from django.db import transaction
 from bookstore.catalog.models import Author, AuthorAlias, Book, BookIdentifier, Genre, GenreAlias
 from bookstore.catalog.people import same_person
 from bookstore.catalog.refresh import refresh_books
-from bookstore.core.bulk import take_turn
+from bookstore.core.bulk import lock_rows, take_turn
 from bookstore.core.errors import Refusal
 from bookstore.core.models import Revision
 from bookstore.readers.models import Reader
@@ -24,8 +24,7 @@ def merge_books(*, loser: Book, survivor: Book) -> None:
     """A reader who rated both keeps their newer rating. The loser fills the survivor's blanks."""
     take_turn("catalogue")
     # Readers before books, which is the order in which saving a rating takes its locks.
-    raters = Reader.objects.filter(pk__in=loser.ratings.values("reader"))
-    list(raters.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    lock_rows(Reader.objects.filter(pk__in=loser.ratings.values("reader")))
     loser, survivor = _locked(loser, survivor)
 
     pair = [loser, survivor]
@@ -34,6 +33,9 @@ def merge_books(*, loser: Book, survivor: Book) -> None:
     move_everything(loser=loser, survivor=survivor)
     survivor.identifiers.create(scheme=BookIdentifier.Scheme.PAGE, value=str(loser.pk))
     _fill_blanks(survivor, source=loser)
+    if loser.trusted_ratings > survivor.trusted_ratings:  # Until a rebuild weighs them together.
+        standing = {name: getattr(loser, name) for name in Book.TRUSTED_TOTALS}
+        Book.objects.filter(pk=survivor.pk).update(**standing)
     loser.delete()
     discard_cover(loser.cover.name)
 

@@ -1,19 +1,13 @@
-"""The import screens, and the catalogue's export."""
+"""The import screens."""
 
 import re
-from pathlib import PurePath
 
 from django.contrib import messages
-from django.core.files.storage import storages
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils import timezone
-from django.utils.http import content_disposition_header
 
-from bookstore.catalog.importing.exporting import HEADER, catalogue_rows
 from bookstore.core.errors import Refusal
 from bookstore.core.models import Job
-from bookstore.core.tables.writing import csv_chunks
 from bookstore.staff import permissions
 from bookstore.staff.importing import steps
 from bookstore.staff.importing.forms import ColumnsForm, UploadForm
@@ -21,7 +15,6 @@ from bookstore.staff.models import Upload
 from bookstore.staff.screens import answer_poll, is_poll, progress_context, render_screen
 
 RECENT_UPLOADS = 20
-_CSV = "text/csv; charset=utf-8"
 _COMMAND_LINE_HINT = re.compile(r" \(--[^()]*\)")
 
 
@@ -47,7 +40,7 @@ def choose_file(request: HttpRequest, kind: str) -> HttpResponse:
 
 
 def columns(request: HttpRequest, pk: int) -> HttpResponse:
-    upload = _permitted(request, pk)
+    upload = permitted_upload(request, pk)
     if is_poll(request):
         return answer_poll(request, upload.inspection)
     if upload.is_confirmed:
@@ -70,7 +63,7 @@ def columns(request: HttpRequest, pk: int) -> HttpResponse:
 
 def outcome(request: HttpRequest, pk: int) -> HttpResponse:
     """The preview, then the import's progress, then its report."""
-    upload = _permitted(request, pk)
+    upload = permitted_upload(request, pk)
     if is_poll(request):
         return answer_poll(request, upload.latest_job)
     if request.method == "POST":
@@ -92,27 +85,7 @@ def outcome(request: HttpRequest, pk: int) -> HttpResponse:
     return _render_step(request, "outcome", upload, upload.latest_job)
 
 
-def refused_rows(request: HttpRequest, pk: int) -> FileResponse:
-    upload = _permitted(request, pk)
-    name = upload.latest_job and upload.latest_job.result.get("refused_file")
-    if not name or not storages["uploads"].exists(name):
-        raise Http404
-    filename = f"{PurePath(upload.filename).stem}, refused rows.csv"
-    file = storages["uploads"].open(name)
-    return FileResponse(file, as_attachment=True, filename=filename, content_type=_CSV)
-
-
-def export_books(request: HttpRequest) -> StreamingHttpResponse:
-    permissions.require(request, permissions.EXPORT_BOOKS)
-    disposition = content_disposition_header(True, f"catalogue-{timezone.localdate()}.csv")
-    return StreamingHttpResponse(
-        csv_chunks(HEADER, catalogue_rows(), for_excel=True),
-        content_type=_CSV,
-        headers={"Content-Disposition": disposition},
-    )
-
-
-def _permitted(request: HttpRequest, pk: int) -> Upload:
+def permitted_upload(request: HttpRequest, pk: int) -> Upload:
     upload = get_object_or_404(Upload, pk=pk)
     permissions.require(request, permissions.IMPORT[upload.kind])
     return upload

@@ -4,8 +4,8 @@ from typing import Any
 
 from bookstore.catalog.importing.exporting import HEADER, catalogue_rows
 from bookstore.core.commands import ShopCommand
-from bookstore.core.importing.report import counted
 from bookstore.core.tables.writing import write_csv
+from bookstore.core.text import counted
 
 
 class Command(ShopCommand):

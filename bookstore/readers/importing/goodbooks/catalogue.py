@@ -12,13 +12,15 @@ from bookstore.catalog.isbn import isbn13_or_none
 from bookstore.catalog.lookup import books_by_identifier
 from bookstore.catalog.models import BookIdentifier
 from bookstore.core.errors import Refusal
-from bookstore.core.importing.report import Report, counted
+from bookstore.core.importing.report import Report
 from bookstore.core.importing.run import ImportRun, rarely_collecting
 from bookstore.core.tables import limits
+from bookstore.core.tables.cells import clean
 from bookstore.core.tables.codes import read_code
 from bookstore.core.tables.columns import Field
 from bookstore.core.tables.numbers import Numbers
-from bookstore.core.tables.table import Table, clean, open_table
+from bookstore.core.tables.table import Table, open_table
+from bookstore.core.text import counted
 from bookstore.readers.importing.goodbooks.tags import TagReader, most_used
 
 # Not isbn13, which a spreadsheet rounded before the data set was published.

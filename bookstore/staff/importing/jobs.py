@@ -1,4 +1,4 @@
-"""Importing a file from the "uploads" storage: inspect it, preview it, apply it."""
+"""What a worker does with an uploaded file: inspect it, preview it, apply it."""
 
 import tempfile
 from itertools import islice
@@ -13,7 +13,7 @@ from bookstore.core.importing.options import ImportOptions
 from bookstore.core.importing.report import Report
 from bookstore.core.importing.run import ImportRun
 from bookstore.core.jobs import JobRun
-from bookstore.core.tables.table import clean
+from bookstore.core.tables.cells import clean
 from bookstore.core.tables.writing import csv_chunks
 from bookstore.readers.importing.files import ACTIVITY
 
@@ -28,17 +28,11 @@ class Column(NamedTuple):
     samples: list[str]
 
 
-class Inspection(NamedTuple):
-    columns: list[Column]
-    fields: list[tuple[str, str]]  # Names and labels: what a column can be set to.
-    sheets: list[str]
-    sheet: str
-    header_line: int
-    problem: str  # What must be mapped before the file can be imported.
-
-
-def inspect_upload(*, kind: str, name: str, options: dict[str, Any] | None = None) -> Inspection:
-    """How the columns are understood. It reads only the first rows, so a request can call it."""
+def inspect_upload(
+    run: JobRun, *, kind: str, name: str, options: dict[str, Any] | None = None
+) -> dict[str, Any]:
+    """A job whose result is how the columns are understood."""
+    run.report("Reading the file", 0.1)
     importer = IMPORTERS[kind]
     with _open(name) as file:
         table = importer.open(file, ImportOptions(**options or {}))
@@ -48,14 +42,12 @@ def inspect_upload(*, kind: str, name: str, options: dict[str, Any] | None = Non
     for index, heading in enumerate(table.headings):
         samples = dict.fromkeys(filter(None, (clean(cells[index])[:80] for cells in rows)))
         columns.append(Column(heading, field_of.get(index, ""), list(samples)[:SAMPLES_SHOWN]))
-    return Inspection(
-        columns=columns,
-        fields=[(field.name, field.label) for field in importer.fields],
-        sheets=table.sheets,
-        sheet=table.grid.sheet,
-        header_line=table.header_line,
-        problem=importer.missing_columns(table),
-    )
+    return {
+        "columns": columns,
+        "sheets": table.sheets,
+        "sheet": table.grid.sheet,
+        "header_line": table.header_line,
+    }
 
 
 def preview_upload(
