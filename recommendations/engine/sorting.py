@@ -5,6 +5,7 @@ import numpy as np
 from .tables import Array, locate, run_starts
 
 FEW_ROWS = 10_000
+ROWS_AT_ONCE = 8192
 
 
 def order_by(first: Array, *others: Array) -> Array:
@@ -14,19 +15,12 @@ def order_by(first: Array, *others: Array) -> Array:
     order = _order_by_one(first)
     if not others:
         return order
-    # A reader's rows mostly arrive in order, so only the groups that did not are sorted further.
-    begins = run_starts(first[order])
-    tied, misplaced = ~begins[1:], np.zeros(len(order) - 1, bool)
-    for key in others:
-        values = key[order]
-        misplaced |= tied & (values[1:] < values[:-1])
-        tied &= values[1:] == values[:-1]
-    starts = np.append(np.flatnonzero(begins), len(order))
-    again = np.logical_or.reduceat(np.append(misplaced, False), starts[:-1]).repeat(np.diff(starts))
-    rows = order[again]
-    for key in (*others[::-1], first) if len(rows) else ():
-        rows = rows[_order_by_one(key[rows])]
-    order[again] = rows
+    # The rest is done a few whole groups at a time, in the cache. There most keys are narrow.
+    starts = np.flatnonzero(run_starts(first[order]))
+    for rows in np.split(order, starts[run_starts(starts // ROWS_AT_ONCE)][1:]):
+        for key in (*others[::-1], first):
+            if (values := key[rows]).min() < values.max():
+                rows[:] = rows[_order_by_one(values)]
     return order
 
 

@@ -12,6 +12,7 @@ from django.conf import settings
 
 from bookstore.core.jobs import send_task
 from bookstore.core.models import Job
+from bookstore.core.redis import SECONDS_WITHOUT
 from recommendations.engine.blocks import SHAREABLE, Batch, Crew
 from recommendations.sharing import scratch
 from recommendations.sharing.board import RELEASE, SECONDS_BETWEEN_LOOKS, Board
@@ -33,8 +34,9 @@ class Liaison:
         self.finished = threading.Event()
         self.blocks_from_helpers = 0
         self._offered: dict[str, Batch] = {}
+        self._shown: dict[str, str] = {}
         self._has_helpers = False
-        self._next_invitation = 0.0
+        self._next_call = 0.0
 
     def run(self) -> None:
         try:
@@ -43,7 +45,7 @@ class Liaison:
         except Exception:
             logger.exception("The build goes on without other workers")
         finally:
-            if self._next_invitation:
+            if self._next_call:
                 self.board.close(*self._offered)
             if self._has_helpers:
                 scratch.delete_all(self.board.build)
@@ -51,12 +53,18 @@ class Liaison:
     def _look(self) -> None:
         batches = self.crew.open_batches()
         large = [batch for batch in batches if _is_worth_sharing(batch)]
-        if not (large or self._next_invitation):
+        if not (large or self._next_call):
             return  # A small shop never gets further.
         names = {batch: name for name, batch in self._offered.items()}
-        self.board.show_offers({names[b]: b.work.__name__ for b in batches if b in names})
-        if large and time.monotonic() >= self._next_invitation:
-            self._invite()
+        offers = {names[batch]: batch.work.__name__ for batch in batches if batch in names}
+        is_due = time.monotonic() >= self._next_call
+        if is_due or offers != self._shown:
+            self.board.show_offers(offers)
+            self._shown = offers
+        if is_due:
+            self._next_call = time.monotonic() + SECONDS_BETWEEN_INVITATIONS
+            if large:
+                self._invite()
         while (post := self.board.next_post()) is not None:
             self._has_helpers = True
             if post:
@@ -67,8 +75,8 @@ class Liaison:
     def _invite(self) -> None:
         """Again and again, since each reaches one worker, and workers come free at any time."""
         task, arguments = "recommendations.tasks.help_with_build", [self.board.build, RELEASE]
-        sent = send_task(task, arguments, queue=Job.Queue.HEAVY, expires=5)
-        self._next_invitation = time.monotonic() + (SECONDS_BETWEEN_INVITATIONS if sent else 10)
+        if not send_task(task, arguments, queue=Job.Queue.HEAVY, expires=5):
+            self._next_call += SECONDS_WITHOUT
 
     def _offer(self, batch: Batch) -> None:
         name = scratch.save(self.board.build, batch.given)

@@ -61,8 +61,8 @@ class Dataset:
     @cached_property
     def steps_from_end(self) -> Array:
         """0 for each owner's latest book, 1 for the one before…"""
-        starts = self.histories.starts
-        return (starts[1:] - 1).repeat(np.diff(starts)) - np.arange(len(self.books))
+        starts = self.histories.starts.astype(np.int32)
+        return (starts[1:] - 1).repeat(np.diff(starts)) - np.arange(len(self.books), dtype=np.int32)
 
     @cached_property
     def appearances(self) -> Table:
