@@ -20,8 +20,10 @@ class ShopAccountAdapter(DefaultAccountAdapter):
         """The new one signs in at once, by username and by address."""
         super().set_password(user, password)
         take_address(user=user, email=user.email)
-        # allauth itself forgets only the wrong guesses that were made by address.
-        self._delete_login_attempts_cached_email(self.request, username=user.username)
+        # allauth itself forgets only the wrong guesses that were made by address. A username that
+        # looks like one shares its count, which may be another reader's.
+        if "@" not in user.username:
+            self._delete_login_attempts_cached_email(self.request, username=user.username)
 
     def format_email_subject(self, subject: str) -> str:
         return " ".join(f"{current_shop().name}: {subject}".split())

@@ -149,6 +149,16 @@ def test_a_reset_ends_the_wait_after_too_many_wrong_guesses(client, ada, login):
     assert signs_in(client, login, NEW_PASSWORD)
 
 
+def test_nobody_wins_more_guesses_at_an_address_by_taking_it_as_a_username(client, ada):
+    eve = Client()
+    join(eve, ada.email, ada.email, NEW_PASSWORD)
+    for _ in range(5):
+        signs_in(client, ada.email, "a wrong guess")
+    form = {"oldpassword": NEW_PASSWORD, **NEW_PASSWORDS}
+    assert eve.post("/accounts/password/change/", form).status_code == 302
+    assert not signs_in(client, ada.email, PASSWORD)
+
+
 @pytest.fixture
 def work_for(client, monkeypatch):
     """The status of a visitor's request, and the hashes and queries that it took."""
