@@ -8,6 +8,7 @@ unclaimed block left, it computes those that were claimed elsewhere and have not
 import os
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import partial
@@ -24,7 +25,10 @@ SHAREABLE: dict[str, Work[Arrays]] = {}
 
 
 def shareable(work: Work[Arrays]) -> Work[Arrays]:
-    """Lets other machines run this function's blocks. They know it by its name."""
+    """Lets other machines run this function's blocks. They know it by its name.
+
+    Such a block should be short, and must start no blocks itself.
+    """
     SHAREABLE[work.__name__] = work
     return work
 
@@ -45,6 +49,7 @@ class Batch:
         self.results: dict[int, Any] = {}
         self.error: BaseException | None = None
         self.is_awaited = False
+        self.is_shareable = work in SHAREABLE.values()
 
     @property
     def is_over(self) -> bool:
@@ -68,6 +73,7 @@ class Crew:
         self._threads: set[threading.Thread] = set()
         self._batches: list[Batch] = []
         self._changed = threading.Condition()
+        self._has_left = False  # The caller has, perhaps with an error.
 
     def __enter__(self) -> Self:
         self._outer = _current.set(self)
@@ -76,7 +82,7 @@ class Crew:
     def __exit__(self, *error: object) -> None:
         _current.reset(self._outer)
         with self._changed:
-            self._batches.clear()
+            self._has_left = True
             self._changed.notify_all()
             threads = list(self._threads)
         for thread in threads:
@@ -97,7 +103,9 @@ class Crew:
             batch.is_awaited = True
             self._wake()
             while not batch.is_over:
-                if not self._compute_a_block():
+                if self._has_left:
+                    raise CancelledError
+                if not self._compute_a_block(batch):
                     self._changed.wait()  # Only ever for this crew's own threads.
         if batch.error:
             raise batch.error
@@ -138,20 +146,21 @@ class Crew:
     def _compute_while_there_are_blocks(self) -> None:
         _current.set(self)
         with self._changed:
-            while self._compute_a_block():
+            while not self._has_left and self._compute_a_block():
                 pass
             self._threads.remove(threading.current_thread())
 
-    def _next_block(self) -> tuple[Batch, int] | None:
-        awaited = [batch for batch in self.open_batches() if batch.is_awaited]
-        for batch in awaited + [batch for batch in self.open_batches() if not batch.is_awaited]:
+    def _next_block(self, own: Batch | None) -> tuple[Batch, int] | None:
+        # A thread that has a batch to get back to takes on only blocks that start no others.
+        batches = [b for b in self.open_batches() if own in (None, b) or b.is_shareable]
+        for batch in sorted(batches, key=lambda batch: not batch.is_awaited):
             for number in batch.claims():
                 return batch, number
-        return next(((batch, min(batch.not_begun)) for batch in awaited if batch.not_begun), None)
+        return next(((b, min(b.not_begun)) for b in batches if b.is_awaited and b.not_begun), None)
 
-    def _compute_a_block(self) -> bool:
+    def _compute_a_block(self, own: Batch | None = None) -> bool:
         """Call it with the lock, which it lets go meanwhile. False if there was no block."""
-        if (block := self._next_block()) is None:
+        if (block := self._next_block(own)) is None:
             return False
         batch, number = block
         batch.not_begun.remove(number)

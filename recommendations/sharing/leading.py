@@ -13,7 +13,7 @@ from django.conf import settings
 from bookstore.core.jobs import send_task
 from bookstore.core.models import Job
 from bookstore.core.redis import SECONDS_WITHOUT
-from recommendations.engine.blocks import SHAREABLE, Batch, Crew
+from recommendations.engine.blocks import Batch, Crew
 from recommendations.sharing import scratch
 from recommendations.sharing.board import RELEASE, SECONDS_BETWEEN_LOOKS, Board
 
@@ -91,7 +91,7 @@ class Liaison:
 
 
 def _is_worth_sharing(batch: Batch) -> bool:
-    return batch.work in SHAREABLE.values() and len(batch.not_begun) >= FEWEST_BLOCKS
+    return batch.is_shareable and len(batch.not_begun) >= FEWEST_BLOCKS
 
 
 @contextmanager

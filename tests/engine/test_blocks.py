@@ -12,6 +12,7 @@ from recommendations.engine.sorting import locate_many, order_by
 from recommendations.engine.tables import locate
 from recommendations.engine.threads import in_parallel
 from tests.engine.shops import genre_shop
+from tests.servers import wait_until
 from tests.small_blocks import SMALL_BLOCKS
 
 
@@ -54,13 +55,27 @@ def test_blocks_that_were_claimed_elsewhere_and_never_came_back_are_computed_her
         assert not crew.deliver(batch, 0, "late")
 
 
-def test_a_block_that_fails_fails_its_batch_and_leaves_no_thread():
-    before = set(threading.enumerate())
+def test_a_block_that_fails_fails_its_batch():
     with pytest.raises(ZeroDivisionError), Crew(3):
         in_parallel(lambda number: 1 / (number - 5), range(50))
-    for thread in set(threading.enumerate()) - before:
-        thread.join(30)
-        assert not thread.is_alive()
+
+
+def test_an_error_in_the_caller_stops_a_thread_that_is_deep_in_blocks_of_its_own():
+    begun, computed = threading.Event(), []
+
+    def inner(number):
+        begun.set()
+        computed.append(number)
+        wait_until(lambda: crew._has_left, "the caller to leave")
+
+    def fail_meanwhile():
+        start(lambda *_: in_parallel(inner, range(50)), {}, 2)
+        begun.wait(30)
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), Crew(2) as crew:
+        fail_meanwhile()
+    assert computed == [0]
 
 
 def test_the_number_of_threads_changes_nothing_in_a_model(small_blocks):
