@@ -47,6 +47,7 @@ def rebuild_model(run: JobRun, *, routine: bool = False) -> dict[str, Any]:
 
 def _rebuild(run: JobRun, routine: bool) -> dict[str, Any]:
     from recommendations.engine.build import build
+    from recommendations.engine.learn.dataset import Dataset
 
     pointer = LiveModel.load()
     if pointer.held:
@@ -69,9 +70,10 @@ def _rebuild(run: JobRun, routine: bool) -> dict[str, Any]:
         events=len(snapshot.activity.book_ids),
     )
     previous = _inherit_ranker(version, pointer.version if routine else None)
-    arrays = build(
-        snapshot, options, lambda stage, done: run.report(stage, 0.1 + 0.8 * done), previous
-    )
+    data = Dataset.of(snapshot)
+    del snapshot  # Its events are a fifth of a large build's memory.
+    arrays = build(data, options, lambda stage, done: run.report(stage, 0.1 + 0.8 * done), previous)
+    del data
     run.report("Publishing", 0.9)
     _attach(version, store.save_arrays(arrays))
     version.build_seconds = time.perf_counter() - started

@@ -24,12 +24,12 @@ Progress = Callable[[str, float], None]
 
 @a_crew()
 def build(
-    snapshot: Snapshot,
+    shop: Snapshot | Dataset,
     options: Options,
     progress: Progress = lambda stage, done: None,
     previous: Mapping[str, Array] | None = None,
 ) -> Arrays:
-    """The same snapshot always gives the same arrays.
+    """The same snapshot always gives the same arrays. Give its Dataset to let go of it sooner.
 
     `progress` gets each stage's name as it starts, and the share of the build that is done.
     With the arrays of a `previous` model of this format, its ranker is kept and not refitted,
@@ -37,7 +37,8 @@ def build(
     """
     keep_blas_to_one_thread("building")
     progress("catalogue", 0)
-    data = Dataset.of(snapshot)
+    data = shop if isinstance(shop, Dataset) else Dataset.of(shop)
+    snapshot = data.snapshot
     # The longest stage goes on in the background, while this thread does what cannot be split.
     reader_similarity = start_reader_similarity(data, options)
     arrays = {

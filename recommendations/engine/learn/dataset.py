@@ -19,7 +19,7 @@ MOST_APPEARANCES = 1000
 class Dataset:
     """Who had which books. A receipt with no customer counts as an owner of its own."""
 
-    snapshot: Snapshot
+    snapshot: Snapshot  # Of its events, only those with a receipt or with no reader.
     books: Interactions
 
     @classmethod
@@ -30,6 +30,10 @@ class Dataset:
             owners = np.where(known, owners, np.where(owners == 0, -np.abs(activity.receipts), 0))
         books = Interactions.of(activity, owners, snapshot.books.ids)
         telling = books.opened | (books.signals == Signal.WANTED)
+        lines = (activity.receipts != 0) | (activity.reader_ids == 0)
+        if not lines.all():
+            kept = {name: column[lines] for name, column in vars(activity).items()}
+            snapshot = replace(snapshot, activity=replace(activity, **kept))
         return cls(snapshot, books if telling.all() else books[telling])
 
     def without(self, hidden: Array) -> Self:
@@ -51,7 +55,8 @@ class Dataset:
     @cached_property
     def trust(self) -> Array:
         """Relative to the most trusted, so that a shop of only new accounts still learns."""
-        return self.books.trust / self.books.trust.max(initial=1e-9)
+        most = self.books.trust.max(initial=1e-9)
+        return self.books.trust if most == 1 else self.books.trust / most
 
     @cached_property
     def histories(self) -> Table:

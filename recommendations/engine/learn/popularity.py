@@ -55,7 +55,7 @@ def _trending(data: Dataset, options: Options) -> tuple[Array, bool]:
     """
     snapshot, activity = data.snapshot, data.snapshot.activity
     loose, loose_books = _loose_sales(data)
-    liked = data.books.strengths > 0
+    liked = (data.books.strengths > 0) & ~np.isnan(data.books.times)
     books = np.concatenate([data.books.books[liked], loose_books])
     times = np.concatenate([data.books.times[liked], activity.times[loose]])
     trust = np.concatenate([data.trust[liked], np.ones(len(loose))])
@@ -117,6 +117,8 @@ def _by_group(data: Dataset, scorer: _Scorer, options: Options) -> Arrays:
         [age_group(born, year) for born in readers.birth_years.tolist()],
         [region_group(region) for region in readers.regions],
     ):
+        if not any(labels):
+            continue
         names, groups = np.unique([*labels, ""], return_inverse=True)  # Receipts, -1, get "".
         groups = groups[owners][data.owners]
         places = np.flatnonzero((groups > 0) & data.books.opened)

@@ -84,8 +84,9 @@ def ease_links(data: Dataset, arrays: Mapping[str, Array], similar: Links) -> Li
     say = (np.diff(data.histories.starts) / 25 + 0.2) ** -0.25
     had = data.matrix(np.clip(0.7 + 0.4 * data.books.strengths, 0.3, 1) * say[data.owners])
     terms = unit_rows(matrix_of(Table.load(arrays, "terms"), len(arrays["term_keys"])))
+    by_book = sparse.hstack([had.T.tocsr(), TERM_WEIGHT * terms], format="csr")
+    del had, terms
     related = links_matrix(similar) + 0.2 * links_matrix(Links.load(arrays, "content"))
-    by_book = sparse.hstack([had.T, TERM_WEIGHT * terms], format="csr")
     return ease_weights(by_book, related, width=similar.rows.shape[1])
 
 
