@@ -51,7 +51,7 @@ def test_hosts_share_models_covers_and_uploads_through_a_bucket(production, buck
         web.serve("web")
         assert web.model_version() == 1
         assert web.get(f"/media/{COVER}").content == b"a cover"
-        assert "and 1 files" in web.run("backup", "shop.zip").stdout
+        assert "and 1 file in" in web.run("backup", "shop.zip").stdout
         web.run("shell", "-c", UPLOAD_A_LIBRARY)
         production.serve("worker")
         wait_until(lambda: web.count("core_job WHERE key LIKE 'library%' AND state = 'done'"), "it")
