@@ -73,9 +73,9 @@ def rehearsal(data: Dataset, hidden: Array, arrays: Arrays, options: Options) ->
     return Model(
         arrays
         | past.saved()
+        | popularity(past, arrays["lead_authors"], options)
         | book_similarity(past, arrays, options)
         | embedding.embedding(past, arrays)
-        | popularity(past, arrays["lead_authors"], options)
         | Ranker.default().saved()
     )
 
