@@ -3,6 +3,7 @@
 import copy
 import time
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any, cast
 
@@ -25,6 +26,7 @@ from recommendations.trusted_totals import save_trusted_totals
 HELD = "Staff went back to an earlier model, which stays until it is released on the dashboard."
 # Fitting the ranker is the slow part of a build, and its weights drift slowly.
 REFIT_AFTER = timedelta(days=1)
+SLOW_TO_FIT_FROM = 50_000  # Events. A larger shop's first shelves do not wait for the ranker.
 
 
 def engine_options() -> Options:
@@ -58,6 +60,9 @@ def _rebuild(run: JobRun, routine: bool) -> dict[str, Any]:
     run.report("Reading the shop's data", 0)
     snapshot = take_snapshot()
     save_trusted_totals(snapshot)
+    if routine and pointer.version is None and len(snapshot.activity.book_ids) > SLOW_TO_FIT_FROM:
+        # These options make the model stale at once, so the next rebuild fits the ranker.
+        options = replace(options, learn_ranking=False)
     version = ModelVersion(
         format=FORMAT,
         options=repr(options),

@@ -34,7 +34,7 @@ def stock_demo(goodbooks: Path | None) -> list[str]:
         else:
             _import_starter_shop()
         Shop(name="Grundy Books", notice=notice).save()
-        call_command("rebuild")
+        call_command("rebuild", routine=True)
     return [
         notice,
         "Sign up, or sign in as:",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from .inputs import Books, Snapshot
 from .learn import catalogue, content, embedding, examples, training
 from .learn.content import content_profiles
 from .learn.dataset import Dataset
+from .learn.folds import Fold, folds
 from .learn.popularity import popularity
 from .learn.similarity import book_similarity, start_reader_similarity
 from .model import Model
@@ -81,10 +82,15 @@ def rehearsal(data: Dataset, hidden: Array, arrays: Arrays, options: Options) ->
 
 
 def lessons(data: Dataset, arrays: Arrays, options: Options) -> list[examples.Example]:
-    folds = list(examples.folds(data, training.FEWEST_EXAMPLES))
-    models = in_parallel(lambda fold: rehearsal(*fold, arrays, options), folds)
-    made = (examples.examples(model, *fold) for model, fold in zip(models, folds, strict=True))
-    return list(chain.from_iterable(made))
+    def from_one(fold: Fold) -> list[examples.Example]:
+        return examples.examples(rehearsal(fold.data, fold.hidden, arrays, options), fold)
+
+    found: list[examples.Example] = []
+    remaining = folds(data, training.FEWEST_EXAMPLES)
+    # In pairs: examples hold the GIL while a rehearsal does not, and each rehearsal is large.
+    while len(found) < training.ENOUGH_EXAMPLES and (pair := list(islice(remaining, 2))):
+        found += chain.from_iterable(in_parallel(from_one, pair))
+    return found
 
 
 def ranking_weights(

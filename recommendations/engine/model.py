@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from .tables import Array, Links, Table, locate
 from .threads import keep_blas_to_one_thread
 
-FORMAT = 7
+FORMAT = 8
 SCRATCH_BYTES = 8 << 20
 
 

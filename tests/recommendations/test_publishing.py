@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 from django.core.files.storage import FileSystemStorage, storages
+from django.core.management import call_command
 
 from bookstore.core.errors import Refusal
 from bookstore.core.jobs import jobs_of
 from bookstore.core.models import Revision
-from recommendations import live, store
+from recommendations import building, live, store
 from recommendations.building import add_new_books, rebuild_model
 from recommendations.live import live_model
 from recommendations.models import LiveModel, ModelVersion
@@ -70,6 +71,18 @@ def test_only_changed_data_leads_to_a_rebuild(shop, tick):
     rate(make_reader(), shop.fantasy[0])
     tick()
     assert live_id() > first
+
+
+def test_a_large_shop_gets_shelves_first_and_its_ranker_next(shop, tick, monkeypatch):
+    monkeypatch.setattr(building, "SLOW_TO_FIT_FROM", 1)
+    LiveModel.objects.all().delete()
+    call_command("rebuild", routine=True)
+    assert "learn_ranking=False" in LiveModel.load().version.options
+    tick()
+    second = LiveModel.load().version
+    assert "learn_ranking=True" in second.options
+    tick()
+    assert live_id() == second.pk
 
 
 def test_a_busy_shop_rests_between_rebuilds(shop):

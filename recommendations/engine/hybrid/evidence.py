@@ -7,7 +7,7 @@ import numpy as np
 from ..reading import EARLIER, LASTING, LATEST, RECENT, Reading
 from ..stars import StarPredictor
 from ..tables import Array, same_group, totals
-from .features import BACK_LINKS, CHANNELS, LINKS, NAMES, SPARSE, VIEWS, vector_of
+from .features import BACK_LINKS, CHANNELS, KIN, LINKS, NAMES, OF_KIN, SPARSE, VIEWS, vector_of
 
 DAMPING = 0.3  # Keeps a history of one faint signal from counting as much as a firm one.
 SHARPNESS = 8  # A few close books say more than many distant ones.
@@ -72,6 +72,7 @@ class Evidence:
                 np.linalg.norm(recent @ self._vectors),
                 recent @ self.reading.books.in_order[self.reading.sources],
                 self.weights[EARLIER, 1:] @ ((authors[1:] == authors[:-1]) & (authors[1:] >= 0)),
+                *self.weights[[LASTING, RECENT]] @ (self.model.volumes[self.books] > 1),
             ]
         )
 
@@ -120,6 +121,18 @@ class Evidence:
         np.fmax(1 - gaps, 0, out=planes["era"])
         return channels
 
+    def _beside_kin(self, rows: Array, channels: Array) -> Array:
+        """(`OF_KIN`, candidates): 0 where the reader has liked no such book."""
+        if not len(self.books):
+            return np.zeros((len(OF_KIN), len(rows)))
+        model, first = self.model, CHANNELS.index(KIN[0])
+        places = np.arange(1, len(self.books) + 1, dtype=np.float32) * (self.strengths > 0)
+        latest = (channels[first : first + len(KIN)] * places[:, None]).max(axis=1).astype(int) - 1
+        kin = self.books[latest]
+        years = np.nan_to_num(model.years[rows] - model.years[kin]).clip(-3, 3)
+        gaps = [self.strengths[latest], model.fame[rows] - model.fame[kin], years]
+        return (np.array(gaps) * (latest >= 0)).reshape(len(OF_KIN), -1)
+
     def features(self, rows: Array, channels: Array) -> Array:
         """(candidates, features), in the order of `NAMES`."""
         model = self.model
@@ -132,6 +145,7 @@ class Evidence:
         continues[self._continuations] = True
         newest = np.fmax.reduce(model.years[self.books], initial=np.nan)
         of_candidates = (
+            *self._beside_kin(rows, channels),
             continues[rows],
             *(totals(owners, part[genres], len(rows)) / genre_counts for part in self.genre_shares),
             self._language_misfits[model.languages[rows] + 1],
@@ -145,6 +159,7 @@ class Evidence:
             model.ages[rows],
             model.series[rows] >= 0,
             model.volumes[rows] > 1,
+            model.volumes[rows] % 1 > 0,
             model.author_output[rows],
             model.author_shares[rows],
             model.lateness[rows],

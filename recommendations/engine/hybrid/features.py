@@ -11,6 +11,9 @@ SPARSE = (*LINKS, *BACK_LINKS, "author", "series", "vector")
 CHANNELS = (*SPARSE, "direction", "subject", "era")
 # Each channel is averaged over the history at each rate of decay, and over the best-loved books.
 VIEWS = ("last", "latest", "recent", "earlier", "lasting", "favourites")
+# How a candidate compares with the reader's latest book by its author, and of its series.
+KIN = ("author", "series")
+OF_KIN = tuple(f"{kin}_{what}" for what in ("liking", "fame_gap", "year_gap") for kin in KIN)
 OF_PAIR = (
     "next_in_series",
     "genre",
@@ -22,12 +25,22 @@ OF_PAIR = (
 )
 OF_BOOK = (
     *("fame", "fame_latest", "trending", "stars", "age"),
-    *("in_series", "later_volume", "books_by_author", "share_of_author", "lateness"),
+    *("in_series", "later_volume", "novella", "books_by_author", "share_of_author", "lateness"),
 )
-OF_READER = ("history_length", "recent_fame", "recent_liking", "focus", "ordered", "loyalty")
+OF_READER = (
+    "history_length",
+    "recent_fame",
+    "recent_liking",
+    "focus",
+    "ordered",
+    "loyalty",
+    "sequels",
+    "recent_sequels",
+)
 
 NAMES = (
     *(f"{channel}_{view}" for channel in CHANNELS for view in VIEWS),
+    *OF_KIN,
     *OF_PAIR,
     *OF_BOOK,
     *OF_READER,

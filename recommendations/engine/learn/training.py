@@ -11,14 +11,15 @@ from ..tables import Array
 from ..threads import in_parallel
 from .examples import Example
 
-FEWEST_EXAMPLES = 150
+FEWEST_EXAMPLES, ENOUGH_EXAMPLES = 150, 28_000
 HIDDEN = (64, 32)
 NETWORKS = 2
-EPOCHS = 12
-BATCH = 16
+MOST_EPOCHS = 12
+MOST_READINGS = 210_000  # Of examples, over all epochs.
+SMALLEST_BATCH, STEPS_AN_EPOCH = 16, 900
 RATE = 0.004
 CAUTION = 2000  # With this many examples the pull back toward the defaults is 1; with more, less.
-AVERAGING = 0.02
+AVERAGED_SHARE = 0.07  # Of the steps.
 
 
 def _stacked(examples: Sequence[Example]) -> tuple[Array, Array, Array]:
@@ -56,7 +57,9 @@ def gradients(ranker: Ranker, features: Array, targets: Array, offsets: Array) -
     ]
 
 
-def _descend(features: Array, targets: Array, offsets: Array, prior: Array, seed: int) -> Ranker:
+def _descend(
+    examples: Sequence[Example], mean: Array, scale: Array, prior: Array, seed: int
+) -> Ranker:
     """AdamW that decays toward the prior. The answer is a running average of the late steps."""
     random = np.random.default_rng(seed)
 
@@ -68,15 +71,19 @@ def _descend(features: Array, targets: Array, offsets: Array, prior: Array, seed
     parts = [prior.copy(), *layer(len(prior), HIDDEN[0]), *layer(*HIDDEN), output]
     anchors = [prior, *map(np.zeros_like, parts[1:])]
     averages, momenta, variances = ([np.zeros_like(part) for part in parts] for _ in range(3))
-    pull = (CAUTION / len(features)) ** 1.5
+    count = len(examples)
+    pull, steps = (CAUTION / count) ** 1.5, min(count // SMALLEST_BATCH, STEPS_AN_EPOCH)
     batches = [
         batch
-        for _ in range(EPOCHS)
-        for batch in np.array_split(random.permutation(len(features)), len(features) // BATCH)
+        for _ in range(min(MOST_READINGS // count, MOST_EPOCHS))
+        for batch in np.array_split(random.permutation(count), steps)
     ]
     for step, batch in enumerate(batches, 1):
         rate = RATE * min(1, 2 * (1 - step / len(batches)) + 0.05)
-        slopes = gradients(Ranker(*parts), features[batch], targets[batch], offsets[batch])
+        features, targets, offsets = _stacked([examples[number] for number in batch])
+        features -= mean
+        features *= scale
+        slopes = gradients(Ranker(*parts), features, targets, offsets)
         for part, slope, momentum, variance, anchor, average in zip(
             parts, slopes, momenta, variances, anchors, averages, strict=True
         ):
@@ -84,7 +91,7 @@ def _descend(features: Array, targets: Array, offsets: Array, prior: Array, seed
             variance += 0.01 * (slope**2 - variance)
             move = momentum / (np.sqrt(variance / (1 - 0.99**step)) + 1e-6)
             part -= rate * (move + pull * (part - anchor))
-            average += max(AVERAGING, 1 / step) * (part - average)
+            average += (part - average) / min(step, max(AVERAGED_SHARE * len(batches), 1))
     return Ranker(*averages)
 
 
@@ -92,17 +99,15 @@ def fit(examples: Sequence[Example]) -> Ranker:
     """Start from the default weights, and move from them only as far as the examples insist."""
     if len(examples) < FEWEST_EXAMPLES:
         return Ranker.default()
-    features, targets, offsets = _stacked(examples)
-    sample = features[:: max(len(features) // 500, 1)].reshape(-1, features.shape[2]).astype(float)
-    mean, spread = sample.mean(axis=0).astype(np.float32), sample.std(axis=0)
+    sample = [example.features for example in examples[:: max(len(examples) // 500, 1)]]
+    features = np.concatenate(sample, dtype=float)
+    mean, spread = features.mean(axis=0).astype(np.float32), features.std(axis=0)
     # An input that never varied here, such as trending in an undated shop, keeps its default.
     varies = spread > 1e-3
     scale = np.where(varies, 1 / np.maximum(spread, 0.02), 0).astype(np.float32)
-    features -= mean
-    features *= scale
     prior = np.divide(DEFAULT_WEIGHTS, scale, out=np.zeros_like(scale), where=varies)
     fitted = Ranker.mean_of(
-        in_parallel(lambda seed: _descend(features, targets, offsets, prior, seed), range(NETWORKS))
+        in_parallel(lambda seed: _descend(examples, mean, scale, prior, seed), range(NETWORKS))
     )
     # Fold the standardisation into the weights, so that serving needs none.
     first = fitted.first * scale[:, None]

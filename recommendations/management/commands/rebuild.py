@@ -1,22 +1,33 @@
 from typing import Any
 
+from django.core.management.base import CommandParser
+
 from bookstore.core.commands import ShopCommand
 from bookstore.core.jobs import run_now
+from bookstore.core.text import counted
 from recommendations.building import rebuild_model
 
 
 class Command(ShopCommand):
     help = "Builds and publishes a model, and waits for it. It needs no running worker."
 
-    def handle(self, **options: Any) -> None:
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--routine",
+            action="store_true",
+            help="As the workers do: leave the slow fitting of the ranker until it is due.",
+        )
+
+    def handle(self, *, routine: bool, **options: Any) -> None:
         with self.progress_bar() as progress:
-            built = run_now(rebuild_model, watcher=progress)
+            built = run_now(rebuild_model, {"routine": routine}, watcher=progress)
         if not built["published"]:
             self.stdout.write("Another model became live meanwhile, so this one was not published.")
             return
         self.stdout.write(
-            "Published model {version} in {seconds:.1f} s: {books:,} books, {readers:,} readers, "
-            "{events:,} ratings, statuses and sales.".format_map(built)
+            f"Published model {built['version']} in {built['seconds']:.1f} s: "
+            f"{counted(built['books'], 'book')}, {counted(built['readers'], 'reader')}, "
+            f"{built['events']:,} ratings, statuses and sales."
         )
         if not built["books"]:
             self.stdout.write("The shop has no books yet. Add some with `grundy import_books`.")

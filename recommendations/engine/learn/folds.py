@@ -1,0 +1,97 @@
+"""Ways to hide some of a shop's reading, so that the ranker can learn what would have found it."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..interactions import Interactions
+from ..tables import Array, best, totals
+from .dataset import Dataset
+
+MOST_HELD_OUT = 20
+MOST_OWNERS = 8000
+MORE_FOLDS_FROM = 1000  # Owners. A smaller shop would rather have its build in a second.
+NEWCOMER_EVERY = 4
+NEWCOMER_BOOKS = (1, 2, 3, 5, 8)
+STRANGER_FOLDS = 5
+STRANGER_CUTS = np.arange(6, 80, 7)  # In books before the end of a history.
+LEAST_PAST = 4
+
+
+class Question(NamedTuple):
+    past: Interactions
+    known: Array  # The rows that the reader had by then, which may be more than `past` shows.
+    future: Interactions
+
+
+class Fold(NamedTuple):
+    data: Dataset
+    hidden: Array
+    ask: Callable[[Dataset, Array], Iterator[Question]]
+
+    def questions(self) -> Iterator[Question]:
+        return self.ask(self.data, self.hidden)
+
+
+def folds(data: Dataset, fewest_owners: int) -> Iterator[Fold]:
+    """The most lifelike first. A shop with plenty of readers needs only that one.
+
+    It hides readers' latest books, and the next one those before. Each of the rest hides a share
+    of the readers altogether, so that any point in their histories makes a question.
+    """
+    hidden = _latest(data)
+    owners = len(np.unique(data.owners[hidden]))
+    if owners < fewest_owners:
+        return
+    yield Fold(data, hidden, _after_the_past)
+    if not MORE_FOLDS_FROM <= owners < MOST_OWNERS:
+        return
+    earlier = data.without(hidden)
+    yield Fold(earlier, _latest(earlier), _after_the_past)
+    cuts = STRANGER_CUTS.searchsorted(np.diff(data.histories.starts) - LEAST_PAST, "right")
+    if cuts.sum() >= STRANGER_FOLDS * MORE_FOLDS_FROM:
+        for share in range(STRANGER_FOLDS):
+            yield Fold(data, data.owners % STRANGER_FOLDS == share, _along_the_way)
+
+
+def _latest(data: Dataset) -> Array:
+    """A mask of the latest quarter of each history, for a sample of those that tell the most."""
+    lengths = np.diff(data.histories.starts)
+    counts = np.clip(lengths // 4, 1, MOST_HELD_OUT) * (lengths > 1)
+    worth = counts**2 * totals(data.owners, data.trust, len(lengths)) / np.maximum(lengths, 1)
+    draws = worth / np.random.default_rng(0).exponential(size=len(counts))
+    sampled = np.zeros(len(counts), bool)
+    sampled[best(draws, MOST_OWNERS)] = True
+    return data.steps_from_end < (counts * sampled)[data.owners]
+
+
+def _histories(data: Dataset, hidden: Array) -> Iterator[tuple[Interactions, int]]:
+    """In random order, each history that has hidden books, and how many."""
+    starts = data.histories.starts
+    for owner in np.random.default_rng(0).permutation(np.unique(data.owners[hidden])):
+        own = slice(starts[owner], starts[owner + 1])
+        yield data.books[own], int(hidden[own].sum())
+
+
+def _cut(books: Interactions, place: int) -> Question:
+    return Question(books[:place], books.books[:place], books[place : place + MOST_HELD_OUT])
+
+
+def _after_the_past(data: Dataset, hidden: Array) -> Iterator[Question]:
+    for number, (books, count) in enumerate(_histories(data, hidden)):
+        first = len(books) - count
+        for place in (first, first + count // 2) if count > MOST_HELD_OUT / 2 else (first,):
+            yield (question := _cut(books, place))
+        if number % NEWCOMER_EVERY == 0:  # The shop's regulars must not be all that it can serve.
+            few = NEWCOMER_BOOKS[number // NEWCOMER_EVERY % len(NEWCOMER_BOOKS)]
+            if few < len(question.past):
+                yield question._replace(past=question.past[-few:])
+
+
+def _along_the_way(data: Dataset, hidden: Array) -> Iterator[Question]:
+    random, most_trusted = np.random.default_rng(0), data.books.trust.max()
+    for books, count in _histories(data, hidden):
+        if random.random() * most_trusted < books.trust.mean():
+            for place in count - STRANGER_CUTS[count - STRANGER_CUTS >= LEAST_PAST]:
+                yield _cut(books, place)

@@ -1,0 +1,40 @@
+"""What the ranker is taught from."""
+
+import numpy as np
+import pytest
+
+from recommendations.engine.learn import folds
+from recommendations.engine.learn.dataset import Dataset
+from tests.engine.shops import Shop, simulated
+
+
+@pytest.fixture(scope="module")
+def data():
+    return Dataset.of(Shop(*simulated(readers=60, books_each=30)).snapshot)
+
+
+def pairs(books):
+    return set(zip(books.owners.tolist(), books.books.tolist(), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("more_from", "most", "count"), [(61, 100, 1), (60, 100, 2), (10, 100, 7), (10, 60, 1)]
+)
+def test_only_a_middling_shop_is_rehearsed_many_times(data, monkeypatch, more_from, most, count):
+    monkeypatch.setattr(folds, "MORE_FOLDS_FROM", more_from)
+    monkeypatch.setattr(folds, "MOST_OWNERS", most)
+    assert len(list(folds.folds(data, fewest_owners=10))) == count
+    assert not list(folds.folds(data, fewest_owners=61))
+
+
+def test_no_rehearsal_has_seen_the_answers(data, monkeypatch):
+    monkeypatch.setattr(folds, "MORE_FOLDS_FROM", 10)
+    for fold in folds.folds(data, fewest_owners=10):
+        seen, questions = pairs(fold.data.without(fold.hidden).books), list(fold.questions())
+        assert questions
+        for past, known, future in questions:
+            assert len(past)
+            assert len(future)
+            assert not pairs(future) & seen
+            assert not np.isin(future.books, known).any()
+            assert np.isin(past.books, known).all()
