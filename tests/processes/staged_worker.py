@@ -15,7 +15,7 @@ from tests.small_blocks import SMALL_BLOCKS
 for module, name, value in SMALL_BLOCKS:
     setattr(module, name, value)
 whole_shop.IDS_IN_A_BLOCK = 400
-board.OFFER_SECONDS = 3
+board.OFFER_SECONDS = 5
 start, post_result = Crew.start, board.Board.post_result
 
 

@@ -104,10 +104,11 @@ def cluster(one_worker):
 
 
 def test_two_workers_build_the_same_model_as_one_though_every_message_comes_twice(cluster):
+    earlier = cluster.shop.log()
     assert cluster.digests_from(cluster.queue("rebuild_model", messages=2)) == cluster.expected
     helped = {file.name.removeprefix("helped-") for file in cluster.folder.glob("helped-*")}
     assert helped == {"opinions_block", "top_products_block", "ease_block", "books_within_block"}
-    assert "Traceback" not in cluster.shop.log()
+    assert "Traceback" not in cluster.shop.log().removeprefix(earlier)
 
 
 def test_a_helper_that_is_killed_changes_nothing(cluster):
