@@ -33,6 +33,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--amazon", type=Path, metavar="DIR", help="Adds amazon-book to `peers`.")
     parser.add_argument("--database-url", default="", help="An empty PostgreSQL database.")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="Keep the shop here, to reuse.")
+    parser.add_argument("--beside", type=Path, metavar="DIR", help="A kept full shop, for `wide`.")
     parser.add_argument("--calls", type=int, default=200, help="Requests for each timing.")
     parser.add_argument("--seed", type=int, default=1)
     return parser.parse_args()
@@ -47,25 +48,29 @@ def main(options: argparse.Namespace, folder: Path) -> None:
     )
     django.setup()
     from benchmarks.harness import Bench
+    from bookstore.catalog.models import Book
     from bookstore.core.commands import migrate_if_needed
     from recommendations.live import live_model
 
     migrate_if_needed()
     bench = Bench(folder=folder, calls=options.calls, seed=options.seed)
     print("| work | time | beside | ratio | target |\n|---|---|---|---|---|")
-    if live_model(patient=True) is None:
+    if not Book.objects.exists():
         if options.goodbooks:
             bench.command("`import_goodbooks`", "import_goodbooks", options.goodbooks)
         else:
             books, ratings = write_shop(folder, SIZES[options.size], seed=options.seed)
             bench.command("`import_books`", "import_books", books)
             bench.command("`import_ratings`", "import_ratings", ratings)
+    if live_model(patient=True) is None:
         bench.command("`rebuild`, fitting the ranker", "rebuild")
         live_model(patient=True)
     for area in options.area or AREAS:
         importlib.import_module(f"benchmarks.{area}").run(bench)
         if area == "peers" and options.amazon:
             importlib.import_module("benchmarks.amazon").run(bench, options.amazon)
+        if area == "rebuilds" and options.beside:
+            importlib.import_module("benchmarks.rebuilds").compare(bench, options.beside)
 
 
 if __name__ == "__main__":

@@ -40,7 +40,7 @@ def run(bench: Bench) -> None:
             with ThreadPoolExecutor(CLIENTS) as pool:
                 clients = [pool.submit(browse, seed, until) for seed in range(CLIENTS)]
                 while time.monotonic() < until:
-                    bench.time_command("rebuild")
+                    bench.time_command("rebuild", "--routine")
         finally:
             server.terminate()
     answers = [answer for client in clients for answer in client.result()]

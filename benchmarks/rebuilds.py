@@ -1,12 +1,15 @@
 """Routine rebuilds, one after another in one process, as a worker runs them."""
 
+import os
 import statistics
 import sys
+from pathlib import Path
 
 import psutil
 from django.conf import settings
 
 from benchmarks.contenders.entry import Figures
+from benchmarks.contenders.running import cost
 from benchmarks.harness import Bench
 from benchmarks.memory import run_with_peak
 from bookstore.core.jobs import run_now
@@ -35,9 +38,15 @@ def run(bench: Bench) -> None:
         )
 
 
-def routine_rebuild() -> Figures:
+def compare(bench: Bench, other_shop: Path) -> None:
+    """With the rebuild of a shop that an earlier run kept, on SQLite."""
+    ours, other = routine_rebuild(), routine_rebuild(GRUNDY_DATA_DIR=other_shop, DATABASE_URL="")
+    ratio = ours["seconds"] / other["seconds"]
+    bench.report("a routine rebuild", cost(ours), f"the other shop's {cost(other)}", ratio, 5)
+
+
+def routine_rebuild(**variables: str | Path) -> Figures:
     """From the database to a published model, in a new process."""
-    output, gigabytes = run_with_peak(
-        [sys.executable, "-m", "bookstore", "shell", "-v0", "-c", ONE_REBUILD]
-    )
+    command = [sys.executable, "-m", "bookstore", "shell", "-v0", "-c", ONE_REBUILD]
+    output, gigabytes = run_with_peak(command, env={**os.environ, **variables})
     return {"seconds": float(output), "gigabytes": gigabytes}

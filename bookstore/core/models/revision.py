@@ -35,4 +35,7 @@ class Revision(models.Model):
     def current(cls) -> dict[str, int]:
         with connection.cursor() as cursor:
             cursor.execute("SELECT topic, number FROM core_revision")
-            return dict.fromkeys(cls.Topic.values, 0) | dict(cursor.fetchall())
+            return _NEVER_CHANGED | dict(cursor.fetchall())
+
+
+_NEVER_CHANGED = dict.fromkeys(Revision.Topic.values, 0)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..reading import LASTING
-from ..tables import Array, best
+from ..rules import best_among
+from ..tables import Array
 from .features import NAMES
 from .reasons import KINDS, contributions
 from .scoring import SHORTLIST, Hybrid
@@ -27,7 +28,6 @@ def affinity(hybrid: Hybrid, unread: Array) -> Array:
     weights = evidence.weights[LASTING] + evidence.strengths.clip(max=0) / 10
     scores = hybrid.rough_scores + 0.02 * (vectors @ (weights @ vectors[evidence.books]))
     scores[books.books[books.strengths < 0]] = -1
-    rows = np.flatnonzero(unread)
-    rows = rows[best(scores[rows], 2 * SHORTLIST)]
+    rows = best_among(scores, unread, 2 * SHORTLIST)
     scores[rows] = scores.max(initial=0) + np.logaddexp(0, hybrid.scores(rows))
     return scores
