@@ -2,13 +2,16 @@
 
 import csv
 import io
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from bookstore.core.batches import batched
 from bookstore.core.errors import Refusal
 from bookstore.core.tables.cells import escape
+from bookstore.core.whole_files import draft_of
 
 
 def csv_chunks(
@@ -30,8 +33,9 @@ def write_csv(
     *,
     for_excel: bool = False,
 ) -> int:
-    """Writes `csv_chunks` to a file, and returns the number of rows."""
-    if Path(path).suffix.lower() in {".xlsx", ".xls", ".ods"}:
+    """Writes `csv_chunks` to a file, whole or not at all, and returns the number of rows."""
+    path = Path(path)
+    if path.suffix.lower() in {".xlsx", ".xls", ".ods"}:
         raise Refusal("Exports are CSV, which spreadsheets open. Give a name that ends in .csv.")
     count = 0
 
@@ -41,7 +45,14 @@ def write_csv(
             count += 1
             yield row
 
-    with Path(path).open("w", encoding="utf-8", newline="") as file:
+    # A link or a pipe, such as /dev/stdout, must be written to and not replaced.
+    in_place = path.is_symlink() or path.is_fifo() or path.is_char_device()
+    with (
+        nullcontext(path) if in_place else draft_of(path) as target,
+        target.open("w", encoding="utf-8", newline="") as file,
+    ):
+        if not in_place and path.exists():
+            shutil.copymode(path, target)
         file.writelines(csv_chunks(header, counted(), for_excel=for_excel))
     return count
 

@@ -1,8 +1,6 @@
 """Taking a backup while the site runs."""
 
-import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -19,6 +17,7 @@ from django.utils import timezone
 from bookstore.core.batches import batched
 from bookstore.core.errors import Refusal
 from bookstore.core.jobs import Progress
+from bookstore.core.whole_files import draft_of
 from bookstore.operations.backups import layout
 
 # Django's own transactions would hold SQLite's write lock, and PostgreSQL's see later commits.
@@ -30,8 +29,6 @@ _BEGIN_READING = {
 
 def write_backup(path: Path, progress: Progress) -> dict[str, Any]:
     """Returns the manifest. The file appears whole or not at all, and only its owner reads it."""
-    if not path.parent.is_dir() or path.is_dir():
-        raise Refusal(f"{path} is not a file name in a folder that exists.")
     # As when cron lacks the site's variables. An empty backup must not replace a good one.
     if not layout.there_is_a_shop():
         raise Refusal(
@@ -41,8 +38,7 @@ def write_backup(path: Path, progress: Progress) -> dict[str, Any]:
     loader = MigrationLoader(connection)
     migrations = loader.graph.leaf_nodes()
     models = layout.tables_at(loader, migrations)
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder) / "draft"
+    with draft_of(path) as draft:
         draft.touch(mode=0o600)
         with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
             tables = {}
@@ -58,9 +54,6 @@ def write_backup(path: Path, progress: Progress) -> dict[str, Any]:
                 "files": sum(_write_files(archive, name) for name in layout.STORAGES),
             }
             archive.writestr(layout.MANIFEST, orjson.dumps(manifest))
-        with draft.open("rb") as written:
-            os.fsync(written.fileno())
-        draft.replace(path)
     return manifest
 
 
