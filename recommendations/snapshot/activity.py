@@ -13,7 +13,7 @@ from bookstore.core.id_lists import IN_LIST, id_list
 from bookstore.readers.models import Source
 from recommendations.engine.inputs import Activity, Signal
 from recommendations.snapshot.events import EVENT, OPINIONS, SALES, read_events
-from recommendations.snapshot.trust import SECONDS_PER_DAY
+from recommendations.snapshot.trust import with_day
 from recommendations.snapshot.unfinished import early_praise
 
 
@@ -66,5 +66,4 @@ def _baskets(receipts: NDArray[np.int64], times: NDArray[np.float64]) -> NDArray
     """Tills start their numbers again, so one number on two days is two receipts."""
     if not receipts.any():
         return receipts
-    days = (np.nan_to_num(times) // SECONDS_PER_DAY).astype(np.int64)
-    return np.where(receipts > 0, (receipts << 24) | (days & 0xFFFFFF), 0)
+    return np.where(receipts > 0, with_day(receipts, times), 0)

@@ -20,6 +20,13 @@ LEAST_TRUST = 0.001
 
 _DATED_BY_US = [Source.SITE.value, Source.ONBOARDING.value]
 _SELF_REPORTED = [*_DATED_BY_US, Source.APP.value, Source.LIBRARY.value]
+_DAY_BITS = 24
+
+
+def with_day(numbers: NDArray[np.int64], times: NDArray[np.float64]) -> NDArray[np.int64]:
+    """One key for each number on each day. Days before 1970 are negative, hence the mask."""
+    days = (np.nan_to_num(times) // SECONDS_PER_DAY).astype(np.int64)
+    return numbers << _DAY_BITS | days & ((1 << _DAY_BITS) - 1)
 
 
 def trust_in(
@@ -33,8 +40,8 @@ def trust_in(
     age = time.time() - np.array([joined.get(pk, 0.0) for pk in readers.tolist()])
     # An app or an uploaded library can claim any dates.
     seen = np.isin(sources[own], _DATED_BY_US) & ~np.isnan(times[own])
-    days = (times[own][seen] // SECONDS_PER_DAY).astype(np.int64)
-    visits = np.bincount(np.unique(rows[seen] << 24 | days) >> 24, minlength=len(readers))
+    reader_days = np.unique(with_day(rows[seen], times[own][seen]))
+    visits = np.bincount(reader_days >> _DAY_BITS, minlength=len(readers))
     earned = (
         np.clip(age / SECONDS_PER_DAY / FULL_AGE_DAYS, 0, 1)
         * np.minimum(history / FULL_HISTORY, 1)

@@ -66,6 +66,15 @@ def test_the_whole_shop_read_in_blocks_is_what_each_reader_is_seen_to_have_done(
         np.testing.assert_array_equal(first, second, name)
 
 
+@pytest.mark.parametrize("year", [1, 1960, 1969, 2020])
+def test_visits_earn_the_same_trust_in_any_year(year):
+    reader = make_reader()
+    for number in range(10):
+        at = datetime(year, 12, 29 + number % 2, tzinfo=UTC)
+        rate(reader, make_book(), 4, rated_at=at, source=Source.SITE)
+    assert take_snapshot().activity.trust.tolist() == pytest.approx([(2 / 3) ** 2] * 10)
+
+
 def test_a_refund_cancels_the_sale_on_its_own_receipt():
     book = make_book()
     sell(book, 1, receipt="A")
