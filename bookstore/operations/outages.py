@@ -20,9 +20,11 @@ def database_outage_middleware(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         if response.status_code == 500 and _NOTICED in request.META:
-            page = render_to_string("503.html")
-            headers = {"Retry-After": "5", "Cache-Control": "no-store"}
-            return HttpResponse(page, status=503, headers=headers)
+            # In place: Django has logged this response, and would log a new one again.
+            response.status_code, response.content = 503, render_to_string("503.html")
+            response["Content-Type"] = "text/html; charset=utf-8"
+            response["Content-Length"] = len(response.content)
+            response["Retry-After"], response["Cache-Control"] = "5", "no-store"
         return response
 
     return middleware

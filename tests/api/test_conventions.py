@@ -57,7 +57,7 @@ def test_a_refusal_made_before_any_view_is_a_problem_too(nobody, method, address
     assert int(response["Content-Length"]) == len(response.content)
 
 
-def test_a_database_lost_outside_a_view_is_a_problem_too(client, monkeypatch):
+def test_a_database_lost_outside_a_view_is_a_problem_too(client, monkeypatch, caplog):
     def crash(*_):
         raise OperationalError
 
@@ -65,7 +65,10 @@ def test_a_database_lost_outside_a_view_is_a_problem_too(client, monkeypatch):
     client.raise_request_exception = False
     response = client.get("/api/v1/genres/")
     assert (ok(response, 503)["code"], response["Retry-After"]) == ("unavailable", "5")
-    assert client.get("/accounts/login/")["Content-Type"].startswith("text/html")
+    page = client.get("/accounts/login/")
+    assert (page.status_code, page["Content-Type"]) == (503, "text/html; charset=utf-8")
+    assert int(page["Content-Length"]) == len(page.content)
+    assert len(caplog.records) == 2  # One for each request.
 
 
 def test_options_names_the_methods_and_nothing_else(nobody):
@@ -90,6 +93,7 @@ def test_a_crash_is_logged_and_tells_the_client_nothing(client, monkeypatch, cap
     assert response.json()["status"] == response.status_code == status
     assert "a secret" not in response.text
     assert "a secret" in caplog.text
+    assert len(caplog.records) == 1
 
 
 def test_a_misspelt_name_is_an_error(nobody, back_end):

@@ -45,6 +45,7 @@ def test_the_shop_works_without_redis_and_work_resumes_by_itself(production, red
         assert health(production)["broker"] == ("ok" if book == 1 else "down")
         mend()
         wait_until(lambda before=before: production.model_version() > before, "work to resume")
+    assert "DeprecationWarning" not in production.log()
 
 
 def test_a_database_restart_gives_503_and_then_heals(production, postgres):

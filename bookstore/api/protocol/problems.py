@@ -1,6 +1,5 @@
 """The one error format: problem details, as in RFC 9457."""
 
-import logging
 from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any
@@ -10,6 +9,7 @@ from django.core.exceptions import SuspiciousOperation
 from django.core.signals import got_request_exception
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
+from django.utils.log import log_response
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions, serializers
 from rest_framework.settings import api_settings
@@ -29,8 +29,6 @@ _USUAL = {
     500: ("server_error", "Something went wrong. The server's log says what."),
     503: ("unavailable", "The database is busy or away. Try again."),
 }
-
-logger = logging.getLogger(__name__)
 
 
 class FieldError(serializers.Serializer):
@@ -103,14 +101,15 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse:
         case SuspiciousOperation():
             return problem(400)
     got_request_exception.send(sender=None, request=request)
-    logger.error(
-        "%s %s failed", request.method, request.path, exc_info=error, extra={"request": request}
-    )
     if isinstance(error, OperationalError | InterfaceError):
         response = problem(503)
         response["Retry-After"] = "5"
-        return response
-    return problem(500)
+    else:
+        response = problem(500)
+    # This also marks the response, so that Django does not log it again.
+    what = ("%s %s failed", request.method, request.path)
+    log_response(*what, response=response, request=request, exception=error)
+    return response
 
 
 @csrf_exempt
