@@ -13,6 +13,7 @@ import django
 from django.db import connections
 
 from bookstore.core.errors import Refusal
+from recommendations.engine.blocks import usable_cores
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -25,7 +26,7 @@ START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
 def on_every_core(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
     """Like `map`. The other processes see only what has been committed."""
-    count = min(os.cpu_count() or 1, MOST_PROCESSES, len(items) // FEWEST_ITEMS_EACH)
+    count = min(usable_cores(), MOST_PROCESSES, len(items) // FEWEST_ITEMS_EACH)
     if count < 2:
         yield from map(work, items)
         return

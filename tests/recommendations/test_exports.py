@@ -49,7 +49,7 @@ def test_exported_similar_books_are_the_shelves_that_the_api_shows(tmp_path):
 def two_cores(monkeypatch, transactional_db):
     if sys.platform != "linux":
         pytest.skip("Only a fork finds the tests' database")
-    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1})
 
 
 @pytest.mark.parametrize("command", ["export_recommendations", "export_similar"])
@@ -68,6 +68,11 @@ def die_away_from(parent):
 def test_a_process_that_is_killed_ends_the_export_with_a_message(two_cores):
     with pytest.raises(Refusal, match="was stopped"):
         list(on_every_core(die_away_from, [os.getpid()] * 4))
+
+
+def test_an_export_keeps_to_the_cores_that_it_may_use(two_cores, monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0})
+    assert list(on_every_core(die_away_from, [os.getpid()] * 4)) == [None] * 4
 
 
 def test_exporting_before_any_build_says_what_to_do(tmp_path):
