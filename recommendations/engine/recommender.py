@@ -110,11 +110,11 @@ class Recommender:
     ) -> list[Pick]:
         """The whole shop stands in for a group that is too small; each reason says which served."""
         model, among = self.model, self._eligible.in_order
+        tiers = [among]
         if genre_id is not None:
-            genre = int(locate(model.genre_ids, genre_id))
-            among = among & self._mask(model.books_by_genre[genre] if genre >= 0 else [])
-        groups = popular.popular_in_group(model, self._history, group, among, genre_id)
-        rankings = chain(groups, [popular.popular(model, among, genre_id)])
+            tiers = [among & self._mask(rows) for rows in popular.genre_tiers(model, genre_id)]
+        groups = popular.popular_in_group(model, self._history, group, tiers[-1], genre_id)
+        rankings = chain(groups, (popular.popular(model, tier, genre_id) for tier in tiers))
         return self._shelf(rankings, limit, shown, avoid, full=True)
 
     def _mask(self, rows: Array | list[int]) -> Array:

@@ -104,9 +104,9 @@ def offerable_beside(model: Model, seed: int, permitted: Array) -> Array:
     if series < 0 or np.isnan(model.volumes[seed]):
         return permitted
     rows = model.books_by_series[series]
+    first, last = model.volumes[rows], model.last_volumes[rows]
     reached = np.fmax(model.volumes[[seed]], model.last_volumes[[seed]])
-    due = next_volumes(
-        np.zeros(len(rows), int), model.volumes[rows], model.last_volumes[rows], reached
-    )
-    permitted[rows[due]] = True
+    permitted[rows[next_volumes(np.zeros(len(rows), int), first, last, reached)]] = True
+    holds_it = (first <= reached) & (last >= model.volumes[seed])  # Only a box set has a `last`.
+    permitted[rows[holds_it]] = False
     return permitted

@@ -125,3 +125,9 @@ def test_fresh_accounts_cannot_lift_an_obscure_book(trust, gamed):
         visitor.similar(100, "readers", 3),
     ):
         assert (999 in ids(shelf)) == gamed
+
+
+def test_a_best_seller_tops_its_leading_genres_and_ends_its_lesser_ones():
+    books = [Book(1, genres=(7, 8, 9)), Book(2, genres=(8, 9)), Book(3, genres=(9,))]
+    visitor = Shop(books, receipt(1, 1, 2, 3) + receipt(2, 1, 2) + receipt(3, 1)).visitor()
+    assert [ids(visitor.popular(5, genre)) for genre in (7, 8, 9)] == [[1], [1, 2], [2, 3, 1]]

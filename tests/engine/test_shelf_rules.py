@@ -68,6 +68,12 @@ def test_a_series_in_any_order_offers_every_volume_not_yet_read():
     assert offered(shop.visitor(rated({9: 5}))) == [4]
 
 
+def test_a_books_page_offers_no_box_set_that_holds_it():
+    books = [Book(key, series=1, volume=key, any_order=True) for key in (1, 2, 3)]
+    visitor = Shop([*books, Book(9, series=1, volume=1, last_volume=2, any_order=True)]).visitor()
+    assert [9 in ids(visitor.similar(key, "blend", 5)) for key in (1, 2, 3)] == [False, False, True]
+
+
 def test_readers_who_skip_about_free_a_series_from_its_order():
     books = [
         Book(10 * series + n, series=series, volume=n) for series in (1, 2) for n in range(1, 6)

@@ -46,6 +46,19 @@ def popular(model: Model, among: Array, genre_id: int | None = None) -> Ranking:
     )
 
 
+def genre_tiers(model: Model, genre_id: int) -> tuple[Array, Array]:
+    """The rows that list a genre first or second, and all that list it.
+
+    A best seller's third or fourth genre would otherwise put it on top of a shelf where nobody
+    looks for it, as Tolkien in Science Fiction.
+    """
+    genre = int(locate(model.genre_ids, genre_id))
+    rows = model.books_by_genre[genre] if genre >= 0 else np.empty(0, np.intp)
+    # A book with no second genre has this as its first, so what follows its list is harmless.
+    seconds = model.genres.items.take(model.genres.starts[rows] + 1, mode="clip")
+    return rows[(model.main_genres[rows] == genre) | (seconds == genre)], rows
+
+
 def popular_in_group(
     model: Model, history: History, group: Group | None, among: Array, genre_id: int | None
 ) -> Iterator[Ranking]:
