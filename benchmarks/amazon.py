@@ -10,6 +10,7 @@ from benchmarks.contenders.running import contend, cost, save
 from benchmarks.harness import Bench
 
 READERS = 2000
+MOST_GIGABYTES = 1.5
 
 
 def run(bench: Bench, folder: Path) -> None:
@@ -19,18 +20,25 @@ def run(bench: Bench, folder: Path) -> None:
     books, stars = np.concatenate(list(past.values())), np.full(len(readers), np.nan, np.float32)
     ratings = save(Ratings(readers, books, stars, np.array(sample)), bench.folder / "amazon.npz")
 
-    def outcome(figures: Figures) -> str:
-        recall = statistics.fmean(
+    def recall(figures: Figures) -> float:
+        return statistics.fmean(
             np.isin(hidden[reader], shelf).mean()
             for reader, shelf in zip(sample, figures["shelves"], strict=True)
         )
-        return f"{cost(figures)}, recall@20 {recall:.3f}"
+
+    def outcome(figures: Figures) -> str:
+        return f"{cost(figures)}, recall@20 {recall(figures):.3f}"
 
     dense = contend("dense", "shelves", ratings)
     for name, work in {"the whole engine, ranker fitted": "shelves", "its EASE": "ease"}.items():
         ours = contend("grundy", work, ratings)
         beside, ratio = f"dense EASE {outcome(dense)}", ours["seconds"] / dense["seconds"]
-        bench.report(f"amazon-book: {name}", outcome(ours), beside, ratio, 1 / 3)
+        met = {
+            "recall": round(recall(ours), 3) >= round(recall(dense), 3),
+            "memory": ours["gigabytes"] < MOST_GIGABYTES,
+        }
+        short_in = " and ".join(part for part in met if not met[part])
+        bench.report(f"amazon-book: {name}", outcome(ours), beside, ratio, 1 / 3, short_in)
 
 
 def _histories(path: Path) -> dict[int, list[int]]:

@@ -143,12 +143,18 @@ class Bench:
         beside: str = "",
         ratio: float | None = None,
         target: float | None = None,
+        short_in: str = "",
     ) -> None:
-        """`ratio` is Grundy's cost over the other's, and `target` the most that it should be."""
+        """`ratio` is Grundy's cost over the other's, and `target` the most that it should be.
+
+        `short_in` names any other part of the target that was missed, which no speed makes up for.
+        """
         times = _multiple(ratio, ".1f") if ratio else ""
         verdict = ""
         if ratio and target:
             verdict = f"{_multiple(target, '.3g')}: {'met' if ratio <= target else 'MISSED'}"
+        if short_in:
+            verdict = f"{verdict.replace('met', 'fast enough')}; MISSED in {short_in}".lstrip("; ")
         print(f"| {name} | {figures} | {beside} | {times} | {verdict} |", flush=True)
 
     def _floor(self) -> float:

@@ -15,6 +15,7 @@ from recommendations.shelves import Audience
 from recommendations.snapshot import take_snapshot
 
 MOST_BOOKS = 30_000  # The peers' EASE is dense: 100,000 books would take 40 GB.
+LEAST_EXACT = 0.95
 
 
 def run(bench: Bench) -> None:
@@ -32,7 +33,8 @@ def run(bench: Bench) -> None:
 
     ours, readers = (contend(name, "reader_neighbours", ratings) for name in ("grundy", "implicit"))
     figures, beside = f"{cost(ours)}, {ours['exact']:.1%} exact", f"implicit {cost(readers)}"
-    bench.report("50 neighbours for every reader", figures, beside, _ratio(ours, readers), 1 / 3)
+    ratio, short_in = _ratio(ours, readers), "exactness" if ours["exact"] < LEAST_EXACT else ""
+    bench.report("50 neighbours for every reader", figures, beside, ratio, 1 / 3, short_in)
 
     ours, books = routine_rebuild(), contend("implicit", "book_neighbours", ratings)
     three = lenskit and {"seconds": sum(each["seconds"] for each in (lenskit, readers, books))}
