@@ -83,7 +83,7 @@ def rehearsal(data: Dataset, hidden: Array, arrays: Arrays, options: Options) ->
 
 def lessons(data: Dataset, arrays: Arrays, options: Options) -> list[examples.Example]:
     def from_one(fold: Fold) -> list[examples.Example]:
-        return examples.examples(rehearsal(fold.data, fold.hidden, arrays, options), fold)
+        return examples.examples(rehearsal(fold.data, fold.unseen(), arrays, options), fold)
 
     found: list[examples.Example] = []
     remaining = folds(data, training.FEWEST_EXAMPLES)

@@ -30,7 +30,7 @@ def test_only_a_middling_shop_is_rehearsed_many_times(data, monkeypatch, more_fr
 def test_no_rehearsal_has_seen_the_answers(data, monkeypatch):
     monkeypatch.setattr(folds, "MORE_FOLDS_FROM", 10)
     for fold in folds.folds(data, fewest_owners=10):
-        seen, questions = pairs(fold.data.without(fold.hidden).books), list(fold.questions())
+        seen, questions = pairs(fold.data.without(fold.unseen()).books), list(fold.questions())
         assert questions
         for past, known, future in questions:
             assert len(past)
@@ -38,3 +38,10 @@ def test_no_rehearsal_has_seen_the_answers(data, monkeypatch):
             assert not pairs(future) & seen
             assert not np.isin(future.books, known).any()
             assert np.isin(past.books, known).all()
+
+
+def test_a_rehearsal_meets_wanted_books_that_it_has_never_seen(data):
+    fold = next(folds.folds(data, fewest_owners=10))
+    new = np.setdiff1d(data.books.books, data.without(fold.unseen()).books.books)
+    assert 0 < len(new) < data.size / 10
+    assert any(np.isin(question.future.books, new).any() for question in fold.questions())

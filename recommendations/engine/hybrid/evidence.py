@@ -130,7 +130,9 @@ class Evidence:
         latest = (channels[first : first + len(KIN)] * places[:, None]).max(axis=1).astype(int) - 1
         kin = self.books[latest]
         years = np.nan_to_num(model.years[rows] - model.years[kin]).clip(-3, 3)
-        gaps = [self.strengths[latest], model.fame[rows] - model.fame[kin], years]
+        # An author's new book has no readers yet, which says nothing against it.
+        fame = model.fame[rows]
+        gaps = [self.strengths[latest], (fame - model.fame[kin]) * (fame > 0), years]
         return (np.array(gaps) * (latest >= 0)).reshape(len(OF_KIN), -1)
 
     def features(self, rows: Array, channels: Array) -> Array:

@@ -17,6 +17,7 @@ NEWCOMER_BOOKS = (1, 2, 3, 5, 8)
 STRANGER_FOLDS = 5
 STRANGER_CUTS = np.arange(6, 80, 7)  # In books before the end of a history.
 LEAST_PAST = 4
+NEW_BOOKS = 0.03
 
 
 class Question(NamedTuple):
@@ -32,6 +33,15 @@ class Fold(NamedTuple):
 
     def questions(self) -> Iterator[Question]:
         return self.ask(self.data, self.hidden)
+
+    def unseen(self) -> Array:
+        """What a rehearsal must do without: the answers, and every reading of a few books.
+
+        Those stand for new arrivals. Otherwise the ranker learns only that nobody wants a book
+        that nobody has read.
+        """
+        random = np.random.default_rng(np.count_nonzero(self.hidden))
+        return self.hidden | (random.random(self.data.size) < NEW_BOOKS)[self.data.books.books]
 
 
 def folds(data: Dataset, fewest_owners: int) -> Iterator[Fold]:
