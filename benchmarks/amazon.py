@@ -29,16 +29,13 @@ def run(bench: Bench, folder: Path) -> None:
     def outcome(figures: Figures) -> str:
         return f"{cost(figures)}, recall@20 {recall(figures):.3f}"
 
-    dense = contend("dense", "shelves", ratings)
-    for name, work in {"the whole engine, ranker fitted": "shelves", "its EASE": "ease"}.items():
-        ours = contend("grundy", work, ratings)
-        beside, ratio = f"dense EASE {outcome(dense)}", ours["seconds"] / dense["seconds"]
-        met = {
-            "recall": round(recall(ours), 3) >= round(recall(dense), 3),
-            "memory": ours["gigabytes"] < MOST_GIGABYTES,
-        }
-        short_in = " and ".join(part for part in met if not met[part])
-        bench.report(f"amazon-book: {name}", outcome(ours), beside, ratio, 1 / 3, short_in)
+    ours, dense = (contend(name, "shelves", ratings) for name in ("grundy", "dense"))
+    met = {"recall": recall(ours) >= recall(dense), "memory": ours["gigabytes"] < MOST_GIGABYTES}
+    short_in = " and ".join(part for part in met if not met[part])
+    beside, ratio = f"dense EASE {outcome(dense)}", ours["seconds"] / dense["seconds"]
+    bench.report("the engine on amazon-book", outcome(ours), beside, ratio, 1 / 3, short_in)
+    routine = ours["routine"]
+    bench.report("the same, keeping its ranker", f"{routine:.1f} s", "", routine / dense["seconds"])
 
 
 def _histories(path: Path) -> dict[int, list[int]]:

@@ -24,7 +24,10 @@ def shelves(ratings: Ratings) -> Figures:
     matrix = ratings.matrix()
     score, seconds = entry.timed(lambda: fit(matrix, ridge=100))
     read = matrix[ratings.sample]
-    return {"seconds": seconds, "shelves": entry.unread_best(score(read), read)}
+    scores = score(read)
+    scores[read.nonzero()] = -np.inf
+    best = np.argpartition(-scores, entry.LONG_SHELF, axis=1)[:, : entry.LONG_SHELF]
+    return {"seconds": seconds, "shelves": best.tolist()}
 
 
 if __name__ == "__main__":

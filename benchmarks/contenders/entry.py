@@ -38,11 +38,6 @@ def median_seconds(rank: Callable[[Any], Any], readers: Iterable[Any]) -> float:
     return statistics.median(timed(lambda each=each: rank(each))[1] for each in readers)
 
 
-def unread_best(scores: NDArray[Any], read: sparse.csr_matrix) -> list[list[int]]:
-    scores[read.nonzero()] = -np.inf
-    return np.argpartition(-scores, LONG_SHELF, axis=1)[:, :LONG_SHELF].tolist()
-
-
 def main(*works: Callable[[Ratings], Figures]) -> None:
     work = {work.__name__: work for work in works}[sys.argv[1]]
     print(json.dumps(work(Ratings(**np.load(sys.argv[2])))))

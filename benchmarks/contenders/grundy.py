@@ -10,7 +10,6 @@ from recommendations.engine.inputs import Activity, Books, History, Readers, Sig
 from recommendations.engine.learn import similarity
 from recommendations.engine.learn.content import content_profiles
 from recommendations.engine.learn.dataset import Dataset
-from recommendations.engine.learn.products import links_matrix
 from recommendations.engine.model import Model
 from recommendations.engine.options import Options
 from recommendations.engine.recommender import Recommender
@@ -50,12 +49,10 @@ def ease(ratings: Ratings) -> Figures:
     """With the cosines that say which books to solve together."""
     data = Dataset.of(_snapshot(ratings))
     content = content_profiles(data.snapshot.books, OPTIONS)
-    links, seconds = entry.timed(
+    _, seconds = entry.timed(
         lambda: similarity.ease_links(data, content, similarity.book_cosines(data, OPTIONS))
     )
-    read = ratings.matrix()[ratings.sample]
-    scores = (read @ links_matrix(links)).toarray()
-    return {"seconds": seconds, "shelves": entry.unread_best(scores, read)}
+    return {"seconds": seconds}
 
 
 def reader_neighbours(ratings: Ratings) -> Figures:
@@ -74,7 +71,7 @@ def reader_neighbours(ratings: Ratings) -> Figures:
 
 
 def shelves(ratings: Ratings) -> Figures:
-    """The whole build, with the ranker fitted."""
+    """The whole build with the ranker fitted, and a routine one that keeps it."""
     snapshot = _snapshot(ratings)
     arrays, seconds = entry.timed(lambda: build(snapshot, OPTIONS))
     model, chosen = Model(arrays), []
@@ -82,7 +79,8 @@ def shelves(ratings: Ratings) -> Figures:
         history = History(events_where(snapshot.activity, ratings.readers == reader), reader + 1)
         recommender = Recommender(model, history, np.ones(model.size, bool))
         chosen.append([p.book_id - 1 for p in recommender.recommend("hybrid", entry.LONG_SHELF)])
-    return {"seconds": seconds, "shelves": chosen}
+    routine = entry.timed(lambda: build(snapshot, OPTIONS, previous=arrays))[1]
+    return {"seconds": seconds, "routine": routine, "shelves": chosen}
 
 
 if __name__ == "__main__":
