@@ -1,6 +1,6 @@
 """Build a model from a snapshot. Each stage can also be run on its own."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -82,14 +82,16 @@ def rehearsal(data: Dataset, hidden: Array, arrays: Arrays, options: Options) ->
 
 
 def lessons(data: Dataset, arrays: Arrays, options: Options) -> list[examples.Example]:
-    def from_one(fold: Fold) -> list[examples.Example]:
-        return examples.examples(rehearsal(fold.data, fold.unseen(), arrays, options), fold)
+    def from_these(pair: list[Fold]) -> Iterator[examples.Example]:
+        models = in_parallel(lambda f: rehearsal(f.data, f.unseen(), arrays, options), pair)
+        # In one thread: they hold the GIL, and two threads took a third longer.
+        return chain.from_iterable(map(examples.examples, models, pair))
 
     found: list[examples.Example] = []
     remaining = folds(data, training.FEWEST_EXAMPLES)
-    # In pairs: examples hold the GIL while a rehearsal does not, and each rehearsal is large.
+    # Two at a time, since each rehearsal is as large as a model.
     while len(found) < training.ENOUGH_EXAMPLES and (pair := list(islice(remaining, 2))):
-        found += chain.from_iterable(in_parallel(from_one, pair))
+        found += from_these(pair)
     return found
 
 
