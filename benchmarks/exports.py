@@ -3,18 +3,17 @@
 import statistics
 from urllib.parse import quote
 
-from benchmarks.harness import Bench
+from benchmarks.harness import WARM_UP_CALLS, Bench
 from bookstore.readers.models import Reader
 
 
 def run(bench: Bench) -> None:
     paths = [
         f"/api/v1/readers/{quote(reader.external_id, safe='')}/recommendations/"
-        for reader in bench.readers(bench.calls)
+        for reader in bench.readers(WARM_UP_CALLS + bench.calls)
     ]
-    by_api = Reader.objects.count() * statistics.fmean(
-        bench.answer(bench.back_end.get(path)) for path in paths
-    )
+    calls = [bench.answer(bench.back_end.get(path)) for path in paths][WARM_UP_CALLS:]
+    by_api = Reader.objects.count() * statistics.fmean(calls)
     seconds = bench.time_command("export_recommendations", bench.folder / "recommendations.csv")
     beside = f"one API call a reader {by_api:.1f} s"
     bench.report("`export_recommendations`", f"{seconds:.1f} s", beside, seconds / by_api, 0.2)
