@@ -7,6 +7,7 @@ def run(bench):
 
 import json
 import random
+import socket
 import statistics
 import subprocess
 import sys
@@ -27,6 +28,11 @@ from bookstore.readers.models import Reader
 
 WARM_UP_CALLS = 3
 _CSRF_SECRET = "b" * 32
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
 
 
 def _multiple(ratio: float, form: str) -> str:

@@ -3,7 +3,6 @@
 import http.client
 import json
 import random
-import socket
 import statistics
 import subprocess
 import sys
@@ -14,7 +13,7 @@ from urllib.parse import quote
 
 from django.utils.encoding import iri_to_uri
 
-from benchmarks.harness import Bench, Caller
+from benchmarks.harness import Bench, Caller, free_port
 from bookstore.catalog.models import Book
 
 CLIENTS = 8
@@ -23,8 +22,7 @@ GRUNDY = [sys.executable, "-m", "bookstore"]
 
 def run(bench: Bench) -> None:
     readers, books = bench.signed_in(50), bench.books(500)
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port = listener.getsockname()[1]
+    port = free_port()
     serve = [*GRUNDY, "serve", "--only=web", f"--port={port}"]
     with subprocess.Popen(serve, stdout=subprocess.PIPE) as server:
         try:

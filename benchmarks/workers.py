@@ -6,7 +6,6 @@ Redis and the model storage.
 
 import os
 import shutil
-import socket
 import statistics
 import subprocess
 import sys
@@ -19,7 +18,7 @@ from celery import Celery
 from django.conf import settings
 from redis import Redis
 
-from benchmarks.harness import Bench
+from benchmarks.harness import Bench, free_port
 from bookstore.core.models import Job
 from bookstore.core.serving.ports import is_listening
 from bookstore.core.serving.services import services_for
@@ -73,8 +72,7 @@ def _rebuild(url: str) -> tuple[Any, set[tuple[str, str]]]:
 
 @contextmanager
 def _redis() -> Iterator[str]:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port = listener.getsockname()[1]
+    port = free_port()
     with _running(["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]):
         _wait(lambda: is_listening("127.0.0.1", port), "Redis")
         yield f"redis://127.0.0.1:{port}/0"

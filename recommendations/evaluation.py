@@ -43,8 +43,8 @@ def evaluate_shop(
     with sharing_blocks():
         options = engine_options()
         arrays = build(parts.past, options, lambda stage, done: run.report(stage, done / 2))
-    results = {}
+    model, results = Model(arrays), {}
     for number, strategy in enumerate(strategies):
         run.report(f"Scoring {strategy}", (1 + number / len(strategies)) / 2)
-        results[strategy] = measure(Model(arrays), trials, strategy)
+        results[strategy] = measure(model, trials, strategy)
     return {"split": split, "readers": readers, "k": SHELF, "strategies": results}

@@ -5,7 +5,6 @@ import numpy as np
 from benchmarks.contenders import entry
 from benchmarks.contenders.entry import Figures, Ratings
 from recommendations.engine.build import build
-from recommendations.engine.evaluation.splits import events_where
 from recommendations.engine.inputs import Activity, Books, History, Readers, Signal, Snapshot
 from recommendations.engine.learn import similarity
 from recommendations.engine.learn.content import content_profiles
@@ -76,7 +75,7 @@ def shelves(ratings: Ratings) -> Figures:
     arrays, seconds = entry.timed(lambda: build(snapshot, OPTIONS))
     model, chosen = Model(arrays), []
     for reader in ratings.sample.tolist():
-        history = History(events_where(snapshot.activity, ratings.readers == reader), reader + 1)
+        history = History(snapshot.activity.where(ratings.readers == reader), reader + 1)
         recommender = Recommender(model, history, np.ones(model.size, bool))
         chosen.append([p.book_id - 1 for p in recommender.recommend("hybrid", entry.LONG_SHELF)])
     routine = entry.timed(lambda: build(snapshot, OPTIONS, previous=arrays))[1]

@@ -7,7 +7,6 @@ import numpy as np
 from benchmarks.quality.study import Study, figure, heading, row
 from recommendations.engine.build import build
 from recommendations.engine.evaluation.measures import ranking_measures
-from recommendations.engine.evaluation.splits import events_where
 from recommendations.engine.evaluation.trials import Trial, measure, shelves_of
 from recommendations.engine.model import Model
 from recommendations.engine.options import Options
@@ -19,7 +18,7 @@ CHOSEN_GENRES = 3
 
 def _without(study: Study, events: Array) -> Model:
     past = study.split.past
-    return Model(build(replace(past, activity=events_where(past.activity, ~events)), Options()))
+    return Model(build(replace(past, activity=past.activity.where(~events)), Options()))
 
 
 def _cut(model: Model, trial: Trial, count: int, genres: bool) -> Trial:
@@ -30,7 +29,7 @@ def _cut(model: Model, trial: Trial, count: int, genres: bool) -> Trial:
     read = model.genres.combine(rows, np.ones(len(rows)), len(model.genre_ids))
     history = replace(
         trial.history,
-        activity=events_where(activity, order[::-1][:count]),
+        activity=activity.where(order[::-1][:count]),
         favourite_genre_ids=model.genre_ids[best(read, CHOSEN_GENRES)].tolist() if genres else (),
     )
     return replace(trial, history=history)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,6 +68,10 @@ class Activity:
     def __post_init__(self) -> None:
         if not len(self.trust):
             object.__setattr__(self, "trust", np.ones(len(self.book_ids), np.float32))
+
+    def where(self, which: NDArray[Any]) -> "Activity":
+        """The events of a mask, or at these places."""
+        return Activity(**{name: column[which] for name, column in vars(self).items()})
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from bookstore.core.sql import fetch_all
 from bookstore.core.text import fold
 from bookstore.readers.models import Reader
 from recommendations.engine.inputs import Activity, History, Signal
-from recommendations.snapshot.activity import join_events, read_activity, select_events
+from recommendations.snapshot.activity import join_events, read_activity
 
 _PREFERENCES = f"""
     SELECT reader_id, 'favourite_genre_ids', genre_id FROM readers_reader_favourite_genres
@@ -50,7 +50,7 @@ class Audience:
                 History(
                     activity
                     if len(readers) == 1
-                    else select_events(activity, np.flatnonzero(activity.reader_ids == reader.pk)),
+                    else activity.where(np.flatnonzero(activity.reader_ids == reader.pk)),
                     reader_id=reader.pk,
                     birth_year=reader.birth_year,
                     region=fold(reader.region),

@@ -6,7 +6,6 @@ import numpy as np
 
 from bookstore.catalog.models import Book
 from recommendations.engine.inputs import Snapshot
-from recommendations.snapshot.activity import select_events
 from recommendations.snapshot.books import read_books
 from recommendations.snapshot.readers import read_readers
 from recommendations.snapshot.whole_shop import start_reading_activity
@@ -23,5 +22,5 @@ def take_snapshot() -> Snapshot:
         activity.reader_ids, np.append(readers.ids, 0)
     )
     if not still_there.all():
-        activity = select_events(activity, still_there)
+        activity = activity.where(still_there)
     return Snapshot(books=books, readers=readers, activity=activity, taken_at=taken_at)

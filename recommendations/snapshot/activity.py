@@ -24,10 +24,6 @@ def read_activity(reader_ids: Sequence[int]) -> Activity:
     return as_activity({name: events[name].copy() for name in EVENT})[0]
 
 
-def select_events(activity: Activity, which: Any) -> Activity:
-    return Activity(**{f.name: getattr(activity, f.name)[which] for f in fields(Activity)})
-
-
 def join_events(*parts: Activity) -> Activity:
     return Activity(
         **{f.name: np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(Activity)}

@@ -34,7 +34,7 @@ def test_a_routine_rebuild_keeps_the_ranker_until_the_shop_has_changed_much():
     shop = genre_shop(learned=True)
 
     def first_layer(events):
-        some = splits.events_where(shop.snapshot.activity, np.arange(events))
+        some = shop.snapshot.activity.where(np.arange(events))
         arrays = build(replace(shop.snapshot, activity=some), shop.options, previous=shop.arrays)
         return arrays["ranker_first"]
 

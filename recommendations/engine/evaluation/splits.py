@@ -18,10 +18,6 @@ class Split:
     hidden: Interactions
 
 
-def events_where(activity: Activity, which: Array) -> Activity:
-    return Activity(**{name: column[which] for name, column in vars(activity).items()})
-
-
 def _read(snapshot: Snapshot, activity: Activity) -> Interactions:
     books = Interactions.of(activity, activity.reader_ids, snapshot.books.ids)
     return books[books.opened]
@@ -37,7 +33,7 @@ def hiding(snapshot: Snapshot, hidden: Interactions) -> Split:
     activity = snapshot.activity
     rows = locate(snapshot.books.ids, activity.book_ids)
     kept = ~_among(snapshot, activity.reader_ids, rows, hidden)
-    return Split(replace(snapshot, activity=events_where(activity, kept)), hidden)
+    return Split(replace(snapshot, activity=activity.where(kept)), hidden)
 
 
 def by_reader(snapshot: Snapshot) -> Split:
@@ -59,9 +55,9 @@ def by_time(snapshot: Snapshot, moment: float | None = None) -> Split:
         dates = activity.times[~np.isnan(activity.times)]
         moment = float(np.quantile(dates, 1 - HIDDEN_SHARE_OF_TIME)) if len(dates) else 0
     later = activity.times >= moment
-    past = replace(snapshot, activity=events_where(activity, ~later), taken_at=moment)
+    past = replace(snapshot, activity=activity.where(~later), taken_at=moment)
     known = Interactions.of(past.activity, past.activity.reader_ids, snapshot.books.ids)
-    future = _read(snapshot, events_where(activity, later))
+    future = _read(snapshot, activity.where(later))
     new = ~_among(snapshot, future.owners, future.books, known)
     future = future[new & np.isin(future.owners, known.owners)]
     return Split(past, future[places_in_runs(future.owners) < MOST_HIDDEN])

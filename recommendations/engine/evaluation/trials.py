@@ -12,7 +12,7 @@ from ..model import Model
 from ..recommender import Recommender
 from ..tables import Array, run_starts
 from .measures import SHELF, ranking_measures, rmse
-from .splits import Split, events_where
+from .splits import Split
 
 PREDICTING = ("hybrid", "item", "user")  # The others show the hybrid's stars.
 
@@ -38,7 +38,7 @@ def trials_of(split: Split, most: int) -> list[Trial]:
     for run in np.sort(np.random.default_rng(0).permutation(len(starts) - 1)[:most]):
         reader_id = int(hidden.owners[starts[run]])
         own = order[slice(*readers.searchsorted([reader_id, reader_id + 1]))]
-        history = History(events_where(activity, own), reader_id)
+        history = History(activity.where(own), reader_id)
         trials.append(Trial(history, hidden[starts[run] : starts[run + 1]]))
     return trials
 
