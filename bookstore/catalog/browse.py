@@ -111,7 +111,7 @@ def sorted_page(
         rows = np.flatnonzero(chosen)
         return best_page(listing, rows, scores[rows], offset, limit)
     if sort not in listing.orders:
-        listing.orders[sort] = np.lexsort((-listing.fame, _sort_key(listing, Sort(sort))))
+        listing.orders[sort] = np.lexsort((-listing.popularity, _sort_key(listing, Sort(sort))))
     order = listing.orders[sort]
     rows = order[chosen[order]]
     return Found(listing.ids[rows[offset : offset + limit]].tolist(), len(rows))
@@ -133,7 +133,7 @@ def _sort_key(listing: Listing, sort: Sort) -> NDArray[Any]:
     facts = listing.facts
     match sort:
         case Sort.POPULAR:
-            return -listing.fame
+            return -listing.popularity
         case Sort.RATING:
             stars, count = facts["weighed_stars"], facts["weighed_ratings"]
             average = stars.sum() / (count.sum() or 1)

@@ -29,7 +29,7 @@ MOST_TERMS = 16
 # People add these from memory, as in "the dune by herbert".
 MINOR_WORDS = ARTICLES | {"and", "by"}
 VOLUME_WORD = re.compile(r"\b(?:book|vol|volume) (?=\d)")
-FAME_WEIGHT = 0.35  # Beside a fit of about 1.
+POPULARITY_WEIGHT = 0.35  # Beside a fit of about 1.
 
 Matches = tuple[NDArray[np.intp], NDArray[np.float32]]
 
@@ -50,7 +50,9 @@ def search_books(
         chosen = np.zeros(len(listing), bool)
         chosen[rows] = True
         return sorted_page(listing, chosen, sort, offset, limit)
-    return best_page(listing, rows, fit + FAME_WEIGHT * listing.fame[rows], offset, limit)
+    return best_page(
+        listing, rows, fit + POPULARITY_WEIGHT * listing.popularity[rows], offset, limit
+    )
 
 
 def _matching_rows(index: Index, query: str, filters: Filters) -> Matches:

@@ -16,7 +16,7 @@ def writing(*, unless: bool) -> AbstractContextManager[None]:
     return nullcontext() if unless else transaction.atomic()
 
 
-def take_turn(topic: str) -> None:
+def lock_topic(topic: str) -> None:
     """Waits for any other transaction on this topic. Call it before locking any row."""
     if connection.vendor == "postgresql":  # SQLite has one writer at a time anyway.
         with connection.cursor() as cursor:

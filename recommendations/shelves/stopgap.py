@@ -2,16 +2,16 @@
 
 from collections.abc import Collection
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from bookstore.catalog import standing
 from bookstore.catalog.models import Book, BookGenre, Credit
+from bookstore.catalog.popularity import POPULARITY_IF_LIKED
 from recommendations.engine.inputs import History
 from recommendations.engine.picks import Pick, Reason, ReasonKind
 from recommendations.shelves.keys import Kind, ShelfKey
 
-_BY_RENOWN = frozenset(
+_BY_POPULARITY = frozenset(
     {
         *(Kind.FOR_YOU, Kind.ITEM_BASED, Kind.USER_BASED, Kind.CONTENT_BASED, Kind.ONBOARDING),
         *(Kind.POPULAR, Kind.POPULAR_WITH_AGE, Kind.POPULAR_IN_REGION),
@@ -22,7 +22,7 @@ _BY_RENOWN = frozenset(
 def stopgap_picks(
     key: ShelfKey, books: QuerySet[Book], history: History, limit: int, avoid: Collection[int]
 ) -> list[Pick]:
-    order, reason = ["-renown", "pk"], None
+    order, reason = ["-score", "pk"], None
     if key.kind == Kind.NEW:
         books = books.filter(arrived_on__lte=timezone.localdate())
         order, reason = ["-arrived_on", "pk"], ReasonKind.NEW
@@ -30,15 +30,13 @@ def stopgap_picks(
         books = books.filter(genres=key.subject_id)
     elif key.kind in (Kind.SIMILAR, Kind.SIMILAR_CONTENT):
         books = books.filter(_shares_author_or_genre(key.subject_id)).exclude(pk=key.subject_id)
-    elif key.kind not in _BY_RENOWN:
+    elif key.kind not in _BY_POPULARITY:
         return []
     if history.muted_genre_ids:
         books = books.exclude(genres__in=history.muted_genre_ids)
     if history.muted_author_ids:
         books = books.exclude(authors__in=history.muted_author_ids)
-    # Each star above or below the middle counts, as does each copy sold.
-    renown = standing.STARS - 2.5 * standing.RATINGS + F("copies_sold")
-    rows = books.annotate(renown=renown).order_by(*order).values_list("pk", "renown")
+    rows = books.annotate(score=POPULARITY_IF_LIKED).order_by(*order).values_list("pk", "score")
     return [
         Pick(
             pk, score, Reason(reason or (ReasonKind.POPULAR if score > 0 else ReasonKind.CATALOGUE))

@@ -13,7 +13,7 @@ from bookstore.catalog.importing.stock import mark_absent, take_labels_for_title
 from bookstore.catalog.importing.upsert import Plan
 from bookstore.catalog.lookup import BookRef, find_books
 from bookstore.core.batches import batched
-from bookstore.core.bulk import take_turn
+from bookstore.core.bulk import lock_topic
 from bookstore.core.errors import Refusal
 from bookstore.core.importing.importer import Importer
 from bookstore.core.importing.options import ImportOptions
@@ -77,7 +77,7 @@ def import_records(
         run.progress("Saving books", 0.5 + 0.5 * number * BOOKS_IN_A_BATCH / len(books))
         try:
             with run.batch():
-                take_turn("catalogue")
+                lock_topic("catalogue")
                 plan.save(batch)
                 run.save_checkpoint({"counts": report.counts})
         except IntegrityError as error:

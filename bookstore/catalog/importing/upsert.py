@@ -12,13 +12,13 @@ from bookstore.catalog.importing.saving import save_drafts
 from bookstore.catalog.importing.series import choose_series
 from bookstore.catalog.importing.settling import settle
 from bookstore.catalog.importing.spellings import Spellings
-from bookstore.core.bulk import take_turn
+from bookstore.core.bulk import lock_topic
 
 
 @transaction.atomic
 def upsert_books(*, records: Sequence[BookRecord]) -> list[Outcome]:
     """Adds or updates a book for each record that is not refused. Repeating it changes nothing."""
-    take_turn("catalogue")
+    lock_topic("catalogue")
     plan = Plan(records)
     results = [plan.result(index) for index in range(len(records))]
     plan.save(plan.unsaved)

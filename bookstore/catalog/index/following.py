@@ -10,10 +10,10 @@ import numpy as np
 from django.db.models import Count, QuerySet
 from django.utils import timezone
 
-from bookstore.catalog import standing
 from bookstore.catalog.index.listing import FACTS, TOTALS, Listing
 from bookstore.catalog.index.words import Words
 from bookstore.catalog.models import Book, BookGenre
+from bookstore.catalog.popularity import POPULARITY, RATINGS, STARS
 from bookstore.core.batches import batched
 from bookstore.core.models import Revision
 from bookstore.core.revisions import current_revisions
@@ -122,7 +122,7 @@ def _stamps_since(moment: datetime) -> dict[datetime, int]:
 
 
 def _weighed(books: QuerySet[Book]) -> QuerySet[Any]:
-    return books.annotate(weighed_ratings=standing.RATINGS, weighed_stars=standing.STARS)
+    return books.annotate(weighed_ratings=RATINGS, weighed_stars=STARS, popularity=POPULARITY)
 
 
 def _read(books: QuerySet[Book], links: QuerySet[BookGenre]) -> tuple[Listing, dict[int, str]]:

@@ -20,10 +20,10 @@ FACTS = {
     "language": "S8",
     "weighed_ratings": "f4",
     "weighed_stars": "f4",
-    "copies_sold": "f4",
+    "popularity": "f4",
     "search_text": "S48",  # Only its beginning, to sort by title.
 }
-TOTALS = ("weighed_ratings", "weighed_stars", "copies_sold")
+TOTALS = ("weighed_ratings", "weighed_stars", "popularity")
 
 
 @dataclass(frozen=True)
@@ -49,10 +49,10 @@ class Listing:
         return self.facts["id"]
 
     @cached_property
-    def fame(self) -> NDArray[np.float32]:
-        """From 0 to 1, by the logarithm of ratings and sales."""
-        fame = np.log1p(self.facts["weighed_ratings"] + self.facts["copies_sold"].clip(0))
-        return fame / (fame.max(initial=0) or 1)
+    def popularity(self) -> NDArray[np.float32]:
+        """From 0 to 1, on a logarithmic scale."""
+        logarithm = np.log1p(self.facts["popularity"])
+        return logarithm / (logarithm.max(initial=0) or 1)
 
     @cached_property
     def languages(self) -> list[str]:

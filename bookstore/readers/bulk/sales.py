@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.db import connection, transaction
 
 from bookstore.core.batches import batched
-from bookstore.core.bulk import insert_rows, rows_among, take_turn, writing
+from bookstore.core.bulk import insert_rows, lock_topic, rows_among, writing
 from bookstore.core.models import Revision
 from bookstore.readers.bulk.accounts import is_catch_all, is_placeholder
 from bookstore.readers.bulk.participants import (
@@ -56,7 +56,7 @@ def record_sales(
     with writing(unless=dry_run):
         lines = _fingerprinted(rows, tally)
         if not dry_run:
-            take_turn("sales")  # A retry may arrive while the first call is still writing.
+            lock_topic("sales")  # A retry may arrive while the first call is still writing.
         for (fingerprint,) in rows_among(Sale, ["fingerprint"], "fingerprint", list(lines)):
             del lines[fingerprint]
         tally.added = len(lines)
@@ -84,7 +84,7 @@ def take_back_sales(*, file_digest: int) -> int:
 
 @transaction.atomic
 def delete_sales(*, sale_ids: Collection[int]) -> None:
-    take_turn("sales")
+    lock_topic("sales")
     sales = Sale.objects.filter(pk__in=sale_ids)
     book_ids = list(sales.values_list("book_id", flat=True))
     sales.delete()

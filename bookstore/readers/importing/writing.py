@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from bookstore.core.bulk import take_turn
+from bookstore.core.bulk import lock_topic
 from bookstore.core.importing.report import RESULTS, Report
 from bookstore.core.importing.run import ImportRun
 from bookstore.readers.bulk.opinions import save_ratings
@@ -33,7 +33,7 @@ def write_parts(
 def _write_part(report: Report, rated: Lines, sold: Lines, shared: set[str], dry_run: bool) -> None:
     rating_order, sale_order = _interleaved(rated, sold) if rated and sold else (None, None)
     if sold and not dry_run:
-        take_turn("sales")  # Before the ratings lock any reader.
+        lock_topic("sales")  # Before the ratings lock any reader.
     if rated:
         rows = [row for _, row in rated]
         tally = save_ratings(rows=rows, source=Source.IMPORT, dry_run=dry_run, order=rating_order)

@@ -7,7 +7,7 @@ from django.db import transaction
 from bookstore.catalog.models import Author, AuthorAlias, Book, BookIdentifier, Genre, GenreAlias
 from bookstore.catalog.people import same_person
 from bookstore.catalog.refresh import refresh_books
-from bookstore.core.bulk import lock_rows, take_turn
+from bookstore.core.bulk import lock_rows, lock_topic
 from bookstore.core.errors import Refusal
 from bookstore.core.models import Revision
 from bookstore.readers.models import Reader
@@ -22,7 +22,7 @@ Mergeable = TypeVar("Mergeable", Book, Author, Genre)
 @transaction.atomic
 def merge_books(*, loser: Book, survivor: Book) -> None:
     """A reader who rated both keeps their newer rating. The loser fills the survivor's blanks."""
-    take_turn("catalogue")
+    lock_topic("catalogue")
     # Readers before books, which is the order in which saving a rating takes its locks.
     lock_rows(Reader.objects.filter(pk__in=loser.ratings.values("reader")))
     loser, survivor = _locked(loser, survivor)
@@ -34,8 +34,8 @@ def merge_books(*, loser: Book, survivor: Book) -> None:
     survivor.identifiers.create(scheme=BookIdentifier.Scheme.PAGE, value=str(loser.pk))
     _fill_blanks(survivor, source=loser)
     if loser.trusted_ratings > survivor.trusted_ratings:  # Until a rebuild weighs them together.
-        standing = {name: getattr(loser, name) for name in Book.TRUSTED_TOTALS}
-        Book.objects.filter(pk=survivor.pk).update(**standing)
+        totals = {name: getattr(loser, name) for name in Book.TRUSTED_TOTALS}
+        Book.objects.filter(pk=survivor.pk).update(**totals)
     loser.delete()
     discard_cover(loser.cover.name)
 
@@ -47,7 +47,7 @@ def merge_books(*, loser: Book, survivor: Book) -> None:
 
 @transaction.atomic
 def merge_authors(*, loser: Author, survivor: Author) -> None:
-    take_turn("catalogue")
+    lock_topic("catalogue")
     loser, survivor = _locked(loser, survivor)
     AuthorAlias.objects.create(author=survivor, key=loser.key, former_id=loser.pk)
     _absorb(loser, survivor)
@@ -55,7 +55,7 @@ def merge_authors(*, loser: Author, survivor: Author) -> None:
 
 @transaction.atomic
 def merge_genres(*, loser: Genre, survivor: Genre) -> None:
-    take_turn("catalogue")
+    lock_topic("catalogue")
     loser, survivor = _locked(loser, survivor)
     GenreAlias.objects.update_or_create(
         slug=loser.slug, defaults={"genre": survivor, "key": loser.key}

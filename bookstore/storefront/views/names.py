@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from bookstore.catalog.browse import Filters, browse_books
 from bookstore.catalog.cards import cards_by_id
 from bookstore.catalog.models import Author, Genre, Series
-from bookstore.catalog.standing import READERSHIP
+from bookstore.catalog.popularity import POPULARITY
 from bookstore.storefront.addresses import author_path, genre_path, series_path
 from bookstore.storefront.audiences import audience_of
 from bookstore.storefront.book_details import series_in_order, volume_label
@@ -29,7 +29,7 @@ def author_page(request: HttpRequest, author_id: int, slug: str = "") -> HttpRes
     author = Author.objects.filter(pk=author_id).first() or get_object_or_404(
         Author, aliases__former_id=author_id
     )
-    best_known = author.books.filter(hidden=False).order_by(READERSHIP.desc(), "pk")
+    best_known = author.books.filter(hidden=False).order_by(POPULARITY.desc(), "pk")
     context = _listing(request, best_known.values_list("pk", flat=True))
     if (author.pk, author.slug) != (author_id, slug):
         return redirect(author_path(author.pk, author.slug), permanent=True)
