@@ -66,8 +66,8 @@ def _ratings(size: Size, random: np.random.Generator) -> pd.DataFrame:
     draws = 2 * size.ratings  # Some are repeats, and are dropped.
     appetite = random.lognormal(0, 0.6, size.readers)
     readers = random.choice(size.readers, draws, p=appetite / appetite.sum())
-    fame = 1 / (np.arange(size.books) + 10) ** 0.9
-    books = random.choice(size.books, draws, p=fame / fame.sum())
+    popularity = 1 / (np.arange(size.books) + 10) ** 0.9
+    books = random.choice(size.books, draws, p=popularity / popularity.sum())
     own = random.random(draws) < SHARE_IN_OWN_TASTE
     books = np.where(own, books // TASTES * TASTES + readers % TASTES, books) % size.books
     nearly_all = np.flatnonzero(random.random(size.readers) < 0.9)

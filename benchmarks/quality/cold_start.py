@@ -60,7 +60,7 @@ def new_books(study: Study) -> None:
         ("`hybrid`, among all books", "hybrid", None),
     ):
         shelves = shelves_of(model, trials, strategy, allowed)
-        scores = ranking_measures(shelves, liked, np.expm1(model.fame))
+        scores = ranking_measures(shelves, liked, np.expm1(model.log_popularity))
         row(name, figure(scores), scores["books_hit"])
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.quality.study import Study, figure, heading, row
-from recommendations.engine.build import lessons
+from recommendations.engine.build import training_examples
 from recommendations.engine.evaluation.trials import measure
 from recommendations.engine.hybrid.features import NAMES
 from recommendations.engine.hybrid.ranker import Ranker
@@ -14,7 +14,7 @@ from recommendations.engine.model import Model
 from recommendations.engine.options import Options
 
 STEPS = {
-    "popularity and stars": ("fame", "stars", "trending"),
+    "popularity and stars": ("popularity", "stars", "trending"),
     "+ EASE over the whole history": ("ease_lasting", "ease_back_lasting"),
     "+ EASE weighted by recency": ("ease_",),
     "+ books read nearby": ("nearby_", "after_"),
@@ -29,7 +29,7 @@ def run(study: Study) -> None:
         row(name, figure(measure(Model(study.arrays | ranker.saved()), study.trials, "hybrid")))
 
     heading("signals", "NDCG@10")
-    examples = lessons(study.data, study.arrays, Options())
+    examples = training_examples(study.data, study.arrays, Options())
     seen = np.zeros(len(NAMES), bool)
     for name, prefixes in STEPS.items():
         seen |= [feature.startswith(prefixes) for feature in NAMES]

@@ -17,7 +17,7 @@ from .learn.popularity import popularity
 from .learn.similarity import book_similarity, start_reader_similarity
 from .model import Model
 from .options import Options
-from .tables import Array, Arrays, Links, Table
+from .tables import Array, Arrays, Links, SparseRows
 from .threads import in_parallel, keep_blas_to_one_thread
 
 Progress = Callable[[str, float], None]
@@ -68,7 +68,7 @@ def build(
     return {name: np.ascontiguousarray(array) for name, array in arrays.items()}
 
 
-def rehearsal(data: Dataset, hidden: Array, arrays: Arrays, options: Options) -> Model:
+def fold_model(data: Dataset, hidden: Array, arrays: Arrays, options: Options) -> Model:
     """The model as it would be without the hidden interactions."""
     past = data.without(hidden)
     return Model(
@@ -81,15 +81,15 @@ def rehearsal(data: Dataset, hidden: Array, arrays: Arrays, options: Options) ->
     )
 
 
-def lessons(data: Dataset, arrays: Arrays, options: Options) -> list[examples.Example]:
+def training_examples(data: Dataset, arrays: Arrays, options: Options) -> list[examples.Example]:
     def from_these(pair: list[Fold]) -> Iterator[examples.Example]:
-        models = in_parallel(lambda f: rehearsal(f.data, f.unseen(), arrays, options), pair)
+        models = in_parallel(lambda f: fold_model(f.data, f.unseen(), arrays, options), pair)
         # In one thread: they hold the GIL, and two threads took a third longer.
         return chain.from_iterable(map(examples.examples, models, pair))
 
     found: list[examples.Example] = []
     remaining = folds(data, training.FEWEST_EXAMPLES)
-    # Two at a time, since each rehearsal is as large as a model.
+    # Two at a time, since each fold has a whole model.
     while len(found) < training.ENOUGH_EXAMPLES and (pair := list(islice(remaining, 2))):
         found += from_these(pair)
     return found
@@ -105,7 +105,7 @@ def ranking_weights(
         if 0.8 <= size / fitted_on[0] <= 1.2:
             return Ranker.load(previous).saved() | {"ranker_fitted_on": fitted_on}
     if options.learn_ranking:
-        ranker = training.fit(lessons(data, arrays, options))
+        ranker = training.fit(training_examples(data, arrays, options))
     return ranker.saved() | {"ranker_fitted_on": np.array([size])}
 
 
@@ -126,7 +126,7 @@ def add_books(arrays: Mapping[str, Array], books: Books) -> Arrays:
         new = Links.empty(count, old.rows.shape[1], known)
         both = Links(np.vstack([old.rows, new.rows]), np.vstack([old.weights, new.weights]))
         added |= both.saved_as(name)
-    places = Table.load(arrays, "appearances")
+    places = SparseRows.load(arrays, "appearances")
     added |= replace(places, starts=np.pad(places.starts, (0, count), "edge")).saved_as(
         "appearances"
     )

@@ -4,32 +4,32 @@ import numpy as np
 
 from .interactions import LIKED
 from .methods.content_based import shares
-from .reading import RECENT, Reading
+from .profile import RECENT, Profile
 from .tables import Array, best, totals
 
 
-def books(reading: Reading, count: int) -> list[int]:
+def books(profile: Profile, count: int) -> list[int]:
     """Rows that are well liked, read lately, and by different authors."""
-    history = reading.books
-    appeal = history.strengths**2 * (reading.recency[RECENT] + 0.05)
+    history = profile.books
+    appeal = history.strengths**2 * (profile.recency[RECENT] + 0.05)
     places = np.flatnonzero(history.strengths >= LIKED)
     by_author: dict[int, int] = {}
     for row in history.books[places[best(appeal[places], 20 * count)]].tolist():
-        author = int(reading.model.lead_authors[row])
+        author = int(profile.model.lead_authors[row])
         by_author.setdefault(author if author >= 0 else -1 - row, row)
     return list(by_author.values())[:count]
 
 
-def authors(reading: Reading) -> Array:
+def authors(profile: Profile) -> Array:
     """For each author, a figure that is positive if the reader liked their books on the whole."""
-    model, history = reading.model, reading.books
+    model, history = profile.model, profile.books
     history = history[history.opened & (model.lead_authors[history.books] >= 0)]
     leads = model.lead_authors[history.books]
     return totals(leads, history.strengths - LIKED / 2, len(model.author_ids))
 
 
-def genres(reading: Reading) -> Array:
+def genres(profile: Profile) -> Array:
     """For each genre, its share of the reader's taste. Choosing one counts most at first."""
-    liking = shares(reading.model.genres, reading, len(reading.model.genre_ids))
-    liking[reading.favourite_genres] += 2 / (2 + len(reading.books)) + 0.05
+    liking = shares(profile.model.genres, profile, len(profile.model.genre_ids))
+    liking[profile.favourite_genres] += 2 / (2 + len(profile.books)) + 0.05
     return liking

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .tables import Array, Links, Table, locate
+from .tables import Array, Links, SparseRows, locate
 from .threads import keep_blas_to_one_thread
 
-FORMAT = 8
+FORMAT = 9
 SCRATCH_BYTES = 8 << 20
 
 
@@ -37,19 +37,19 @@ class Model:
         self.language_names = arrays["language_names"]
         self.ages = arrays["book_ages"]  # log(1 + years since publication).
         self.author_ids = arrays["author_ids"]
-        self.authors = Table.load(arrays, "authors")
+        self.authors = SparseRows.load(arrays, "authors")
         self.lead_authors = arrays["lead_authors"]
         self.author_output = arrays["book_author_output"]  # log(1 + books by its lead author).
-        self.books_by_author = Table.load(arrays, "books_by_author")
+        self.books_by_author = SparseRows.load(arrays, "books_by_author")
         self.genre_ids = arrays["genre_ids"]
-        self.genres = Table.load(arrays, "genres")
+        self.genres = SparseRows.load(arrays, "genres")
         self.main_genres = arrays["main_genres"]
-        self.books_by_genre = Table.load(arrays, "books_by_genre")
+        self.books_by_genre = SparseRows.load(arrays, "books_by_genre")
         self.keyword_names = arrays["keyword_names"]
-        self.keywords = Table.load(arrays, "keywords")
+        self.keywords = SparseRows.load(arrays, "keywords")
         self.series_ids = arrays["series_ids"]
         self.series = arrays["series_rows"]
-        self.books_by_series = Table.load(arrays, "books_by_series")
+        self.books_by_series = SparseRows.load(arrays, "books_by_series")
         self.volumes = arrays["book_volumes"]
         self.last_volumes = arrays["book_last_volumes"]  # NaN unless a box set.
         self.collections = np.flatnonzero(arrays["book_is_collection"])  # Rows, by their titles.
@@ -58,8 +58,8 @@ class Model:
 
         # Content.
         self.term_count = len(arrays["term_keys"])
-        self.terms = Table.load(arrays, "terms")
-        self.books_by_term = Table.load(arrays, "books_by_term")
+        self.terms = SparseRows.load(arrays, "terms")
+        self.books_by_term = SparseRows.load(arrays, "books_by_term")
         self.content_vectors = arrays["book_content_vectors"]
         self.content = Links.load(arrays, "content")
 
@@ -74,18 +74,20 @@ class Model:
 
         # Everyone's books in reading order, weighted by strength, and each book's places there.
         self.owner_ids = arrays["owner_ids"]
-        self.histories = Table.load(arrays, "histories")
+        self.histories = SparseRows.load(arrays, "histories")
         self.history_owners = arrays["history_owners"]
         self.history_stars = arrays["history_stars"]
-        self.appearances = Table.load(arrays, "appearances")
+        self.appearances = SparseRows.load(arrays, "appearances")
         self.readers = Links.load(arrays, "readers")
 
         # Popularity.
         self.mean_stars = float(arrays["mean_stars"][0])  # NaN in a shop without ratings.
         self.ranks_by_stars = bool(arrays["ranks_by_stars"][0])
         self.popularity = arrays["book_popularity"]
-        self.fame = arrays["book_fame"]  # log(1 + readers and anonymous buyers).
-        self.latest_fame = arrays["book_latest_fame"]
+        self.log_popularity = arrays[
+            "book_log_popularity"
+        ]  # log(1 + readers and anonymous buyers).
+        self.latest_log_popularity = arrays["book_latest_log_popularity"]
         self.author_shares = arrays["book_author_shares"]  # Of its lead author's readership.
         self.lateness = arrays["book_lateness"]  # How late in a history it tends to come.
         self.trending = arrays["book_trending"]
@@ -94,14 +96,14 @@ class Model:
         self.average_stars = arrays["book_average_stars"]
         self.star_biases = arrays["book_star_biases"]
         self.group_names = arrays["group_names"]
-        self.popular_by_group = Table.load(arrays, "popular_by_group")
+        self.popular_by_group = SparseRows.load(arrays, "popular_by_group")
 
-        # The rows whose vectors a request searches, with those vectors, their fame and main genres.
+        # The rows whose vectors a request searches, with their vectors, popularity and main genres.
         rows = arrays["well_known"]
         self.well_known = (
             rows,
             arrays["well_known_vectors"],
-            self.fame[rows],
+            self.log_popularity[rows],
             self.main_genres[rows],
         )
 

@@ -22,7 +22,7 @@ def _repeats(groups: Array) -> Array:
 
 def batches(hybrid: Hybrid, among: Array) -> Iterator[tuple[Array, Array]]:
     model = hybrid.model
-    known = model.fame + hybrid.chosen_genres + 4 * np.sqrt(hybrid.rough_scores)
+    known = model.log_popularity + hybrid.chosen_genres + 4 * np.sqrt(hybrid.rough_scores)
     for rows, scores in best_first(known, among, POOL):
         scores[:POOL] -= hybrid.score(rows[:POOL]).dislikes
         scores -= REPEATED_GENRE * np.sqrt(_repeats(model.main_genres[rows]))

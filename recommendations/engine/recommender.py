@@ -17,7 +17,7 @@ from .methods import content_based, item_based, popular
 from .methods.user_based import Neighbourhood
 from .model import Model
 from .picks import Pick, Reason, ReasonKind, TasteProfile
-from .reading import Reading
+from .profile import Profile
 from .rules import Eligibility, Ranking, fill, unmuted
 from .series import offerable_beside
 from .stars import StarPredictor
@@ -41,21 +41,21 @@ class Recommender:
         self, model: Model, history: History, allowed: Array, listed: Array | None = None
     ) -> None:
         self.model, self._history, self._listed = model, history, listed
-        self._reading = Reading.of(model, history)
+        self._profile = Profile.of(model, history)
         allowed = unmuted(model, history, allowed)
-        self._eligible = Eligibility(model, self._reading.books, allowed, listed)
+        self._eligible = Eligibility(model, self._profile.books, allowed, listed)
 
     @cached_property
     def _hybrid(self) -> Hybrid:
-        return Hybrid(self._reading, self._eligible, self._stars)
+        return Hybrid(self._profile, self._eligible, self._stars)
 
     @cached_property
     def _neighbourhood(self) -> Neighbourhood:
-        return Neighbourhood(self._reading)
+        return Neighbourhood(self._profile)
 
     @cached_property
     def _stars(self) -> StarPredictor:
-        return StarPredictor(self._reading)
+        return StarPredictor(self._profile)
 
     def _shelf(
         self, rankings: Iterable[Ranking], limit: int, shown: Ids, avoid: Others, full: bool = False
@@ -81,11 +81,11 @@ class Recommender:
                 hybrid = self._hybrid
                 yield Ranking(hybrid.batches(), lambda rows: reasons(hybrid, hybrid.score(rows)))
             case "item":
-                yield item_based.ranking(self._reading, among)
+                yield item_based.ranking(self._profile, among)
             case "user":
                 yield self._neighbourhood.ranking(among)
             case "content":
-                yield content_based.ranking(self._reading, among)
+                yield content_based.ranking(self._profile, among)
         yield popular.popular(self.model, among)
 
     def recommend(
@@ -124,7 +124,7 @@ class Recommender:
 
     def liked_books(self, n: int) -> list[int]:
         """Seeds for `because_you_liked`: well liked, read lately, and by different authors."""
-        return self.model.book_ids[favourites.books(self._reading, n)].tolist()
+        return self.model.book_ids[favourites.books(self._profile, n)].tolist()
 
     def because_you_liked(
         self, book_id: int, limit: int, *, shown: Ids = (), avoid: Others = ()
@@ -133,9 +133,9 @@ class Recommender:
         if seed < 0:
             return []
         rankings = similar.rankings(self.model, seed, "blend", self._eligible.in_order)
-        books = self._reading.books
+        books = self._profile.books
         for place in np.flatnonzero((books.books == seed) & (books.strengths > 0)):
-            reason = self._reading.because_of(int(place))
+            reason = self._profile.because_of(int(place))
             rankings = (Ranking.for_one_reason(each.batches, reason) for each in rankings)
         return self._shelf(rankings, limit, shown, [*avoid, book_id])
 
@@ -151,7 +151,7 @@ class Recommender:
 
     def more_from_authors(self, limit: int, *, shown: Ids = (), avoid: Others = ()) -> list[Pick]:
         """Other books by the authors of books that the reader liked, and liked on the whole."""
-        model, liking = self.model, favourites.authors(self._reading)
+        model, liking = self.model, favourites.authors(self._profile)
         liked = np.flatnonzero(liking > 0)
         rows = model.books_by_author.items[model.books_by_author.entries(liked)[1]]
 
@@ -171,7 +171,7 @@ class Recommender:
 
     def top_genres(self, n: int) -> list[int]:
         """The genres that the reader likes most or has chosen, but none that they have muted."""
-        model, liking = self.model, favourites.genres(self._reading)
+        model, liking = self.model, favourites.genres(self._profile)
         if muted := self._history.muted_genre_ids:
             liking[np.isin(model.genre_ids, muted)] = 0
         return model.genre_ids[best(liking, min(n, int((liking > 0).sum())))].tolist()
@@ -213,7 +213,7 @@ class Recommender:
         known = rows[rows >= 0]
         stars = np.full(len(rows), np.nan)
         if strategy == "item":
-            stars[rows >= 0] = item_based.predict_stars(self._reading, known)
+            stars[rows >= 0] = item_based.predict_stars(self._profile, known)
         elif strategy == "user":
             stars[rows >= 0] = self._neighbourhood.predict_stars(known)
         else:
@@ -241,7 +241,7 @@ class Recommender:
         return inspection.affinity(self._hybrid, self._eligible.unread)
 
     def taste(self) -> TasteProfile:
-        return content_based.taste(self._reading)
+        return content_based.taste(self._profile)
 
     def similar_readers(self, limit: int) -> list[tuple[int, float]]:
         """Reader ids with their similarity. For staff only: it names other people."""

@@ -5,18 +5,17 @@ from typing import Literal
 
 import numpy as np
 
-from .distinct import distinct
 from .model import Model
 from .picks import Reason, ReasonKind
 from .rules import Ranking, best_first
-from .tables import Array
+from .tables import Array, distinct
 
 SimilarKind = Literal["blend", "readers", "content", "bought_together"]
 _BY_READERS = {"similar": 1.0, "after": 0.7, "nearby": 0.7, "together": 0.5}
 _READERS_WEIGHTS = np.array(list(_BY_READERS.values()))
 _CONTENT_WEIGHTS = {"readers": 0.0, "blend": 0.4, "content": 1.0}
 EASE = 2.0
-LEAST_LIKENESS = 0.1
+LEAST_SIMILARITY = 0.1
 
 
 def _reason(model: Model, seed: int, row: int, by_readers: bool) -> Reason:
@@ -55,7 +54,7 @@ def _neighbours(model: Model, seed: int, kind: SimilarKind, among: Array) -> Ran
     open_to_offer = among[rows].nonzero()[0]
     rows, weights = rows[open_to_offer], weights.take(open_to_offer, axis=1)
     readers = 0 if kind == "content" else _by_readers(model, seed, rows, weights)
-    content = weights[-1] * (1 + 0.1 * model.fame[rows]) * _CONTENT_WEIGHTS[kind]
+    content = weights[-1] * (1 + 0.1 * model.log_popularity[rows]) * _CONTENT_WEIGHTS[kind]
     scores = readers + content
 
     def reasons(chosen: Array) -> list[Reason]:
@@ -69,10 +68,10 @@ def _neighbours(model: Model, seed: int, kind: SimilarKind, among: Array) -> Ran
 
 def _relatives(model: Model, seed: int, among: Array) -> Iterator[tuple[Array, Array]]:
     """By content vectors. In a bare catalogue those agree by chance, so a term must be shared."""
-    likeness = model.content_vectors @ model.content_vectors[seed]
+    similarity = model.content_vectors @ model.content_vectors[seed]
     terms = model.terms.combine(np.array([seed]), np.ones(1), model.term_count)
-    scores = likeness * (1 + 0.1 * model.fame)
-    for rows, values in best_first(scores, among & (likeness > LEAST_LIKENESS)):
+    scores = similarity * (1 + 0.1 * model.log_popularity)
+    for rows, values in best_first(scores, among & (similarity > LEAST_SIMILARITY)):
         related = model.terms.dot(rows, terms) > 0
         yield rows[related], values[related]
 

@@ -1,4 +1,4 @@
-"""Predicted stars: the book's standing in the shop, corrected by the reader's own ratings.
+"""Predicted stars: the book's mean in the shop, corrected by the reader's own ratings.
 
 The correction is a Gaussian process: a reader's surprises carry over to books by the same
 author, of the same series, alike in content or audience, and to whatever they rate next.
@@ -9,21 +9,21 @@ from functools import cached_property
 
 import numpy as np
 
-from .reading import Reading
+from .profile import Profile
 from .tables import Array, same_group, totals
 
 LOWEST, HIGHEST = 0.5, 5.0
-# The variance that each likeness explains, as a share of what nothing explains.
+# The variance that each kind of similarity explains, as a share of what nothing explains.
 GENEROSITY, MOOD, AUTHOR, SERIES, CONTENT, AUDIENCE = 0.25, 0.1, 0.25, 0.2, 0.15, 0.15
 MOOD_DECAY = 0.95
 
 
 class StarPredictor:
-    def __init__(self, reading: Reading) -> None:
-        self._model = reading.model
-        places = reading.sources[~np.isnan(reading.books.stars[reading.sources])]
-        self._rows, self._stars = reading.books.books[places], reading.books.stars[places]
-        ordered = reading.books.in_order[places]
+    def __init__(self, profile: Profile) -> None:
+        self._model = profile.model
+        places = profile.sources[~np.isnan(profile.books.stars[profile.sources])]
+        self._rows, self._stars = profile.books.books[places], profile.books.stars[places]
+        ordered = profile.books.in_order[places]
         self._ages = (ordered[::-1].cumsum()[::-1]).astype(np.float32)
 
     def expected(self, rows: Array) -> Array:
@@ -70,9 +70,9 @@ class StarPredictor:
         return np.minimum(np.maximum(stars, LOWEST), HIGHEST)
 
 
-def baseline(reading: Reading, rows: Array) -> Array:
-    """What the classic methods centre on: the book's standing plus the reader's generosity."""
-    model, books = reading.model, reading.books
+def baseline(profile: Profile, rows: Array) -> Array:
+    """What the classic methods centre on: the book's mean plus the reader's generosity."""
+    model, books = profile.model, profile.books
     if not model.centring:
         return np.zeros(len(rows))
     gaps = books.stars - model.mean_stars - model.star_biases[books.books]
@@ -80,10 +80,10 @@ def baseline(reading: Reading, rows: Array) -> Array:
     return model.mean_stars + model.star_biases[rows] + gaps.sum() / (len(gaps) + 1 / GENEROSITY)
 
 
-def weighted_mean(reading: Reading, rows: Array, sums: Array, weights: Array, damp: float) -> Array:
+def weighted_mean(profile: Profile, rows: Array, sums: Array, weights: Array, damp: float) -> Array:
     """A classic prediction, from the neighbours' summed departures from their baselines."""
-    model = reading.model
+    model = profile.model
     if not model.centring:
         return np.divide(sums, weights, out=np.full(len(rows), np.nan), where=weights > 0)
     departures = sums / np.maximum(weights + damp * model.shrinkage, 1e-9)
-    return (baseline(reading, rows) + departures).clip(LOWEST, HIGHEST)
+    return (baseline(profile, rows) + departures).clip(LOWEST, HIGHEST)

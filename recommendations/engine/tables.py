@@ -57,13 +57,22 @@ def places_in_runs(values: Array) -> Array:
     return places - np.maximum.accumulate(np.where(run_starts(values), places, 0))
 
 
+def distinct(rows: Array, size: int) -> tuple[Array, Array]:
+    """As `np.unique(rows, return_inverse=True)`, but faster. The rows are below `size`."""
+    found = np.sort(rows)
+    found = found[run_starts(found)].astype(np.intp)
+    places = np.empty(size, np.int32)
+    places[found] = np.arange(len(found))
+    return found, places.take(rows).astype(np.intp)
+
+
 def starts_of(rows: Array, size: int) -> Array:
     """Where each row begins in a table of these entries, and where the last one ends."""
     return np.concatenate([[0], np.bincount(rows, minlength=size).cumsum()])
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class SparseRows:
     """Rows of any length, laid out as compressed sparse rows."""
 
     starts: Array

@@ -7,7 +7,7 @@ from statistics import mean, median, stdev
 
 import pytest
 
-from bookstore.demo.starter.books import BOOKS_FILE, FAME_FILE
+from bookstore.demo.starter.books import BOOKS_FILE, POPULARITY_FILE
 from bookstore.demo.starter.simulation import write_activity
 
 TODAY = date(2026, 3, 14)
@@ -26,7 +26,7 @@ def grouped(rows, column):
 
 
 BOOKS = {book["book_id"]: book for book in read(BOOKS_FILE)}
-FAME = {row["book_id"]: int(row["fame"]) for row in read(FAME_FILE)}
+POPULARITY = {row["book_id"]: int(row["popularity"]) for row in read(POPULARITY_FILE)}
 
 
 def labels(row, column):
@@ -60,13 +60,13 @@ def sales(activity):
     return activity["sales.csv"]
 
 
-def test_every_book_is_listed_once_and_has_a_fame():
+def test_every_book_is_listed_once_and_has_a_popularity():
     rows = read(BOOKS_FILE)
     assert len(rows) >= 400
     for column in ("book_id", "title", "description"):
         assert len({row[column] for row in rows}) == len(rows)
-    assert FAME.keys() == BOOKS.keys()
-    assert set(FAME.values()) <= {1, 2, 3, 4, 5}
+    assert POPULARITY.keys() == BOOKS.keys()
+    assert set(POPULARITY.values()) <= {1, 2, 3, 4, 5}
 
 
 def test_every_book_is_fully_described():
@@ -171,7 +171,7 @@ def test_a_sequel_is_read_only_after_liking_the_volume_before(ratings):
 def test_famous_books_lead_a_long_tail(ratings):
     counts = Counter(row["book_id"] for row in ratings)
     assert max(counts.values()) > 4 * median(counts.values())
-    assert mean(FAME[book_id] for book_id, _ in counts.most_common(20)) > 4.5
+    assert mean(POPULARITY[book_id] for book_id, _ in counts.most_common(20)) > 4.5
 
 
 @pytest.mark.parametrize("name", ["ratings.csv", "sales.csv"])

@@ -106,8 +106,8 @@ def test_nearby_books_are_counted_within_each_history_only(small_blocks):
                 if 0 <= place + step < len(history):
                     weight = np.exp(-abs(step) / 2) * (0.5 if step < 0 else 1)
                     expected[book, history[place + step]] += weight
-    fame = np.bincount(data.books.books, minlength=data.size) + sequences.SHRINKAGE
-    expected *= np.outer(fame**-sequences.OWN_FAME, fame**-sequences.OTHER_FAME)
+    readers = np.bincount(data.books.books, minlength=data.size) + sequences.SHRINKAGE
+    expected *= np.outer(readers**-sequences.OWN_POWER, readers**-sequences.OTHER_POWER)
     rows = np.arange(data.size)
     found = sequences.books_within(data, window, 40)().between(rows, rows)
     np.testing.assert_allclose(found, expected, atol=1e-6)

@@ -30,9 +30,9 @@ def test_only_a_middling_shop_is_rehearsed_many_times(data, monkeypatch, more_fr
 def test_no_rehearsal_has_seen_the_answers(data, monkeypatch):
     monkeypatch.setattr(folds, "MORE_FOLDS_FROM", 10)
     for fold in folds.folds(data, fewest_owners=10):
-        seen, questions = pairs(fold.data.without(fold.unseen()).books), list(fold.questions())
-        assert questions
-        for past, known, future in questions:
+        seen, queries = pairs(fold.data.without(fold.unseen()).books), list(fold.queries())
+        assert queries
+        for past, known, future in queries:
             assert len(past)
             assert len(future)
             assert not pairs(future) & seen
@@ -44,4 +44,4 @@ def test_a_rehearsal_meets_wanted_books_that_it_has_never_seen(data):
     fold = next(folds.folds(data, fewest_owners=10))
     new = np.setdiff1d(data.books.books, data.without(fold.unseen()).books.books)
     assert 0 < len(new) < data.size / 10
-    assert any(np.isin(question.future.books, new).any() for question in fold.questions())
+    assert any(np.isin(query.future.books, new).any() for query in fold.queries())

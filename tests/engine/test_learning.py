@@ -64,11 +64,11 @@ def test_the_rankers_gradients_match_its_loss():
         scores = ranker(features)
         return (targets * (np.log(np.exp(scores).sum(1, keepdims=True)) - scores)).sum() / 2
 
-    slopes = training.gradients(ranker, features, targets, np.zeros((2, 5)))
-    for part, slope in zip(PARTS, slopes, strict=True):
-        before, nudge = loss(), random.normal(0, 1e-7, slope.shape)
+    gradients = training.gradients(ranker, features, targets, np.zeros((2, 5)))
+    for part, gradient in zip(PARTS, gradients, strict=True):
+        before, nudge = loss(), random.normal(0, 1e-7, gradient.shape)
         getattr(ranker, part)[...] += nudge
-        assert loss() - before == pytest.approx((slope * nudge).sum(), rel=1e-3)
+        assert loss() - before == pytest.approx((gradient * nudge).sum(), rel=1e-3)
 
 
 @pytest.mark.parametrize("density", [0.03, 0.3])

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from recommendations.engine.distinct import distinct
 from recommendations.engine.rules import best_first
+from recommendations.engine.tables import distinct
 
 SIZE = 20_000
 RANDOM = np.random.default_rng(0)

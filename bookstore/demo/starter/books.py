@@ -9,10 +9,10 @@ import numpy as np
 
 BOOKS_FILE = Path(__file__).with_name("books.csv")
 # Kept apart so that books.csv stays an ordinary catalogue file.
-FAME_FILE = Path(__file__).with_name("fame.csv")
+POPULARITY_FILE = Path(__file__).with_name("popularity.csv")
 
 LIKENESS_WEIGHTS = {"genres": 0.45, "keywords": 0.4, "authors": 0.15}
-READERSHIP_PER_FAME_POINT = 1.8
+READERSHIP_PER_POPULARITY_POINT = 1.8
 
 
 @dataclass(frozen=True)
@@ -21,14 +21,14 @@ class StarterBooks:
 
     ids: list[str]
     years: np.ndarray
-    fame: np.ndarray  # 1 (known to enthusiasts) to 5 (known to everyone)
+    popularity: np.ndarray  # 1 (known to enthusiasts) to 5 (known to everyone)
     likeness: np.ndarray  # books × books, 0 to 1
     sequels: dict[int, int]  # book → the next volume of its series
 
     @cached_property
     def readership(self) -> np.ndarray:
         """Each book's relative chance of being picked up, before taste comes into it."""
-        return READERSHIP_PER_FAME_POINT**self.fame
+        return READERSHIP_PER_POPULARITY_POINT**self.popularity
 
     @cached_property
     def starting_points(self) -> np.ndarray:
@@ -38,7 +38,7 @@ class StarterBooks:
 
 def load_books() -> StarterBooks:
     rows = _rows(BOOKS_FILE)
-    fame = {row["book_id"]: int(row["fame"]) for row in _rows(FAME_FILE)}
+    popularity = {row["book_id"]: int(row["popularity"]) for row in _rows(POPULARITY_FILE)}
     volumes = {
         (row["series"], int(row["volume"])): book for book, row in enumerate(rows) if row["series"]
     }
@@ -46,7 +46,7 @@ def load_books() -> StarterBooks:
     return StarterBooks(
         ids=[row["book_id"] for row in rows],
         years=np.array([int(row["year"]) for row in rows]),
-        fame=np.array([fame[row["book_id"]] for row in rows]),
+        popularity=np.array([popularity[row["book_id"]] for row in rows]),
         likeness=np.average(overlaps, axis=0, weights=list(LIKENESS_WEIGHTS.values())),
         sequels={
             book: volumes[series, volume + 1]

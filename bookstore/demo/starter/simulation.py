@@ -62,7 +62,7 @@ class SimulatedShop:
 
     @classmethod
     def opened(cls, books: StarterBooks, random: np.random.Generator) -> "SimulatedShop":
-        acclaim = 0.3 * (books.fame - 3.5) + random.normal(0, 0.12, len(books.ids))
+        acclaim = 0.3 * (books.popularity - 3.5) + random.normal(0, 0.12, len(books.ids))
         newest = sorted(books.starting_points, key=lambda book: books.years[book])[-30:]
         return cls(books, random, acclaim, random.choice(newest, SURGING_BOOKS, replace=False))
 

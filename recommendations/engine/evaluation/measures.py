@@ -45,13 +45,13 @@ def ranking_measures(
     ordered = np.sort(readership)
     below = np.append(0, ordered.cumsum()) / max(ordered.sum(), 1)
     ties = ordered.searchsorted(readership), ordered.searchsorted(readership, "right")
-    standing = (below[ties[0]] + below[ties[1]]) / 2
+    percentile = (below[ties[0]] + below[ties[1]]) / 2
     by_reader = {
         "ndcg": hits @ _GAINS / _GAINS.cumsum()[np.minimum(wanted, SHELF) - 1],
         "recall": hits.sum(axis=1) / wanted,
         "precision": hits.mean(axis=1),
         "hit_rate": hits.max(axis=1),
-        "popularity_bias": np.array([standing[shelf].mean() for shelf in shelves if shelf]),
+        "popularity_bias": np.array([percentile[shelf].mean() for shelf in shelves if shelf]),
     }
     shown = {book for shelf in shelves for book in shelf}
     return {

@@ -62,7 +62,7 @@ def measure(model: Model, trials: Sequence[Trial], strategy: str) -> dict[str, A
     """Shelves are judged for the readers who liked a hidden book, and stars for everyone."""
     judged = [trial for trial in trials if trial.liked]
     shelves, liked = shelves_of(model, judged, strategy), [trial.liked for trial in judged]
-    result = ranking_measures(shelves, liked, np.expm1(model.fame))
+    result = ranking_measures(shelves, liked, np.expm1(model.log_popularity))
     result["rmse"] = None
     errors = [_star_errors(model, trial, strategy) for trial in trials if strategy in PREDICTING]
     if error := rmse(errors):

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..reading import EARLIER, LASTING, LATEST, RECENT, Reading
+from ..profile import EARLIER, LASTING, LATEST, RECENT, Profile
 from ..stars import StarPredictor
 from ..tables import Array, same_group, totals
 from .features import BACK_LINKS, CHANNELS, KIN, LINKS, NAMES, OF_KIN, SPARSE, VIEWS, vector_of
@@ -14,20 +14,26 @@ SHARPNESS = 8  # A few close books say more than many distant ones.
 ERA = 16  # The years after which two books have no period in common.
 # The rough score only has to bring the right books within the ranker's sight.
 ROUGH_LINKS = {"ease": 1.0, "nearby": 1.4, "content": 0.1}
-ROUGH_VECTOR, ROUGH_AUTHOR, ROUGH_SERIES, ROUGH_GENRE, ROUGH_FAME = 0.04, 0.03, 0.15, 0.005, 0.0008
+ROUGH_VECTOR, ROUGH_AUTHOR, ROUGH_SERIES, ROUGH_GENRE, ROUGH_POPULARITY = (
+    0.04,
+    0.03,
+    0.15,
+    0.005,
+    0.0008,
+)
 _ROUGH_VIEWS = vector_of(VIEWS, latest=1 / 3, recent=1 / 3, lasting=1 / 3)
 
 
 class Evidence:
-    def __init__(self, reading: Reading, continuations: Array, stars: StarPredictor) -> None:
-        self.reading, self.model = reading, reading.model
-        places = reading.sources
-        self.books = reading.books.books[places]
-        self.strengths = reading.books.strengths[places]
+    def __init__(self, profile: Profile, continuations: Array, stars: StarPredictor) -> None:
+        self.profile, self.model = profile, profile.model
+        places = profile.sources
+        self.books = profile.books.books[places]
+        self.strengths = profile.books.strengths[places]
         # Dislikes pull nothing: the ranker would learn that they too foretell what is read next.
         liking = np.maximum(self.strengths, 0)
         pull = np.sqrt(liking) * np.minimum(liking * 4, 1)
-        self._recency = recency = reading.recency.take(places, axis=1)
+        self._recency = recency = profile.recency.take(places, axis=1)
         weights = np.concatenate([recency * pull, recency[None, EARLIER] * (liking * liking) ** 2])
         sums = weights.sum(axis=1, keepdims=True)
         self.weights = weights / (sums + DAMPING)  # (views, books)
@@ -56,7 +62,7 @@ class Evidence:
     @cached_property
     def _authors_read(self) -> Array:
         """How much of each author's readership goes to the books that this reader has had."""
-        model, books = self.model, self.reading.books.books
+        model, books = self.model, self.profile.books.books
         authors = model.lead_authors[books] + 1
         shares = model.author_shares[books] * (authors > 0)
         return totals(authors, shares, len(model.author_ids) + 1)
@@ -66,11 +72,11 @@ class Evidence:
         recent, recency, authors = self.weights[RECENT], self._recency[RECENT], self._authors
         return np.array(
             [
-                np.log1p(len(self.reading.books)),
-                recent @ self.model.fame[self.books],
+                np.log1p(len(self.profile.books)),
+                recent @ self.model.log_popularity[self.books],
                 recency @ self.strengths / (recency.sum() + 1),
                 np.linalg.norm(recent @ self._vectors),
-                recent @ self.reading.books.in_order[self.reading.sources],
+                recent @ self.profile.books.in_order[self.profile.sources],
                 self.weights[EARLIER, 1:] @ ((authors[1:] == authors[:-1]) & (authors[1:] >= 0)),
                 *self.weights[[LASTING, RECENT]] @ (self.model.volumes[self.books] > 1),
             ]
@@ -79,10 +85,10 @@ class Evidence:
     def rough_scores(self) -> Array:
         """A cheap score for every book, to choose those that the ranker looks at."""
         model = self.model
-        scores = model.fame + model.latest_fame
-        scores *= ROUGH_FAME
+        scores = model.log_popularity + model.latest_log_popularity
+        scores *= ROUGH_POPULARITY
         if not self.confidence:
-            return scores + ROUGH_FAME * np.log1p(model.trending)
+            return scores + ROUGH_POPULARITY * np.log1p(model.trending)
         blend = _ROUGH_VIEWS @ self.weights
         scores[self._continuations] += ROUGH_SERIES
         for name, weight in ROUGH_LINKS.items():
@@ -92,9 +98,9 @@ class Evidence:
         gains = ROUGH_AUTHOR * np.sqrt(loyalty[authors], dtype=np.float32)
         model.books_by_author.add_to(scores, authors, gains)
 
-        known, vectors, fame, genres = model.well_known
+        known, vectors, log_popularity, genres = model.well_known
         heading = SHARPNESS * (blend @ self._vectors)
-        gains = np.exp(vectors @ heading + 0.4 * fame - np.sqrt(heading @ heading))
+        gains = np.exp(vectors @ heading + 0.4 * log_popularity - np.sqrt(heading @ heading))
         gains += (ROUGH_GENRE / ROUGH_VECTOR * self.genre_shares[0]).astype(np.float32).take(genres)
         np.add.at(scores, known, ROUGH_VECTOR * blend.sum() * gains)
         return scores
@@ -131,8 +137,12 @@ class Evidence:
         kin = self.books[latest]
         years = np.nan_to_num(model.years[rows] - model.years[kin]).clip(-3, 3)
         # An author's new book has no readers yet, which says nothing against it.
-        fame = model.fame[rows]
-        gaps = [self.strengths[latest], (fame - model.fame[kin]) * (fame > 0), years]
+        log_popularity = model.log_popularity[rows]
+        gaps = [
+            self.strengths[latest],
+            (log_popularity - model.log_popularity[kin]) * (log_popularity > 0),
+            years,
+        ]
         return (np.array(gaps) * (latest >= 0)).reshape(len(OF_KIN), -1)
 
     def features(self, rows: Array, channels: Array) -> Array:
@@ -154,8 +164,8 @@ class Evidence:
             np.minimum(np.fmax(model.years[rows] - newest, -3), 3),
             self._authors_read[model.lead_authors[rows] + 1],
             0 if np.isnan(model.mean_stars) else self._stars(rows) - model.mean_stars,
-            model.fame[rows],
-            model.latest_fame[rows],
+            model.log_popularity[rows],
+            model.latest_log_popularity[rows],
             np.log1p(model.trending[rows]),
             model.star_biases[rows],
             model.ages[rows],

@@ -13,7 +13,7 @@ CHANNELS = (*SPARSE, "direction", "subject", "era")
 VIEWS = ("last", "latest", "recent", "earlier", "lasting", "favourites")
 # How a candidate compares with the reader's latest book by its author, and of its series.
 KIN = ("author", "series")
-OF_KIN = tuple(f"{kin}_{what}" for what in ("liking", "fame_gap", "year_gap") for kin in KIN)
+OF_KIN = tuple(f"{kin}_{what}" for what in ("liking", "popularity_gap", "year_gap") for kin in KIN)
 OF_PAIR = (
     "next_in_series",
     "genre",
@@ -24,12 +24,12 @@ OF_PAIR = (
     "predicted_stars",
 )
 OF_BOOK = (
-    *("fame", "fame_latest", "trending", "stars", "age"),
+    *("popularity", "popularity_latest", "trending", "stars", "age"),
     *("in_series", "later_volume", "novella", "books_by_author", "share_of_author", "lateness"),
 )
 OF_READER = (
     "history_length",
-    "recent_fame",
+    "recent_popularity",
     "recent_liking",
     "focus",
     "ordered",
@@ -72,7 +72,7 @@ DEFAULT_WEIGHTS = vector_of(
     next_in_series=1,
     genre=0.5,
     language=1.5,
-    fame=0.35,
+    popularity=0.35,
     trending=0.1,
     stars=1,
 )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..reading import LASTING
+from ..profile import LASTING
 from ..rules import best_among
 from ..tables import Array
 from .features import NAMES
@@ -24,7 +24,7 @@ def signals(hybrid: Hybrid, rows: Array) -> list[dict[str, float]]:
 
 def affinity(hybrid: Hybrid, unread: Array) -> Array:
     """A sort key for every book: the ranker orders the likeliest, and a rough score the rest."""
-    vectors, evidence, books = hybrid.model.content_vectors, hybrid.evidence, hybrid.reading.books
+    vectors, evidence, books = hybrid.model.content_vectors, hybrid.evidence, hybrid.profile.books
     weights = evidence.weights[LASTING] + evidence.strengths.clip(max=0) / 10
     scores = hybrid.rough_scores + 0.02 * (vectors @ (weights @ vectors[evidence.books]))
     scores[books.books[books.strengths < 0]] = -1

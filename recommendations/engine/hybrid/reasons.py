@@ -4,7 +4,7 @@ import numpy as np
 
 from ..methods.popular import popular_reason
 from ..picks import Reason, ReasonKind
-from ..reading import LASTING, RECENT
+from ..profile import LASTING, RECENT
 from ..tables import Array
 from .features import CHANNELS, COLUMNS, NAMES, vector_of
 from .scoring import Hybrid, Scored
@@ -17,7 +17,7 @@ KINDS = {
     "content": ("content_", "subject_"),
     "genre": ("genre",),
     "trending": ("trending",),
-    "popular": ("fame", "stars"),
+    "popular": ("popularity", "stars"),
 }
 # The first row keeps every feature, and each of the others leaves out one kind.
 _KEPT = np.array([[not name.startswith(p) for name in NAMES] for p in ((), *KINDS.values())])
@@ -83,10 +83,10 @@ class _Explainer:
             if self._same_series[source, place]:
                 return self._of_kind(place, "series")
             if kind == "readers":
-                return hybrid.reading.because_of(hybrid.reading.sources[source])
+                return hybrid.profile.because_of(hybrid.profile.sources[source])
             return Reason(ReasonKind.SIMILAR_CONTENT, model.book_ids.item(evidence.books[source]))
         if kind == "genre" and len(genres := model.genres[row]):
-            chosen = (genres[:, None] == hybrid.reading.favourite_genres).any(axis=1)
+            chosen = (genres[:, None] == hybrid.profile.favourite_genres).any(axis=1)
             liking = evidence.genre_shares[0, genres] + chosen
             genre_id = model.genre_ids.item(genres[liking.argmax()])
             return Reason(ReasonKind.GENRE, genre_id=genre_id) if liking.any() else None

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..reading import Reading
+from ..profile import Profile
 from ..rules import Eligibility, best_among, best_first, by_score
 from ..stars import StarPredictor
 from ..tables import Array
@@ -45,14 +45,14 @@ class Scored:
 
 
 class Hybrid:
-    def __init__(self, reading: Reading, eligible: Eligibility, stars: StarPredictor) -> None:
-        self.reading, self.model = reading, reading.model
-        self.evidence = Evidence(reading, eligible.continuations, stars)
+    def __init__(self, profile: Profile, eligible: Eligibility, stars: StarPredictor) -> None:
+        self.profile, self.model = profile, profile.model
+        self.evidence = Evidence(profile, eligible.continuations, stars)
         self._eligible = eligible
         # The network has only ever seen readers who liked something.
         informed = self.evidence.confidence > 0.05
         self.ranker = ranker = Ranker.load(self.model.arrays) if informed else Ranker.default()
-        to_go = ESTABLISHED_BOOKS - np.count_nonzero(reading.books.opened)
+        to_go = ESTABLISHED_BOOKS - np.count_nonzero(profile.books.opened)
         if to_go > 0:
             newness = min(to_go / (ESTABLISHED_BOOKS - NEWCOMER_BOOKS), 1)
             self.ranker = replace(ranker, linear=ranker.linear + float(newness) * FIRST_GENRES)
@@ -61,7 +61,7 @@ class Hybrid:
     def chosen_genres(self) -> Array:
         """What each book gains from the reader's chosen genres, which fades as they read."""
         gains = np.zeros(self.model.size, np.float32)
-        genres = self.reading.favourite_genres
+        genres = self.profile.favourite_genres
         if len(genres):
             gain = CHOSEN_GENRE + CHOSEN_GENRE_AT_FIRST / (1 + 1.5 * self.evidence.confidence)
             rows = self.model.books_by_genre.items[self.model.books_by_genre.entries(genres)[1]]
@@ -71,7 +71,7 @@ class Hybrid:
     @cached_property
     def rough_scores(self) -> Array:
         scores = self.evidence.rough_scores()
-        if len(self.reading.favourite_genres):
+        if len(self.profile.favourite_genres):
             scores += 0.005 * self.chosen_genres
         return scores
 

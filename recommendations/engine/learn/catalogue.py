@@ -8,7 +8,7 @@ import numpy as np
 
 from ..inputs import Books
 from ..series import next_volumes
-from ..tables import Array, Arrays, Table, run_starts, totals
+from ..tables import Array, Arrays, SparseRows, run_starts, totals
 from .collections import collections
 from .dataset import Dataset
 
@@ -18,8 +18,8 @@ SKIPPING_ODDS = 1.35
 
 
 def _memberships(
-    lists: Sequence[Sequence[Any]], kind: type, earlier: tuple[Array, Table] | None
-) -> tuple[Array, Table]:
+    lists: Sequence[Sequence[Any]], kind: type, earlier: tuple[Array, SparseRows] | None
+) -> tuple[Array, SparseRows]:
     """The sorted keys, and each book's rows among them, after the books of an earlier table."""
     lists = [list(dict.fromkeys(keys)) for keys in lists]
     every: Array = np.array(list(chain.from_iterable(lists)), kind)
@@ -30,10 +30,10 @@ def _memberships(
         keys, rows = np.unique(np.concatenate([old_keys, keys]), return_inverse=True)
         items = rows[np.concatenate([old.items, items + len(old_keys)])]
         lengths = np.concatenate([np.diff(old.starts), lengths])
-    return keys, Table.of(np.arange(len(lengths)).repeat(lengths), items, len(lengths))
+    return keys, SparseRows.of(np.arange(len(lengths)).repeat(lengths), items, len(lengths))
 
 
-def _firsts(table: Table) -> Array:
+def _firsts(table: SparseRows) -> Array:
     firsts = np.append(table.items, -1)[table.starts[:-1]]
     return np.where(np.diff(table.starts) > 0, firsts, -1).astype(np.int32)
 
@@ -63,7 +63,7 @@ def catalogue(books: Books, earlier: Mapping[str, Array] | None = None) -> Array
         ("series", "series_ids", series_ids, int),
         ("languages", "language_names", languages, str),
     ):
-        old = (earlier[keys], Table.load(earlier, name)) if earlier else None
+        old = (earlier[keys], SparseRows.load(earlier, name)) if earlier else None
         arrays[keys], tables[name] = _memberships(lists, kind, old)
         arrays |= tables[name].saved_as(name)
 

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from ..inputs import Books
 from ..options import Options
-from ..tables import Array, Arrays, Links, Table, locate
+from ..tables import Array, Arrays, Links, SparseRows, locate
 from .products import (
     Matrix,
     matrix_of,
@@ -76,7 +76,7 @@ def _term_matrix(rows: Array, keys: Array, size: int, vocabulary: Mapping[str, A
         padding = np.where(fields == WORD, 60, 0)
         lengths = np.sqrt(np.bincount(groups, weights**2)[groups] + padding)
         weights = weights / lengths * np.array(list(FIELD_WEIGHTS.values()))[fields]
-    matrix = matrix_of(Table.of(rows, terms, size, weights), len(vocabulary["term_keys"]))
+    matrix = matrix_of(SparseRows.of(rows, terms, size, weights), len(vocabulary["term_keys"]))
     return unit_rows(matrix) if weighed else matrix
 
 
@@ -127,7 +127,7 @@ def with_more_books(arrays: Mapping[str, Array], books: Books) -> Arrays:
     links = Links.load(arrays, "content")
     known, width = links.rows.shape
     added = _term_matrix(*_occurrences(books), len(books.ids), arrays)
-    earlier = matrix_of(Table.load(arrays, "terms"), added.shape[1])
+    earlier = matrix_of(SparseRows.load(arrays, "terms"), added.shape[1])
     terms = sparse.vstack([earlier, added], format="csr")
     units = _subjects(added, arrays)
     new = top_products(units, _subjects(terms, arrays).T.tocsr(), width, first_row=known)()

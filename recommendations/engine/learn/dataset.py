@@ -9,7 +9,7 @@ import numpy as np
 from ..inputs import Signal, Snapshot
 from ..interactions import Interactions
 from ..sorting import order_by
-from ..tables import Array, Arrays, Table, run_starts, starts_of
+from ..tables import Array, Arrays, SparseRows, run_starts, starts_of
 from .products import Matrix, matrix_of
 
 MOST_APPEARANCES = 1000
@@ -59,9 +59,9 @@ class Dataset:
         return self.books.trust if most == 1 else self.books.trust / most
 
     @cached_property
-    def histories(self) -> Table:
+    def histories(self) -> SparseRows:
         starts = starts_of(self.owners, len(self.owner_ids))
-        return Table(starts, self.books.books.astype(np.int32), self.books.strengths)
+        return SparseRows(starts, self.books.books.astype(np.int32), self.books.strengths)
 
     @cached_property
     def steps_from_end(self) -> Array:
@@ -70,17 +70,17 @@ class Dataset:
         return (starts[1:] - 1).repeat(np.diff(starts)) - np.arange(len(self.books), dtype=np.int32)
 
     @cached_property
-    def appearances(self) -> Table:
+    def appearances(self) -> SparseRows:
         """A sample of each book's places in the histories, weighted 1 where order has meaning."""
         random = np.random.default_rng(0)
         places = random.permutation(np.flatnonzero(random.random(len(self.books)) < self.trust))
         places = places[order_by(self.books.books[places])]
         counts = np.bincount(self.books.books[places], minlength=self.size)
-        every = Table(np.append(0, counts.cumsum()), places, places)
+        every = SparseRows(np.append(0, counts.cumsum()), places, places)
         books, entries = every.entries(np.arange(self.size), MOST_APPEARANCES)
         places = places[entries].astype(np.int32)
         in_order = self.books.in_order[places].astype(np.float32)
-        return Table(starts_of(books, self.size), places, in_order)
+        return SparseRows(starts_of(books, self.size), places, in_order)
 
     @cached_property
     def reach(self) -> tuple[Array, Array]:
@@ -100,7 +100,7 @@ class Dataset:
         """(owners, books), from a value for each interaction."""
         if by_trust:  # The root, since every use multiplies two of an owner's values.
             values = values * np.sqrt(self.trust)
-        table = Table(self.histories.starts, self.histories.items, values.astype(np.float32))
+        table = SparseRows(self.histories.starts, self.histories.items, values.astype(np.float32))
         matrix = matrix_of(table, self.size)
         matrix.eliminate_zeros()
         return matrix

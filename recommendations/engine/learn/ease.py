@@ -30,9 +30,11 @@ def blocks(related: Matrix, counts: Array) -> Iterator[tuple[Array, int]]:
             yield np.flatnonzero(pending), int(pending.sum())
         return
     graph = related + related.T
-    fame = 1e-6 * counts / counts.max()  # Breaks ties, and starts each core at a well-read book.
+    popularity = (
+        1e-6 * counts / counts.max()
+    )  # Breaks ties, and starts each core at a well-read book.
     while pending.any():
-        closeness = fame.copy()
+        closeness = popularity.copy()
         core = np.zeros(0, int)
         while len(core) < CORE and pending.any():
             rows = np.flatnonzero(pending)

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 import numpy as np
 from scipy import sparse
 
-from ..tables import Array, Arrays, Table, best, places_in_runs, totals
+from ..tables import Array, Arrays, SparseRows, best, places_in_runs, totals
 from .dataset import Dataset
 from .products import Matrix, matrix_of, unit_rows, unit_vectors
 
@@ -27,7 +27,7 @@ WELL_KNOWN = 12_000
 
 
 def _main_terms(arrays: Mapping[str, Array]) -> Matrix:
-    table = Table.load(arrays, "terms")
+    table = SparseRows.load(arrays, "terms")
     terms, rows = matrix_of(table, len(arrays["term_keys"])), table.entry_rows()
     order = np.argsort(rows - table.weights.astype(np.float64) / 2, kind="stable")
     terms.data[order[places_in_runs(rows) >= MOST_TERMS]] = 0
@@ -42,7 +42,9 @@ def _runs(data: Dataset, centres: Array, window: tuple[Array, Array]) -> Matrix:
     weights = inside * nearness * np.maximum(0.4 + data.books.strengths[places], 0.1)
     weights /= weights.sum(axis=1, keepdims=True) + 1e-9
     starts = np.concatenate([[0], inside.sum(axis=1).cumsum()])
-    runs = Table(starts, data.histories.items[places[inside]], weights[inside].astype(np.float32))
+    runs = SparseRows(
+        starts, data.histories.items[places[inside]], weights[inside].astype(np.float32)
+    )
     return matrix_of(runs, data.size)
 
 
@@ -52,7 +54,7 @@ def _narrowed(matrix: Matrix, used: Array) -> Matrix:
     return Matrix((matrix.data, columns, matrix.indptr), shape=(matrix.shape[0], int(used.sum())))
 
 
-def slopes(sums: Array, past: Matrix, future: Matrix, negatives: Array) -> Array:
+def gradients(sums: Array, past: Matrix, future: Matrix, negatives: Array) -> Array:
     """The loss's gradient for books' unnormalised vectors, but for a constant factor."""
     lengths = np.sqrt(np.einsum("ij,ij->i", sums, sums))[:, None] + 1e-6
     vectors = sums / lengths
@@ -60,10 +62,10 @@ def slopes(sums: Array, past: Matrix, future: Matrix, negatives: Array) -> Array
     odds = (SHARPNESS * contexts) @ others.T
     np.exp(odds, out=odds)
     shares = 1 / odds.sum(axis=1, keepdims=True)
-    slope = past.T @ (odds @ others * shares - future @ vectors) - future.T @ contexts
-    slope[negatives] += odds.T @ (contexts * shares)
-    slope -= vectors * np.einsum("ij,ij->i", slope, vectors)[:, None]
-    return slope / lengths
+    gradient = past.T @ (odds @ others * shares - future @ vectors) - future.T @ contexts
+    gradient[negatives] += odds.T @ (contexts * shares)
+    gradient -= vectors * np.einsum("ij,ij->i", gradient, vectors)[:, None]
+    return gradient / lengths
 
 
 def _train(data: Dataset, parts: Matrix, counts: Array) -> Array:
@@ -89,12 +91,12 @@ def _train(data: Dataset, parts: Matrix, counts: Array) -> Array:
         mix, rows = _narrowed(mix, used), np.flatnonzero(used)
         weights = table[rows]
         past, future = _narrowed(past, books), _narrowed(future, books)
-        slope = mix.T @ slopes(mix @ weights, past, future, (books.cumsum() - 1)[negatives])
+        gradient = mix.T @ gradients(mix @ weights, past, future, (books.cumsum() - 1)[negatives])
         variances *= 0.95
-        variances[rows] += 0.05 * np.einsum("ij,ij->i", slope, slope) / DIMENSIONS
+        variances[rows] += 0.05 * np.einsum("ij,ij->i", gradient, gradient) / DIMENSIONS
         rate = RATE * min(1, 2.05 - 2 * step / steps)
-        slope *= (rate / (np.sqrt(variances[rows] / (1 - 0.95**step)) + 1e-6))[:, None]
-        table[rows] = weights - slope
+        gradient *= (rate / (np.sqrt(variances[rows] / (1 - 0.95**step)) + 1e-6))[:, None]
+        table[rows] = weights - gradient
     return table
 
 

@@ -9,7 +9,7 @@ from ..hybrid.evidence import Evidence
 from ..hybrid.scoring import SHORTLIST
 from ..interactions import LIKED, Interactions
 from ..model import Model
-from ..reading import Reading
+from ..profile import Profile
 from ..rules import Eligibility, best_among
 from ..stars import StarPredictor
 from ..tables import Array
@@ -35,8 +35,8 @@ def _example(
         return None
     eligible = Eligibility(model, history, np.ones(model.size, bool))
     eligible.unread[known] = False
-    reading = Reading(model, history)
-    evidence = Evidence(reading, eligible.continuations, StarPredictor(reading))
+    profile = Profile(model, history)
+    evidence = Evidence(profile, eligible.continuations, StarPredictor(profile))
     rows = best_among(evidence.rough_scores(), eligible.in_order, SHORTLIST)
     worth = np.where(future.strengths >= LIKED, 1, LUKEWARM) * (future.strengths > 0)
     gains = (rows[:, None] == future.books) @ (worth * PATIENCE ** np.arange(len(future)))
@@ -53,5 +53,5 @@ def _example(
 
 def examples(model: Model, fold: Fold) -> list[Example]:
     """From a model that was built without the fold's hidden interactions."""
-    made = (_example(model, *question) for question in fold.questions())
+    made = (_example(model, *query) for query in fold.queries())
     return list(islice(filter(None, made), MOST_EXAMPLES))

@@ -20,7 +20,7 @@ LEAST_PAST = 4
 NEW_BOOKS = 0.03
 
 
-class Question(NamedTuple):
+class Query(NamedTuple):
     past: Interactions
     known: Array  # The rows that the reader had by then, which may be more than `past` shows.
     future: Interactions
@@ -29,13 +29,13 @@ class Question(NamedTuple):
 class Fold(NamedTuple):
     data: Dataset
     hidden: Array
-    ask: Callable[[Dataset, Array], Iterator[Question]]
+    ask: Callable[[Dataset, Array], Iterator[Query]]
 
-    def questions(self) -> Iterator[Question]:
+    def queries(self) -> Iterator[Query]:
         return self.ask(self.data, self.hidden)
 
     def unseen(self) -> Array:
-        """What a rehearsal must do without: the answers, and every reading of a few books.
+        """What a fold's model must do without: the answers, and every reading of a few books.
 
         Those stand for new arrivals. Otherwise the ranker learns only that nobody wants a book
         that nobody has read.
@@ -84,22 +84,22 @@ def _histories(data: Dataset, hidden: Array) -> Iterator[tuple[Interactions, int
         yield data.books[own], int(hidden[own].sum())
 
 
-def _cut(books: Interactions, place: int) -> Question:
-    return Question(books[:place], books.books[:place], books[place : place + MOST_HELD_OUT])
+def _cut(books: Interactions, place: int) -> Query:
+    return Query(books[:place], books.books[:place], books[place : place + MOST_HELD_OUT])
 
 
-def _after_the_past(data: Dataset, hidden: Array) -> Iterator[Question]:
+def _after_the_past(data: Dataset, hidden: Array) -> Iterator[Query]:
     for number, (books, count) in enumerate(_histories(data, hidden)):
         first = len(books) - count
         for place in (first, first + count // 2) if count > MOST_HELD_OUT / 2 else (first,):
-            yield (question := _cut(books, place))
+            yield (query := _cut(books, place))
         if number % NEWCOMER_EVERY == 0:  # The shop's regulars must not be all that it can serve.
             few = NEWCOMER_BOOKS[number // NEWCOMER_EVERY % len(NEWCOMER_BOOKS)]
-            if few < len(question.past):
-                yield question._replace(past=question.past[-few:])
+            if few < len(query.past):
+                yield query._replace(past=query.past[-few:])
 
 
-def _along_the_way(data: Dataset, hidden: Array) -> Iterator[Question]:
+def _along_the_way(data: Dataset, hidden: Array) -> Iterator[Query]:
     random, most_trusted = np.random.default_rng(0), data.books.trust.max()
     for books, count in _histories(data, hidden):
         if random.random() * most_trusted < books.trust.mean():

@@ -7,7 +7,7 @@ import numpy as np
 from ..inputs import Signal
 from ..methods.popular import age_group, region_group
 from ..options import Options
-from ..tables import Array, Arrays, Table, best, locate, places_in_runs, totals
+from ..tables import Array, Arrays, SparseRows, best, locate, places_in_runs, totals
 from .dataset import Dataset
 
 RATED_SHARE = 0.25  # With fewer ratings than this among its activity, a shop ranks by sales.
@@ -122,7 +122,7 @@ def _by_group(data: Dataset, scorer: _Scorer, options: Options) -> Arrays:
         names, groups = np.unique([*labels, ""], return_inverse=True)  # Receipts, -1, get "".
         groups = groups[owners][data.owners]
         places = np.flatnonzero((groups > 0) & data.books.opened)
-        members = Table.of(groups[places], places, len(names))
+        members = SparseRows.of(groups[places], places, len(names))
         for group in np.flatnonzero(np.diff(members.starts) >= options.smallest_group).tolist():
             rows, books = np.unique(data.books.books[members[group]], return_inverse=True)
             tally = scorer.tally(members[group], books, len(rows))
@@ -132,7 +132,7 @@ def _by_group(data: Dataset, scorer: _Scorer, options: Options) -> Arrays:
             if len(top):
                 found[str(names[group])] = rows[top], scores[top]
     lists = [found[name] for name in sorted(found)]
-    table = Table(
+    table = SparseRows(
         np.cumsum([0, *(len(rows) for rows, _ in lists)]),
         np.concatenate([np.zeros(0, int), *(rows for rows, _ in lists)]),
         np.concatenate([np.zeros(0), *(scores for _, scores in lists)]),
@@ -155,8 +155,8 @@ def popularity(data: Dataset, lead_authors: Array, options: Options) -> Arrays:
         "book_author_shares": takers / (by_author + 1) * (lead_authors >= 0),
         "book_lateness": totals(books.books, steps * data.trust, data.size) / (takers + 4),
         "book_popularity": scorer.scores(sums, ratings, takers),
-        "book_fame": np.log1p(takers),
-        "book_latest_fame": np.log1p(latest),
+        "book_log_popularity": np.log1p(takers),
+        "book_latest_log_popularity": np.log1p(latest),
         "book_trending": trending,
         "book_rating_counts": ratings,
         "book_average_stars": sums / np.maximum(ratings, 1e-9),

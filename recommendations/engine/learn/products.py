@@ -7,7 +7,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from ..blocks import Pending, shareable, start
-from ..tables import Array, Arrays, Links, Table
+from ..tables import Array, Arrays, Links, SparseRows
 
 Matrix: TypeAlias = sparse.csr_array
 DENSE_CELLS = 4_000_000  # A product this small is done before numba would have been imported.
@@ -18,13 +18,15 @@ TILE_COLUMNS = 10_000  # One row's sums then stay in the processor's nearest cac
 BLAS_ADVANTAGE = 50  # Dense multiplications in the time of one scattered one.
 
 
-def matrix_of(table: Table, columns: int) -> Matrix:
+def matrix_of(table: SparseRows, columns: int) -> Matrix:
     starts = table.starts.astype(np.int32)
     return Matrix((table.weights, table.items, starts), shape=(len(table), columns), copy=True)
 
 
-def table_of(matrix: Matrix) -> Table:
-    return Table(matrix.indptr, matrix.indices.astype(np.int32), matrix.data.astype(np.float32))
+def table_of(matrix: Matrix) -> SparseRows:
+    return SparseRows(
+        matrix.indptr, matrix.indices.astype(np.int32), matrix.data.astype(np.float32)
+    )
 
 
 def with_values(matrix: Matrix, values: Array) -> Matrix:
@@ -77,12 +79,12 @@ def _common(left_uses: Array, right_uses: Array, cells: int) -> Array:
 def packed(matrix: Matrix, name: str) -> Arrays:
     """As plain arrays, for a batch."""
     starts, items, values = _unsigned(matrix)
-    table = Table(starts.view(np.int32), items.view(np.int32), values)
+    table = SparseRows(starts.view(np.int32), items.view(np.int32), values)
     return table.saved_as(name) | {f"{name}_shape": np.array(matrix.shape)}
 
 
 def unpacked(given: Arrays, name: str) -> Matrix:
-    table = Table.load(given, name)
+    table = SparseRows.load(given, name)
     return Matrix((table.weights, table.items, table.starts), shape=tuple(given[f"{name}_shape"]))
 
 
@@ -230,7 +232,7 @@ def nearest_rows(
 
 def links_matrix(links: Links) -> Matrix:
     count, width = links.rows.shape
-    table = Table(np.arange(count + 1) * width, links.rows.ravel(), links.weights.ravel())
+    table = SparseRows(np.arange(count + 1) * width, links.rows.ravel(), links.weights.ravel())
     matrix = matrix_of(table, count)
     matrix.eliminate_zeros()
     return matrix

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..blocks import Pending, shareable, start
-from ..tables import Array, Arrays, Links, Table, totals
+from ..tables import Array, Arrays, Links, SparseRows, totals
 from . import products
 from .dataset import Dataset
 from .products import Matrix, cuts, joined
 
 SHRINKAGE = 5
 # The powers of its own and of its neighbour's readership that a count is divided by.
-OWN_FAME, OTHER_FAME = 0.7, 0.35
+OWN_POWER, OTHER_POWER = 0.7, 0.35
 APPEARANCES_AT_ONCE = 10_000
 PAIRS_IN_A_BLOCK = 15_000_000
 
@@ -48,12 +48,12 @@ def books_within(data: Dataset, window: Window, width: int) -> Pending[Links]:
     counts = totals(books.books, data.trust * books.in_order, data.size)
     sources = sample.entry_rows()
     sampled = totals(sources, sample.weights, data.size)
-    own_scale = (counts + SHRINKAGE) ** -OWN_FAME * counts / np.maximum(sampled, 1)
-    other_scale = ((counts + SHRINKAGE) ** -OTHER_FAME).astype(np.float32)
+    own_scale = (counts + SHRINKAGE) ** -OWN_POWER * counts / np.maximum(sampled, 1)
+    other_scale = ((counts + SHRINKAGE) ** -OTHER_POWER).astype(np.float32)
     margins = window.back, window.ahead
     factors = own_scale.astype(np.float32)[sources] * sample.weights
     given = {
-        **Table(sample.starts, sample.items, factors).saved_as("sample"),
+        **SparseRows(sample.starts, sample.items, factors).saved_as("sample"),
         "before": np.minimum(data.reach[0], window.back).astype(np.uint8),
         "after": np.minimum(data.reach[1], window.ahead).astype(np.uint8),
         "books": np.pad(data.histories.items, margins),
@@ -75,7 +75,7 @@ def books_within_block(given: Arrays, number: int) -> Arrays:
 
 
 def _near(given: Arrays, begin: int, end: int) -> Links:
-    sample, steps = Table.load(given, "sample"), given["weights"].shape[2]
+    sample, steps = SparseRows.load(given, "sample"), given["weights"].shape[2]
     starts, size = sample.starts[begin : end + 1], len(sample)
     own, count = slice(starts[0], starts[-1]), starts[-1] - starts[0]
     books, worth = (

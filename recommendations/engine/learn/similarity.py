@@ -11,7 +11,7 @@ from ..interactions import rating_values
 from ..methods.agreement import euclidean_similarity
 from ..options import Options
 from ..sorting import locate_many
-from ..tables import Array, Arrays, Links, Table
+from ..tables import Array, Arrays, Links, SparseRows
 from .dataset import Dataset
 from .ease import ease_weights
 from .products import (
@@ -83,7 +83,7 @@ def ease_links(data: Dataset, arrays: Mapping[str, Array], similar: Links) -> Li
     # Two books say less about each other when they are two of a thousand.
     say = (np.diff(data.histories.starts) / 25 + 0.2) ** -0.25
     had = data.matrix(np.clip(0.7 + 0.4 * data.books.strengths, 0.3, 1) * say[data.owners])
-    terms = unit_rows(matrix_of(Table.load(arrays, "terms"), len(arrays["term_keys"])))
+    terms = unit_rows(matrix_of(SparseRows.load(arrays, "terms"), len(arrays["term_keys"])))
     by_book = sparse.hstack([had.T.tocsr(), TERM_WEIGHT * terms], format="csr")
     del had, terms
     related = links_matrix(similar) + 0.2 * links_matrix(Links.load(arrays, "content"))

@@ -15,7 +15,7 @@ FEWEST_EXAMPLES, ENOUGH_EXAMPLES = 150, 28_000
 HIDDEN = (64, 32)
 NETWORKS = 2
 MOST_EPOCHS = 12
-MOST_READINGS = 210_000  # Of examples, over all epochs.
+MOST_EXAMPLES_SEEN = 210_000  # Of examples, over all epochs.
 SMALLEST_BATCH, STEPS_AN_EPOCH = 16, 900
 RATE = 0.004
 CAUTION = 2000  # With this many examples the pull back toward the defaults is 1; with more, less.
@@ -75,7 +75,7 @@ def _descend(
     pull, steps = (CAUTION / count) ** 1.5, min(count // SMALLEST_BATCH, STEPS_AN_EPOCH)
     batches = [
         batch
-        for _ in range(min(MOST_READINGS // count, MOST_EPOCHS))
+        for _ in range(min(MOST_EXAMPLES_SEEN // count, MOST_EPOCHS))
         for batch in np.array_split(random.permutation(count), steps)
     ]
     for step, batch in enumerate(batches, 1):
@@ -83,12 +83,12 @@ def _descend(
         features, targets, offsets = _stacked([examples[number] for number in batch])
         features -= mean
         features *= scale
-        slopes = gradients(Ranker(*parts), features, targets, offsets)
-        for part, slope, momentum, variance, anchor, average in zip(
-            parts, slopes, momenta, variances, anchors, averages, strict=True
+        by_part = gradients(Ranker(*parts), features, targets, offsets)
+        for part, gradient, momentum, variance, anchor, average in zip(
+            parts, by_part, momenta, variances, anchors, averages, strict=True
         ):
-            momentum += 0.1 * (slope - momentum)
-            variance += 0.01 * (slope**2 - variance)
+            momentum += 0.1 * (gradient - momentum)
+            variance += 0.01 * (gradient**2 - variance)
             move = momentum / (np.sqrt(variance / (1 - 0.99**step)) + 1e-6)
             part -= rate * (move + pull * (part - anchor))
             average += (part - average) / min(step, max(AVERAGED_SHARE * len(batches), 1))

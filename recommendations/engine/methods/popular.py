@@ -35,7 +35,7 @@ def popular_reason(model: Model, row: int, genre_id: int | None = None) -> Reaso
     if model.ranks_by_stars and enough and stars >= model.mean_stars:
         return Reason(ReasonKind.TOP_RATED, genre_id=genre_id, stars=round(float(stars), 2))
     return Reason(
-        ReasonKind.POPULAR if model.fame[row] else ReasonKind.CATALOGUE, genre_id=genre_id
+        ReasonKind.POPULAR if model.log_popularity[row] else ReasonKind.CATALOGUE, genre_id=genre_id
     )
 
 
@@ -95,6 +95,6 @@ def new(model: Model, among: Array) -> Ranking:
 
 @lru_cache(maxsize=1)
 def _newness(model: Model) -> tuple[Array, Array]:
-    """Each book's year, and the same with fame to break ties."""
+    """Each book's year, and the same with popularity to break ties."""
     years = np.where(np.isnan(model.arrivals), model.years, 1970 + model.arrivals / YEAR)
-    return years, years + 1e-6 * model.fame
+    return years, years + 1e-6 * model.log_popularity

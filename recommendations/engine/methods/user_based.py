@@ -2,23 +2,22 @@
 
 import numpy as np
 
-from ..distinct import distinct
 from ..interactions import LIKED, rating_values
 from ..picks import Reason, ReasonKind
-from ..reading import Reading
+from ..profile import Profile
 from ..rules import Ranking, best_first
 from ..stars import weighted_mean
-from ..tables import Array, best, locate, totals
+from ..tables import Array, best, distinct, locate, totals
 from .agreement import cosine_similarity, euclidean_similarity
 
-FAME_DISCOUNT = 0.35
+POPULARITY_DISCOUNT = 0.35
 FEWEST_ADMIRERS = 3
 APPEARANCES = 4000  # How many of other people's ratings a request may search for neighbours.
 
 
-def _candidates(reading: Reading, count: int) -> Array:
+def _candidates(profile: Profile, count: int) -> Array:
     """The stored neighbours, and those who share the most with the ratings as they are now."""
-    model, books = reading.model, reading.books.books[reading.sources]
+    model, books = profile.model, profile.books.books[profile.sources]
     entries = model.appearances.entries(books, APPEARANCES // max(len(books), 1))[1]
     places = model.appearances.items[entries]
     owners, shared = np.unique(model.history_owners[places], return_counts=True)
@@ -26,7 +25,7 @@ def _candidates(reading: Reading, count: int) -> Array:
     owners, shared = owners[readers], shared[readers]
     lengths = model.histories.starts[owners + 1] - model.histories.starts[owners]
     owners = owners[best(shared / np.sqrt(lengths + model.shrinkage), count + 1)]
-    own = int(locate(model.owner_ids, reading.reader_id))
+    own = int(locate(model.owner_ids, profile.reader_id))
     if own >= 0:
         owners = np.union1d(owners, model.readers.rows[own])
     return owners[owners != own]
@@ -35,14 +34,14 @@ def _candidates(reading: Reading, count: int) -> Array:
 class Neighbourhood:
     """The readers most like this one, best first, and what they have read."""
 
-    def __init__(self, reading: Reading) -> None:
-        self._reading, model = reading, reading.model
+    def __init__(self, profile: Profile) -> None:
+        self._profile, model = profile, profile.model
         count = model.readers.rows.shape[1]
-        candidates = _candidates(reading, count)
+        candidates = _candidates(profile, count)
         pairs, places = model.histories.entries(candidates)
         values = rating_values(model.histories.weights[places], model.centring)
         own = np.full(model.size, np.nan, np.float32)
-        own[reading.books.books] = reading.values
+        own[profile.books.books] = profile.values
         mine = own[model.histories.items[places]]
         both = np.flatnonzero(~np.isnan(mine))
         if model.euclidean:
@@ -59,12 +58,12 @@ class Neighbourhood:
         self._rows, self._books = distinct(model.histories.items[self._places], model.size)
 
     def _scores(self) -> Array:
-        model = self._reading.model
+        model = self._profile.model
         values = rating_values(model.histories.weights[self._places], model.centring)
         # Someone who has read everything would otherwise speak for the whole neighbourhood.
         voices = self.similarities / np.sqrt(np.bincount(self._neighbours))
         # Every neighbourhood has read the best sellers: they say little about this one.
-        rarity = np.exp(-FAME_DISCOUNT * model.fame[self._rows])[self._books]
+        rarity = np.exp(-POPULARITY_DISCOUNT * model.log_popularity[self._rows])[self._books]
         return totals(self._books, values * voices[self._neighbours] * rarity, len(self._rows))
 
     def admired(self) -> Array:
@@ -72,23 +71,23 @@ class Neighbourhood:
 
         With fewer, a shelf would be a stranger's own reading list. Shared dislikes are no taste.
         """
-        model = self._reading.model
+        model = self._profile.model
         liked = model.histories.weights[self._places] >= LIKED
         admirers = totals(self._books, liked, len(self._rows))
         readers = np.bincount(self._books)
-        has_taste = (self._reading.books.strengths > 0).any()
+        has_taste = (self._profile.books.strengths > 0).any()
         admired = np.zeros(model.size, bool)
         admired[self._rows] = (admirers >= FEWEST_ADMIRERS) & (2 * admirers > readers) & has_taste
         return admired
 
     def _ratings(self) -> tuple[Array, Array, Array]:
-        stars = self._reading.model.history_stars[self._places].astype(np.float64)
+        stars = self._profile.model.history_stars[self._places].astype(np.float64)
         rated = ~np.isnan(stars)
         return self._neighbours[rated], self._books[rated], stars[rated]
 
     def predict_stars(self, rows: Array) -> Array:
         """The similarity-weighted mean of the ratings of the neighbours who rated each book."""
-        model = self._reading.model
+        model = self._profile.model
         neighbours, books, stars = self._ratings()
         books = self._rows[books]
         if model.centring:
@@ -98,12 +97,12 @@ class Neighbourhood:
         weights = self.similarities[neighbours]
         sums = totals(books, stars * weights, model.size)[rows]
         return weighted_mean(
-            self._reading, rows, sums, totals(books, weights, model.size)[rows], 0.5
+            self._profile, rows, sums, totals(books, weights, model.size)[rows], 0.5
         )
 
     def reasons(self, rows: Array) -> list[Reason]:
         """With the neighbours' average only when enough of them rated it to hide each one."""
-        model = self._reading.model
+        model = self._profile.model
         _, books, stars = self._ratings()
         places = self._rows.searchsorted(rows)
         counts = np.bincount(books, minlength=len(self._rows))[places].tolist()

@@ -27,7 +27,7 @@ _REASONS = {
 }
 
 
-class Reading:
+class Profile:
     def __init__(
         self, model: Model, books: Interactions, reader_id: int = 0, genres: Array | None = None
     ) -> None:
