@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 from bookstore.catalog.isbn import BadIsbn, isbn13_or_none, to_isbn13
 from bookstore.catalog.models import BookIdentifier, Edition
 from bookstore.core.batches import batched
-from bookstore.core.sql import fetch_all
 
 
 class BookRef(NamedTuple):
@@ -64,13 +63,9 @@ def find_books_named(names: Iterable[str]) -> dict[str, int]:
 
 def find_book(name: str) -> int | None:
     """By book id, ISBN or SKU. A book id takes one query."""
-    if "\x00" in name:
-        return None
-    rows = fetch_all(
-        "SELECT book_id FROM catalog_bookidentifier WHERE scheme = %s AND value = %s",
-        [BookIdentifier.Scheme.BOOK_ID.value, name],
+    return books_by_identifier([name]).get(name) or next(
+        iter(find_books([BookRef("", name, name)]).values()), None
     )
-    return rows[0][0] if rows else next(iter(find_books([BookRef("", name, name)]).values()), None)
 
 
 def books_by_identifier(

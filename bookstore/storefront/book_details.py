@@ -4,29 +4,16 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
+from django.db.models import F
+
 from bookstore.catalog.buying import buy_link, edition_to_offer
 from bookstore.catalog.cards import BookCard
-from bookstore.catalog.models import Edition
+from bookstore.catalog.models import Book, Credit, Edition
 from bookstore.core.context import current_shop
-from bookstore.core.sql import fetch_all
 from bookstore.core.text import slug_for
 from bookstore.storefront.addresses import author_path, genre_path, series_path
 
 _SYMBOLS = {"GBP": "£", "USD": "$", "EUR": "€", "INR": "₹"}
-
-_NAMES = """
-    SELECT 'author', a.id, a.name, a.slug, c.position, c.id FROM catalog_credit c
-    JOIN catalog_author a ON a.id = c.author_id WHERE c.book_id = %s
-    UNION ALL
-    SELECT 'genre', g.id, g.name, g.slug, l.position, l.id FROM catalog_bookgenre l
-    JOIN catalog_genre g ON g.id = l.genre_id WHERE l.book_id = %s
-    ORDER BY 5, 6
-"""
-_EDITIONS = "SELECT * FROM catalog_edition WHERE book_id = %s ORDER BY id"
-_VOLUMES = """
-    SELECT id FROM catalog_book WHERE series_id = %s AND NOT hidden
-    ORDER BY last_volume NULLS FIRST, volume NULLS LAST, year, id
-"""
 
 
 class Link(NamedTuple):
@@ -53,18 +40,21 @@ class BookDetails:
 
     @classmethod
     def of(cls, book: BookCard) -> "BookDetails":
-        [(description, language, pages)] = fetch_all(
-            "SELECT description, language, pages FROM catalog_book WHERE id = %s", [book.id]
-        ) or [("", "", None)]
-        names = fetch_all(_NAMES, [book.id, book.id])
-        editions = list(Edition.objects.raw(_EDITIONS, [book.id]))
+        # One row for each genre, of which it may have none.
+        rows = Book.objects.filter(pk=book.id).order_by("genre_links__position", "genre_links__id")
+        fields = ("genre_links__genre__name", "genre_links__genre__slug")
+        found = list(rows.values_list("description", "language", "pages", *fields))
+        description, language, pages = found[0][:3] if found else ("", "", None)
+        credits = Credit.objects.filter(book_id=book.id)
+        authors = credits.values_list("author_id", "author__name", "author__slug")
+        editions = list(Edition.objects.filter(book_id=book.id))
         best = edition_to_offer(editions)
         return cls(
             description,
             language,
             pages,
-            authors=[Link(n[2], author_path(n[1], n[3])) for n in names if n[0] == "author"],
-            genres=[Link(n[2], genre_path(n[3])) for n in names if n[0] == "genre"],
+            authors=[Link(name, author_path(pk, slug)) for pk, name, slug in authors],
+            genres=[Link(name, genre_path(slug)) for *_, name, slug in found if name],
             series=_series_link(book),
             offers=[_offer(book, edition) for edition in editions],
             best_offer=_offer(book, best) if best or not editions else None,
@@ -73,7 +63,9 @@ class BookDetails:
 
 def series_in_order(series_id: int) -> list[int]:
     """Single volumes, then the unnumbered, then box sets."""
-    return [book_id for (book_id,) in fetch_all(_VOLUMES, [series_id])]
+    order = (F("last_volume").asc(nulls_first=True), F("volume").asc(nulls_last=True), "year", "pk")
+    volumes = Book.objects.visible().filter(series_id=series_id).order_by(*order)
+    return list(volumes.values_list("pk", flat=True))
 
 
 def volume_label(book: BookCard) -> str:

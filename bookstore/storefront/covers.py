@@ -4,7 +4,7 @@ import re
 import unicodedata
 import zlib
 from functools import cache, lru_cache
-from html import escape
+from typing import NamedTuple
 
 from django.templatetags.static import static
 
@@ -24,38 +24,31 @@ _SUBTITLE = re.compile(r":\s|\s\(|\s/\s|;\s")
 _WORD = re.compile(r"[\u3000-\u9fff]|[^\s\u3000-\u9fff-]+-?")
 
 
-def cover_html(book: BookCard) -> str:
-    """A real cover lies over the generated one, which is what shows if the image never loads."""
-    drawn = _drawn(book.id, book.series_id, book.genre_slug, book.title, book.byline)
-    address = book.cover
-    image = f'<img src="{escape(address)}" alt="" loading="lazy">' if address else ""
-    return f"{drawn}{image}</span>"
+class CoverDesign(NamedTuple):
+    classes: str  # Layout, palette, typeface and type size.
+    artwork: str
+    title: str
+    author: str
 
 
-@lru_cache(maxsize=4096)
-def _drawn(book_id: int, series_id: int | None, genre: str | None, title: str, byline: str) -> str:
-    style = style_for(genre)
+def design_for(book: BookCard) -> CoverDesign:
+    style = style_for(book.genre_slug)
     # The books of a series share a design and differ in colour, as a publisher would have it.
-    design = zlib.crc32(f"series {series_id}".encode() if series_id else f"book {book_id}".encode())
+    seed = f"series {book.series_id}" if book.series_id else f"book {book.id}"
+    design = zlib.crc32(seed.encode())
     motif = style.motifs[design % len(style.motifs)]
     face = style.faces[design // 97 % len(style.faces)]
-    palette = style.palettes[book_id % len(style.palettes)]
-    mirrored = " mirrored" if book_id // 3 % 2 else ""
+    palette = style.palettes[book.id % len(style.palettes)]
+    mirrored = " mirrored" if book.id // 3 % 2 else ""
     layout = LAYOUT_OF_MOTIF[motif]
-    title = short_title(title)
-    return (
-        f'<span class="cover {layout} {palette} {face} z{_size(title, layout, face)}{mirrored}" '
-        f'aria-hidden="true"><svg viewBox="0 0 200 300"><use href="{_motifs()}#{motif}"/></svg>'
-        f'<span><b dir="auto">{escape(title)}</b>'
-        f'<i dir="auto">{escape(byline.partition(", ")[0])}</i></span>'
-    )
+    title = short_title(book.title)
+    classes = f"{layout} {palette} {face} z{_size(title, layout, face)}{mirrored}"
+    return CoverDesign(classes, artwork(motif), title, book.byline.partition(", ")[0])
 
 
-def scene_html(motif: str) -> str:
-    return (
-        '<svg class="scene" viewBox="0 145 200 155" preserveAspectRatio="xMidYMax slice" '
-        f'aria-hidden="true"><use href="{_motifs()}#{motif}"/></svg>'
-    )
+@cache
+def artwork(motif: str) -> str:
+    return f"{static('storefront/motifs.svg')}#{motif}"
 
 
 def short_title(title: str) -> str:
@@ -65,6 +58,7 @@ def short_title(title: str) -> str:
     return title if len(title) <= LONGEST_TITLE else f"{title[: LONGEST_TITLE - 1].rstrip()}…"
 
 
+@lru_cache(maxsize=4096)
 def _size(title: str, layout: str, face: str) -> int:
     """The largest type in which the title fits with no word broken."""
     width, height = ROOM_FOR_TITLE[layout]
@@ -89,8 +83,3 @@ def _lines(words: list[float], line: float) -> int:
             count, used = count + 1, 0
         used += word + SPACE
     return count
-
-
-@cache
-def _motifs() -> str:
-    return static("storefront/motifs.svg")

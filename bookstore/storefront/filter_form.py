@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from html import escape
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
-from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language_info
 
 from bookstore.catalog.browse import Filters, known_facts, languages
@@ -27,16 +25,6 @@ class Menu:
     label: str
     options: dict[str, str]
     chosen: str
-
-    def options_html(self) -> SafeString:
-        """In Python, since a shop may have hundreds of genres."""
-        return mark_safe(
-            "".join(
-                f'<option value="{escape(value)}"{" selected" * (value == self.chosen)}>'
-                f"{escape(label)}</option>"
-                for value, label in self.options.items()
-            )
-        )
 
 
 @lru_cache(maxsize=256)

@@ -1,10 +1,9 @@
 """A book as search engines and link previews read it."""
 
-import json
 from typing import Any
 
 from django.http import HttpRequest
-from django.utils.safestring import mark_safe
+from jinja2.utils import htmlsafe_json_dumps
 
 from bookstore.catalog.cards import BookCard
 from bookstore.catalog.descriptions import plain_text
@@ -52,9 +51,8 @@ def book_metadata(request: HttpRequest, book: BookCard, details: BookDetails) ->
         ),
         workExample=[_edition(edition) for edition in editions],
     )
-    # With no "<" in it, nothing in a title can end the script element.
-    script = json.dumps({"@context": "https://schema.org", **schema}).replace("<", "\\u003c")
-    return {"url": url, "image": image, "summary": summary, "isbn": isbn, "json": mark_safe(script)}
+    script = htmlsafe_json_dumps({"@context": "https://schema.org", **schema})
+    return {"url": url, "image": image, "summary": summary, "isbn": isbn, "json": script}
 
 
 def _edition(edition: Edition) -> dict[str, Any]:

@@ -6,7 +6,8 @@ from django.contrib.staticfiles import finders
 
 from bookstore.catalog.cards import cards_by_id
 from bookstore.storefront import cover_styles
-from bookstore.storefront.covers import cover_html, short_title
+from bookstore.storefront.covers import short_title
+from bookstore.storefront.templatetags.books import cover
 from tests.factories import make_book
 
 
@@ -21,9 +22,9 @@ def test_every_style_has_its_artwork_and_colours():
 
 def test_a_series_shares_a_design_in_different_colours(db):
     books = [make_book(series="Earthsea", genres=["Fantasy"]) for _ in range(3)]
-    covers = [cover_html(card) for card in cards_by_id(book.pk for book in books).values()]
-    assert len({re.search(r"svg#(\w+)", cover)[1] for cover in covers}) == 1
-    assert len({re.search(r'"cover \w+ (\w+)', cover)[1] for cover in covers}) == 3
+    covers = [cover(card) for card in cards_by_id(book.pk for book in books).values()]
+    assert len({re.search(r"svg#(\w+)", html)[1] for html in covers}) == 1
+    assert len({re.search(r'"cover \w+ (\w+)', html)[1] for html in covers}) == 3
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """From what a client calls a book or a genre to its primary key."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rest_framework.exceptions import NotFound, ValidationError
@@ -8,10 +9,9 @@ from rest_framework.fields import empty
 
 from bookstore.api.protocol.inputs import Text, suggestion
 from bookstore.catalog.lookup import find_book, find_books_named
-from bookstore.catalog.models import Genre, GenreAlias
+from bookstore.catalog.models import Book, Genre, GenreAlias
 from bookstore.core.models import Revision
-from bookstore.core.revisions import kept_until_changed
-from bookstore.core.sql import fetch_all
+from bookstore.core.revisions import current_revisions, kept_until_changed
 from bookstore.core.text import name_key
 
 
@@ -32,10 +32,14 @@ class BookIds(NamedTuple):
 
 
 def visible_book(name: str) -> BookIds:
-    """Nearly every call gives the present id, for which one plain query is enough."""
-    select = "SELECT id, public_id FROM catalog_book WHERE NOT hidden AND {} = %s"
-    rows = fetch_all(select.format("public_id"), [name])
-    for row in rows or fetch_all(select.format("id"), [any_book(name)]):
+    return _visible_book(name, current_revisions()[Revision.Topic.CATALOGUE])
+
+
+@lru_cache(maxsize=8192)
+def _visible_book(name: str, revision: int) -> BookIds:
+    """Nearly every call gives the present id, for which one query is enough."""
+    books = Book.objects.visible().values_list("pk", "public_id")
+    for row in books.filter(public_id=name) or books.filter(pk=any_book(name)):
         return BookIds(*row)
     raise NotFound(unknown_book(name))
 

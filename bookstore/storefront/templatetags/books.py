@@ -1,26 +1,32 @@
 """Covers and cards. Each takes `BookCard`s, from `catalog.cards.cards_by_id`."""
 
 from collections.abc import Iterable, Mapping
-from html import escape
+from functools import lru_cache
 
 from django import template
 from django.template import RequestContext
 from django.utils.safestring import SafeString, mark_safe
+from markupsafe import Markup
 
 from bookstore.catalog.cards import BookCard
 from bookstore.catalog.descriptions import safe_html
-from bookstore.storefront.cards import card_html, controls_html
-from bookstore.storefront.covers import cover_html, scene_html
-from bookstore.storefront.histograms import Bar, histogram_html
-from bookstore.storefront.opinions import opinions_of
+from bookstore.readers.models import ReadingStatus
+from bookstore.storefront.covers import artwork, design_for
+from bookstore.storefront.histograms import Bar
+from bookstore.storefront.macros import macros
+from bookstore.storefront.opinions import Opinion, opinions_of
 
 register = template.Library()
 
+_LABELS = {"clear": "Clear rating", **dict(ReadingStatus.Status.choices)}
+_CARD_BUTTONS = [(name, _LABELS[name]) for name in ("want", "dismissed", "clear")]
+_ROOMY_BUTTONS = [(name, _LABELS[name]) for name in ("clear", "want", "read", "dismissed")]
+
 
 @register.simple_tag
-def cover(book: BookCard) -> SafeString:
+def cover(book: BookCard) -> Markup:
     """As wide as whatever holds it."""
-    return mark_safe(cover_html(book))
+    return macros().cover(design_for(book), book.cover)
 
 
 @register.simple_tag(takes_context=True)
@@ -30,7 +36,7 @@ def book_grid(
     notes: Mapping[int, str] | None = None,
     shelf: str = "",
     layout: str = "grid",
-) -> SafeString:
+) -> Markup:
     """Cards with the reader's stars and statuses. It is a form, so keep it out of other forms.
 
     `notes` gives a line under a card, by book id. `layout` is "grid" or "row".
@@ -38,26 +44,40 @@ def book_grid(
     listed = list(books.values() if isinstance(books, Mapping) else books)
     opinions = opinions_of(context.request, (book.id for book in listed))
     lines = notes or {}
-    cards = "".join(card_html(book, opinions[book.id], lines.get(book.id, "")) for book in listed)
-    return _form(context, f'<ul class="cards {layout}">{cards}</ul>', shelf)
+    cards = [(_card(book, book.cover, opinions[book.id]), lines.get(book.id)) for book in listed]
+    return macros().opinions_form(macros().grid(cards, layout), shelf, context["csrf_token"])
+
+
+@lru_cache(maxsize=2048)
+def _card(book: BookCard, image: str, opinion: Opinion) -> Markup:
+    """Most readers see most cards alike. `image` is in the key because a signed address expires."""
+    drawn = macros().cover(design_for(book), image)
+    return macros().card(book, drawn, macros().controls(book, opinion, _CARD_BUTTONS, False))
 
 
 @register.simple_tag(takes_context=True)
-def opinion_controls(context: RequestContext, book: BookCard, shelf: str = "") -> SafeString:
+def opinion_controls(context: RequestContext, book: BookCard, shelf: str = "") -> Markup:
     """For a book that has room: larger stars, and buttons with words."""
     opinion = opinions_of(context.request, [book.id])[book.id]
-    return _form(context, controls_html(book.id, escape(book.title), opinion, roomy=True), shelf)
+    controls = macros().controls(book, opinion, _ROOMY_BUTTONS, True)
+    return macros().opinions_form(controls, shelf, context["csrf_token"])
 
 
 @register.simple_tag
-def scene(motif: str) -> SafeString:
+def scene(motif: str) -> Markup:
     """A cover's artwork alone, in the palette of whatever holds it."""
-    return mark_safe(scene_html(motif))
+    return macros().scene(artwork(motif))
 
 
 @register.simple_tag
-def histogram(bars: list[Bar]) -> SafeString:
-    return mark_safe(histogram_html(bars))
+def histogram(bars: list[Bar]) -> Markup:
+    return macros().histogram(bars)
+
+
+@register.simple_tag
+def options(labels: Mapping[str, str], chosen: str) -> Markup:
+    """Of a menu, which may list hundreds of genres."""
+    return macros().options(labels, chosen)
 
 
 @register.filter
@@ -69,13 +89,3 @@ def year(number: int) -> str:
 def description(stored: str) -> SafeString:
     """Sanitised again, so that the page is safe however the text reached the database."""
     return mark_safe(safe_html(stored))
-
-
-def _form(context: RequestContext, body: str, shelf: str) -> SafeString:
-    # Enter, on any slider, presses the form's first button, which must not be some book's.
-    return mark_safe(
-        '<form class="opinions" method="post" action="/opinions/" autocomplete="off">'
-        '<button name="enter" hidden></button>'
-        f'<input type="hidden" name="csrfmiddlewaretoken" value="{context["csrf_token"]}">'
-        f'<input type="hidden" name="shelf" value="{escape(shelf)}">{body}</form>'
-    )

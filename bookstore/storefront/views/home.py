@@ -6,7 +6,6 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from bookstore.catalog.models import Book
-from bookstore.core.sql import fetch_all
 from bookstore.storefront.addresses import public_address
 from bookstore.storefront.audiences import audience_of
 from bookstore.storefront.genres import largest_genres
@@ -46,5 +45,5 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def _spotlight(item: ShelfItem) -> dict[str, Any]:
-    rows = fetch_all("SELECT description FROM catalog_book WHERE id = %s", [item.book.id])
-    return {"spotlight": item, "blurb": summary_of(rows[0][0]) if rows else ""}
+    descriptions = Book.objects.filter(pk=item.book.id).values_list("description", flat=True)
+    return {"spotlight": item, "blurb": summary_of(next(iter(descriptions), ""))}
