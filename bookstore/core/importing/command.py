@@ -22,7 +22,8 @@ class ImportCommand(ShopCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add("file", type=Path, help="a CSV, TSV or XLSX file")
+        formats = "".join(f"; {each.name}" for each in self.importer.formats)
+        add("file", type=Path, help=f"a CSV, TSV or XLSX file{formats}")
         add("--dry-run", action="store_true", help="report what would happen, and change nothing")
         add("--refused", type=Path, metavar="FILE", help="write the refused rows to this CSV file")
         add(
@@ -66,5 +67,5 @@ def describe(report: Report) -> str:
     if result["refused"]:
         lines.append(f"Refused {counted(result['refused'], 'row')}:")
         shown = result["refusals"][:REFUSALS_PRINTED]
-        lines += [f"  Line {refusal['line']}: {refusal['cause']}" for refusal in shown]
+        lines += [f"  {report.at(refusal['line'], refusal['cause'])}" for refusal in shown]
     return "\n".join(lines)

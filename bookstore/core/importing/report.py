@@ -6,6 +6,7 @@ from heapq import nsmallest
 from typing import Any
 
 from bookstore.core.errors import Refusal
+from bookstore.core.importing.formats import Converted, Remarks
 from bookstore.core.tables.cells import clean
 from bookstore.core.tables.encodings import is_regional
 from bookstore.core.tables.table import Table
@@ -20,20 +21,33 @@ class Report:
     def __init__(self, table: Table, *, lists_unused_columns: bool = True) -> None:
         self._lists_unused_columns = lists_unused_columns
         self.table = table
+        converted = table if isinstance(table, Converted) else None
+        self.remarks = converted.remarks if converted else Remarks()
+        self._format = converted.format_name if converted else ""
+        # The rows as their owner knows them.
+        self._original = (converted and converted.source) or table
+        self._unit = "Record" if converted and not converted.source else "Line"
         self.counts: Counter[str] = Counter()  # Of rows by result, and whatever else is summed up.
         self.summary: list[str] = []
-        self.notes: list[str] = []
+        self.notes = self.remarks.notes
         self.examples: list[dict[str, Any]] = []
         self.refusals = table.malformed  # Causes by line.
-        self.warnings: dict[int, str] = {}  # The same, for rows that were imported in part.
+        self.warnings = self.remarks.warnings  # The same, for rows that were imported in part.
 
     def require_a_good_row(self, good: int) -> None:
-        if good:
+        if good or (self.remarks.skipped and not self.refusals):
             return
         if not self.refusals:
-            raise Refusal("The file has a header and no rows.")
-        causes = [f"Line {line}: {self.refusals[line]}" for line in nsmallest(3, self.refusals)]
+            raise Refusal(
+                "The file has a header and no rows."
+                if self._unit == "Line"
+                else f"This {self._format} file has no records."
+            )
+        causes = [self.at(line, self.refusals[line]) for line in nsmallest(3, self.refusals)]
         raise Refusal(" ".join(["Every row was refused, so nothing was imported.", *causes]))
+
+    def at(self, line: int, text: str) -> str:
+        return f"{self._unit} {line}: {text}"
 
     def tally_line(self, plural: str) -> str:
         figures = (f"{self.counts[f'{plural} {result}']:,} {result}" for result in RESULTS)
@@ -44,7 +58,14 @@ class Report:
         first = nsmallest(MOST_REFUSALS_LISTED, self.refusals)
         return rows | {
             "rows": sum(rows.values()),
-            "summary": self.summary,
+            "format": self._format,
+            "unit": self._unit,
+            "skipped": self.remarks.skipped.total(),
+            "summary": [
+                *([f"Format: {self._format}."] if self._format else []),
+                *self.summary,
+                *self.remarks.skipped_lines("row" if self._unit == "Line" else "record"),
+            ],
             "notes": [
                 *self.notes,
                 *self._notes_on_warnings(),
@@ -60,20 +81,20 @@ class Report:
         causes = self.warnings | self.refusals
         rows = (
             [line, causes[line], *([] if isinstance(cells, str) else map(clean, cells))]
-            for line, cells in self.table.grid.read()
+            for line, cells in self._original.grid.read()
             if line in causes
         )
-        return ["line", "cause", *self.table.headings], rows
+        return ["line", "cause", *self._original.headings], rows
 
     def _notes_on_warnings(self) -> list[str]:
         lines = [line for line in self.warnings if line not in self.refusals]
-        notes = [f"Line {line}: {self.warnings[line]}" for line in lines[:MOST_EXAMPLES]]
+        notes = [self.at(line, self.warnings[line]) for line in lines[:MOST_EXAMPLES]]
         if more := len(lines) - len(notes):
             notes.append(f"The same goes for {counted(more, 'more row')}.")
         return notes
 
     def _notes_on_encoding(self) -> list[str]:
-        encoding = self.table.grid.encoding
+        encoding = self._original.grid.encoding
         guessed = encoding and is_regional(encoding) and not self.table.options.encoding
         note = f"The text was read as {encoding}. If any letters look wrong, name its encoding."
         return [note] if guessed else []
@@ -81,5 +102,5 @@ class Report:
     def _notes_on_columns(self) -> list[str]:
         used = {index for indexes in self.table.columns.values() for index in indexes}
         unused = [heading for index, heading in enumerate(self.table.headings) if index not in used]
-        listed = unused and self._lists_unused_columns
+        listed = unused and self._lists_unused_columns and not self._format
         return [f"Columns not used: {', '.join(unused)}."] if listed else []

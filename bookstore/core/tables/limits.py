@@ -3,6 +3,7 @@
 MEGABYTE = 1024 * 1024
 
 MAX_FILE_BYTES = 500 * MEGABYTE
+MAX_STREAM_BYTES = 4000 * MEGABYTE  # ONIX and MARC are never held in memory whole.
 MAX_UNPACKED_BYTES = 400 * MEGABYTE
 MAX_SHEET_CELLS = 20_000_000
 # An importer that takes few rows takes a smaller workbook too.

@@ -47,12 +47,16 @@ class Table:
             grids = [grid for grid in grids if grid.sheet == options.sheet]
             if not grids:
                 raise Refusal(f"There is no sheet “{options.sheet}”: {', '.join(self.sheets)}.")
-        vocabulary = Vocabulary(fields)
-        self.grid, self.header_line, self._header = find_header(grids, vocabulary)
+        self.fields = fields
+        self.grid, self.header_line, self._header = find_header(grids, Vocabulary(fields))
         self.headings = distinct_headings([clean(cell) for cell in self._header])
-        self.columns = vocabulary.columns(self.headings, options.mapping)
         # Rows that do not fit the header, with the cause. Reading the rows fills it.
         self.malformed: dict[int, str] = {}
+
+    @cached_property
+    def columns(self) -> dict[str, list[int]]:
+        """Worked out on first use, so that the headings can decide which `fields` apply."""
+        return Vocabulary(self.fields).columns(self.headings, self.options.mapping)
 
     @cached_property
     def digest(self) -> int:

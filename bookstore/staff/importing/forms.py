@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 
+from bookstore.core.importing.formats import TableFormat
 from bookstore.core.tables import limits
 from bookstore.staff.importing.jobs import IMPORTERS, Column
 from bookstore.staff.importing.options import OPTIONS_FORMS
@@ -40,8 +41,13 @@ class ColumnsForm(forms.Form):
     def __init__(self, data: Any, *, upload: Upload) -> None:
         super().__init__(data)
         found = upload.inspection.result if upload.inspection else {}
-        self.importer = IMPORTERS[upload.kind]
-        self.labels = {field.name: field.label for field in self.importer.fields}
+        importer = IMPORTERS[upload.kind]
+        layouts = {each.name: each for each in importer.formats if isinstance(each, TableFormat)}
+        self.format = found.get("format", "")
+        self.is_understood = bool(found)
+        self._fields = layouts.get(self.format, importer).fields
+        self._needs = () if self.format else importer.needs
+        self.labels = {field.name: field.label for field in self._fields}
         self.columns = [Column(*column) for column in found.get("columns", [])]
         self.options = OPTIONS_FORMS[upload.kind](data, chosen=upload.options, inspection=found)
         corrections = upload.options.get("mapping", {})
@@ -58,10 +64,10 @@ class ColumnsForm(forms.Form):
 
     def clean(self) -> None:
         chosen = list(self.cleaned_data.values())
-        for field in self.importer.fields:
+        for field in self._fields:
             if chosen.count(field.name) > 1 and not field.repeats:
                 self.add_error(None, f"More than one column is set to “{field.label}”. Keep one.")
-        for group in self.importer.needs:
+        for group in self._needs:
             if not set(group) & set(chosen):
                 labels = " or ".join(f"“{self.labels[name]}”" for name in group)
                 self.add_error(None, f"One of the columns must be set to {labels}.")

@@ -35,7 +35,9 @@ def inspect_upload(
     run.report("Reading the file", 0.1)
     importer = IMPORTERS[kind]
     with _open(name) as file:
-        table = importer.open(file, ImportOptions(**options or {}))
+        if stream := importer.record_format(file):
+            return {"format": stream.name, "has_no_columns": True}
+        table, layout = importer.open(file, ImportOptions(**options or {}))
     rows = [cells for _, cells in islice(table.rows(), ROWS_SAMPLED)]
     field_of = {index: field for field, indexes in table.columns.items() for index in indexes}
     columns = []
@@ -43,6 +45,7 @@ def inspect_upload(
         samples = dict.fromkeys(filter(None, (clean(cells[index])[:80] for cells in rows)))
         columns.append(Column(heading, field_of.get(index, ""), list(samples)[:SAMPLES_SHOWN]))
     return {
+        "format": layout.name if layout else "",
         "columns": columns,
         "sheets": table.sheets,
         "sheet": table.grid.sheet,

@@ -52,6 +52,8 @@ class OptionsForm(forms.Form):
             del self.fields["encoding"]
         else:
             del self.fields["sheet"]
+        if inspection.get("has_no_columns"):
+            del self.fields["date_order"], self.fields["decimal"], self.fields["encoding"]
 
     @property
     def changes_the_columns(self) -> bool:

@@ -45,11 +45,11 @@ def columns(request: HttpRequest, pk: int) -> HttpResponse:
         return answer_poll(request, upload.inspection)
     if upload.is_confirmed:
         return redirect("admin:upload", pk)
-    form = ColumnsForm(request.POST or None, upload=upload)
+    form = ColumnsForm(request.POST if request.method == "POST" else None, upload=upload)
     try:
         if form.options.is_valid():
             options = form.options.cleaned_data
-            if form.options.changes_the_columns or not form.columns:
+            if form.options.changes_the_columns or not form.is_understood:
                 steps.inspect(upload=upload, options=options)
                 messages.info(request, "The file has been read again. Check its columns.")
                 return redirect("admin:upload_columns", pk)
