@@ -80,12 +80,36 @@ def test_restore_replaces_a_shop_only_when_told_and_only_with_a_whole_file(embed
     assert [cover.name for cover in covers.iterdir()] == ["emma.webp"]
 
 
+def test_a_backup_holds_no_session_and_brings_back_no_unfinished_job(embedded, tmp_path):
+    at_work = """
+from django.contrib.auth.models import User
+from django.test import Client
+from bookstore.core.models import Job
+client = Client()
+client.force_login(User.objects.get())
+for state in Job.UNFINISHED:
+    Job.objects.create(handler="an.import", state=state)
+print(client.session.session_key)
+"""
+    embedded.run("createsuperuser", "--noinput", "--username=owner", "--email=owner@example.org")
+    session_key = embedded.run("shell", "--command", at_work).stdout.split()[-1]
+    backup = tmp_path / "shop.zip"
+    embedded.run("backup", backup)
+    assert embedded.query("SELECT session_key FROM django_session") == [(session_key,)]
+    assert session_key not in str(contents(backup))
+
+    embedded.run("restore", backup, "--overwrite")
+    assert embedded.count("django_session") == 0
+    states = embedded.query("SELECT state FROM core_job WHERE handler = 'an.import'")
+    assert states == [("failed",), ("failed",)]
+
+
 def as_of_an_earlier_release(backup, path, *, emptied=None):
     with ZipFile(backup) as source, ZipFile(path, "w") as target:
         manifest = json.loads(source.read("manifest.json"))
         manifest["migrations"] = [m for m in manifest["migrations"] if m[0] != "sessions"]
         target.writestr("manifest.json", json.dumps(manifest))
-        for name in set(source.namelist()) - {"manifest.json", "tables/django_session.jsonl"}:
+        for name in set(source.namelist()) - {"manifest.json"}:
             target.writestr(name, b"" if name == emptied else source.read(name))
     return path
 

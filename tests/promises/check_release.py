@@ -30,6 +30,7 @@ from tests.servers import Postgres
 # rewrites one on purpose names it here, and `what_is_stored` shows that nothing was lost by it.
 REWRITTEN = {
     *("django_session", "core_job", "core_revision", "core_heartbeat"),
+    "account_emailaddress.primary",
     # Rows are added for new models.
     *("auth_permission", "django_content_type"),
     # Worked out from other columns.

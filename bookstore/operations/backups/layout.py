@@ -21,8 +21,15 @@ ROWS_PER_LINE = 2000
 
 Migrations = list[tuple[str, str]]
 
-# Models are rebuilt from the data.
-_LEFT_OUT = {"recommendations_livemodel", "recommendations_modelversion"}
+# Neither written, nor read from an earlier release's backup.
+_LEFT_OUT = {
+    # Models are rebuilt from the data.
+    *("recommendations_livemodel", "recommendations_modelversion"),
+    # Their keys work as they stand, for whoever reads the file.
+    *("django_session", "account_emailconfirmation"),
+    # Those workers are not running where the backup is restored.
+    "core_heartbeat",
+}
 
 
 def there_is_a_shop() -> bool:

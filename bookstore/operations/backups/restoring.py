@@ -13,11 +13,12 @@ from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
+from django.utils import timezone
 
 from bookstore.core.bulk import insert_rows
 from bookstore.core.errors import Refusal
 from bookstore.core.jobs import Progress
-from bookstore.core.models import Revision
+from bookstore.core.models import Job, Revision
 from bookstore.operations.backups import layout
 from bookstore.operations.backups.occupancy import database_is_in_use
 
@@ -64,9 +65,19 @@ def restore_backup(path: Path, *, overwrite: bool, progress: Progress) -> dict[s
                 for name in set(layout.file_names(storages[storage])) - restored:
                     storages[storage].delete(name)
     call_command("migrate", verbosity=0, interactive=False)
+    _end_unfinished_jobs()
     for topic in Revision.Topic:
         Revision.bump(topic)
     return manifest
+
+
+def _end_unfinished_jobs() -> None:
+    """A worker would take them up again, even the import that the restore was meant to undo."""
+    Job.objects.filter(state__in=Job.UNFINISHED).update(
+        state=Job.State.FAILED,
+        finished_at=timezone.now(),
+        error="The shop was restored from a backup taken before this had finished. Start it again.",
+    )
 
 
 def _checked_manifest(path: Path) -> dict[str, Any]:
