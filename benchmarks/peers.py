@@ -11,7 +11,7 @@ from benchmarks.rebuilds import routine_rebuild
 from recommendations.engine.inputs import Signal
 from recommendations.engine.recommender import Recommender
 from recommendations.live import live_model
-from recommendations.shelves import Audience
+from recommendations.shelves import Viewer
 from recommendations.snapshot import take_snapshot
 
 MOST_BOOKS = 30_000  # The peers' EASE is dense: 100,000 books would take 40 GB.
@@ -23,7 +23,7 @@ def run(bench: Bench) -> None:
     if model.size > MOST_BOOKS:
         bench.report("the peers", f"skipped: over {MOST_BOOKS:,} books")
         return
-    ratings, audiences = _ratings_and_audiences(bench)
+    ratings, viewers = _ratings_and_viewers(bench)
 
     ours, lenskit = (contend(name, "ease", ratings) for name in ("grundy", "lenskit"))
     beside = f"LensKit {cost(lenskit)}; RecTools {cost(contend('rectools', 'ease', ratings))}"
@@ -45,7 +45,7 @@ def run(bench: Bench) -> None:
     ours = {
         "ranking": median_seconds(
             lambda each: Recommender(model, each.history, allowed).recommend("hybrid", SHELF),
-            audiences,
+            viewers,
         )
     }
     named = {"LensKit's item-kNN": knn, "its EASE": lenskit, "implicit's kNN": books}
@@ -54,7 +54,7 @@ def run(bench: Bench) -> None:
     bench.report("ranking one reader, in process", _ranking(ours), beside or ABSENT, ratio, 1 / 2)
 
 
-def _ratings_and_audiences(bench: Bench) -> tuple[Path, list[Audience]]:
+def _ratings_and_viewers(bench: Bench) -> tuple[Path, list[Viewer]]:
     """A file for the contenders, and the readers whom it samples as the engine takes them."""
     activity = take_snapshot().activity
     rated = activity.signals == Signal.RATED
@@ -63,7 +63,7 @@ def _ratings_and_audiences(bench: Bench) -> tuple[Path, list[Audience]]:
     sample = [reader for reader in bench.readers(bench.calls) if reader.pk in reader_ids]
     rows = reader_ids.searchsorted([reader.pk for reader in sample])
     ratings = Ratings(readers.astype("i4"), books.astype("i4"), activity.stars[rated], rows)
-    return save(ratings, bench.folder / "ratings.npz"), Audience.of_readers(sample)
+    return save(ratings, bench.folder / "ratings.npz"), Viewer.of_readers(sample)
 
 
 def _ratio(ours: Figures, theirs: Figures | None, figure: str = "seconds") -> float | None:

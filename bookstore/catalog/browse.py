@@ -6,24 +6,12 @@ import numpy as np
 from django.db import models
 from numpy.typing import NDArray
 
+from bookstore.catalog.filters import UNFILTERED, Filters, passing
 from bookstore.catalog.index import current_index
-from bookstore.catalog.index.listing import Listing, language_key
+from bookstore.catalog.index.listing import Listing
 
 # So many average ratings are added to each book's own, so that one 5★ does not top the list.
 PRIOR_RATINGS = 10
-
-
-class Filters(NamedTuple):
-    """Ranges include both ends, and leave out books whose year or length is unknown."""
-
-    genre_id: int | None = None
-    year_from: int | None = None
-    year_to: int | None = None
-    pages_from: int | None = None
-    pages_to: int | None = None
-    language: str = ""
-    in_stock: bool = False
-    include_hidden: bool = False
 
 
 class Sort(models.TextChoices):
@@ -46,9 +34,6 @@ class Found(NamedTuple):
     total: int
 
 
-UNFILTERED = Filters()
-
-
 def browse_books(
     filters: Filters = UNFILTERED,
     *,
@@ -66,7 +51,7 @@ def languages() -> list[str]:
 
 
 def known_facts() -> frozenset[str]:
-    """Which of "year", "pages" and "weighed_ratings" any visible book has."""
+    """Which of "year", "pages", "price" and "weighed_ratings" any visible book has."""
     return current_index().listing.known
 
 
@@ -74,30 +59,6 @@ def useful_sorts() -> list[Sort]:
     needs = {Sort.RATING: "weighed_ratings", Sort.NEWEST: "year", Sort.OLDEST: "year"}
     known = known_facts()
     return [sort for sort in Sort if sort not in needs or needs[sort] in known]
-
-
-def passing(listing: Listing, filters: Filters) -> NDArray[np.bool_]:
-    """For each row of the listing, whether the filters let it through."""
-    facts = listing.facts
-    passes = np.ones(len(listing), bool) if filters.include_hidden else ~facts["hidden"]
-    for name, lowest, highest in (
-        ("year", filters.year_from, filters.year_to),
-        ("pages", filters.pages_from, filters.pages_to),
-    ):
-        if lowest is not None:
-            passes &= facts[name] >= lowest
-        if highest is not None:
-            passes &= facts[name] <= highest
-    if filters.language:
-        passes &= facts["language"] == language_key(filters.language)
-    if filters.in_stock:
-        passes &= facts["in_stock"]
-    if filters.genre_id is not None:
-        book_ids, genre_ids = listing.genre_links
-        in_genre = np.zeros(len(listing) + 1, bool)  # The spare place takes deleted books.
-        in_genre[listing.rows_of(book_ids.compress(genre_ids == filters.genre_id))] = True
-        passes &= in_genre[:-1]
-    return passes
 
 
 def sorted_page(

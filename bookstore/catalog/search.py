@@ -6,16 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from bookstore.catalog.browse import (
-    UNFILTERED,
-    Filters,
-    Found,
-    Scores,
-    Sort,
-    best_page,
-    passing,
-    sorted_page,
-)
+from bookstore.catalog.browse import Found, Scores, Sort, best_page, sorted_page
+from bookstore.catalog.filters import UNFILTERED, Filters, passing
 from bookstore.catalog.index import Index, current_index
 from bookstore.catalog.index.segment import ARTICLES, Wanted
 from bookstore.catalog.index.terms import query_terms

@@ -3,7 +3,7 @@
 from django.contrib.auth.models import User
 from django.db.models import Q
 
-from bookstore.catalog.browse import Filters
+from bookstore.catalog.filters import Filters
 from bookstore.catalog.lookup import find_book
 from bookstore.catalog.search import search_books
 from bookstore.readers.models import Reader

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from django.http import HttpRequest
 
-from recommendations.shelves import Kind, ShelfKey
+from recommendations.shelves import ShelfKey, ShelfKind
 from recommendations.shelves.merchandising import running_staff_shelves
 
 MOST_SHELVES_AT_ONCE = 30
@@ -25,4 +25,4 @@ def shelves_to_count(request: HttpRequest) -> list[ShelfKey]:
 
 
 def is_closed_staff_shelf(key: ShelfKey) -> bool:
-    return key.kind == Kind.STAFF and key.subject_id not in running_staff_shelves()
+    return key.kind == ShelfKind.STAFF and key.subject_id not in running_staff_shelves()

@@ -1,22 +1,15 @@
-"""The filters beside search results and on the browse page."""
+"""The filters in the address of a list of books or a shelf."""
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
 
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import get_language_info
 
-from bookstore.catalog.browse import Filters, known_facts, languages
-from bookstore.storefront.genres import StockedGenre, stocked_genres
-
-LENGTHS = {
-    "short": ("Under 250 pages", None, 249),
-    "medium": ("250 to 499 pages", 250, 499),
-    "long": ("500 pages or more", 500, None),
-}
-FURTHEST_YEAR = 9999
+from bookstore.catalog.browse import known_facts, languages
+from bookstore.catalog.filters import INPUTS, LENGTHS, Filters, GenresField
+from bookstore.storefront.genres import stocked_genres
 
 
 @dataclass(frozen=True)
@@ -39,37 +32,26 @@ def _language_name(code: str) -> str:
 class FilterForm(forms.Form):
     """A filter that makes no sense is reported and left out, and the others still apply."""
 
-    genre = forms.CharField(required=False)
-    length = forms.ChoiceField(required=False, choices=[(name, name) for name in LENGTHS])
-    language = forms.CharField(required=False, max_length=35)
-    year_from = forms.IntegerField(
-        required=False, min_value=-FURTHEST_YEAR, max_value=FURTHEST_YEAR
-    )
-    year_to = forms.IntegerField(required=False, min_value=-FURTHEST_YEAR, max_value=FURTHEST_YEAR)
-    in_stock = forms.BooleanField(required=False)
-
     def __init__(self, data: QueryDict) -> None:
         super().__init__(data)
+        self.fields = dict(INPUTS)
         self.full_clean()
 
-    def clean_genre(self) -> StockedGenre | None:
-        slug = self.cleaned_data["genre"]
-        if slug and slug not in stocked_genres():
-            raise forms.ValidationError("This shop has no such genre.")
-        return stocked_genres().get(slug)
+    def clean(self) -> None:
+        genres = stocked_genres()
+        for name, field in self.fields.items():
+            if isinstance(field, GenresField):
+                slugs = dict.fromkeys(filter(None, self.cleaned_data[name]))
+                if slugs.keys() <= genres.keys():
+                    self.cleaned_data[name] = [genres[slug].id for slug in slugs]
+                else:
+                    self.add_error(name, "This shop has no such genre.")
 
     def filters(self) -> Filters:
-        chosen: dict[str, Any] = self.cleaned_data
-        _, pages_from, pages_to = LENGTHS.get(chosen.get("length", ""), ("", None, None))
-        return Filters(
-            genre_id=chosen["genre"].id if chosen.get("genre") else None,
-            year_from=chosen.get("year_from"),
-            year_to=chosen.get("year_to"),
-            pages_from=pages_from,
-            pages_to=pages_to,
-            language=chosen.get("language", ""),
-            in_stock=chosen["in_stock"],
-        )
+        return Filters.of(self.cleaned_data)
+
+    def offers_prices(self) -> bool:
+        return "price" in known_facts()
 
     def offers_years(self) -> bool:
         return "year" in known_facts()

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from bookstore.catalog.cards import BookCard
-from recommendations.shelves import Kind, Shelf
+from recommendations.shelves import Shelf, ShelfKind
 from recommendations.shelves.keys import ABOUT_A_BOOK
 
 
@@ -24,7 +24,7 @@ class Row(NamedTuple):
             key=str(shelf.key),
             title=shelf.title,
             books=[item.book for item in shelf.items],
-            notes={} if repeats and shelf.key.kind != Kind.STAFF else reasons,
+            notes={} if repeats and shelf.key.kind != ShelfKind.STAFF else reasons,
             see_all=f"/shelves/{shelf.key}/" + (f"?genre={genre_slug}" if genre_slug else ""),
         )
 

@@ -1,14 +1,14 @@
 """Which books may go on a shelf, by the catalogue as it is now and not as the model saw it."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 
 import numpy as np
 from django.db.models import QuerySet
 from numpy.typing import NDArray
 
-from bookstore.catalog.browse import Filters, passing
+from bookstore.catalog.filters import Filters, passing
 from bookstore.catalog.index import current_index
 from bookstore.catalog.models import Book, BookGenre
 from bookstore.core.context import current_shop
@@ -33,7 +33,7 @@ class ShelfFilter:
         """Over the model's books: those that pass, and those that are in the catalogue at all."""
         catalogue = _catalogue_for(model, current_revisions()[Revision.Topic.CATALOGUE])
         stock = Filters(in_stock=self.needs_stock)
-        choices = [stock._replace(genre_id=genre_id) for genre_id in self.genre_ids] or [stock]
+        choices = [replace(stock, genre=(genre_id,)) for genre_id in self.genre_ids] or [stock]
         allowed = reduce(np.logical_or, map(catalogue.passing, choices))
         if self.exclude:
             allowed = allowed.copy()

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 
-class Kind(StrEnum):
+class ShelfKind(StrEnum):
     FOR_YOU = "for-you"
     ITEM_BASED = "item"
     USER_BASED = "user"
@@ -30,27 +30,27 @@ class Kind(StrEnum):
 
 
 STRATEGY_KINDS = {
-    "hybrid": Kind.FOR_YOU,
-    "item": Kind.ITEM_BASED,
-    "user": Kind.USER_BASED,
-    "content": Kind.CONTENT_BASED,
-    "popular": Kind.POPULAR,
-    "trending": Kind.TRENDING,
-    "new": Kind.NEW,
+    "hybrid": ShelfKind.FOR_YOU,
+    "item": ShelfKind.ITEM_BASED,
+    "user": ShelfKind.USER_BASED,
+    "content": ShelfKind.CONTENT_BASED,
+    "popular": ShelfKind.POPULAR,
+    "trending": ShelfKind.TRENDING,
+    "new": ShelfKind.NEW,
 }
 SIMILAR_KINDS = {
-    "blend": Kind.SIMILAR,
-    "readers": Kind.ALSO_LIKED,
-    "content": Kind.SIMILAR_CONTENT,
-    "bought_together": Kind.BOUGHT_TOGETHER,
+    "blend": ShelfKind.SIMILAR,
+    "readers": ShelfKind.ALSO_LIKED,
+    "content": ShelfKind.SIMILAR_CONTENT,
+    "bought_together": ShelfKind.BOUGHT_TOGETHER,
 }
-ABOUT_A_BOOK = frozenset({Kind.BECAUSE, *SIMILAR_KINDS.values()})
-_WITH_SUBJECT = ABOUT_A_BOOK | {Kind.TOP_IN_GENRE, Kind.STAFF}
+ABOUT_A_BOOK = frozenset({ShelfKind.BECAUSE, *SIMILAR_KINDS.values()})
+_WITH_SUBJECT = ABOUT_A_BOOK | {ShelfKind.TOP_IN_GENRE, ShelfKind.STAFF}
 _SPELLING = re.compile(r"([a-z-]+?)(?:-([1-9][0-9]{0,17}))?")
 
 
 class ShelfKey(NamedTuple):
-    kind: Kind
+    kind: ShelfKind
     subject_id: int = 0
 
     def __str__(self) -> str:
@@ -61,9 +61,9 @@ class ShelfKey(NamedTuple):
     def parse(cls, text: str) -> "ShelfKey":
         """Undoes `str`. Raises ValueError for anything else."""
         match = _SPELLING.fullmatch(text)
-        if not match or (Kind(match[1]) in _WITH_SUBJECT) != bool(match[2]):
+        if not match or (ShelfKind(match[1]) in _WITH_SUBJECT) != bool(match[2]):
             raise ValueError(f"{text!r} names no shelf")
-        return cls(Kind(match[1]), int(match[2] or 0))
+        return cls(ShelfKind(match[1]), int(match[2] or 0))
 
     @classmethod
     def of_strategy(cls, strategy: str) -> "ShelfKey":
@@ -72,4 +72,4 @@ class ShelfKey(NamedTuple):
     @property
     def family(self) -> str:
         """What it is counted under: each staff shelf by itself, the others by their kind."""
-        return str(self) if self.kind == Kind.STAFF else self.kind.value
+        return str(self) if self.kind == ShelfKind.STAFF else self.kind.value

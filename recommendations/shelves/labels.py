@@ -7,15 +7,15 @@ from bookstore.core.id_lists import IN_LIST, id_list
 from bookstore.core.sql import fetch_all
 from recommendations.engine.picks import Pick, Reason, ReasonKind
 from recommendations.shelves.items import Named, Shelf, ShelfItem, ShelfReason
-from recommendations.shelves.keys import Kind, ShelfKey
+from recommendations.shelves.keys import ShelfKey, ShelfKind
 from recommendations.shelves.merchandising import running_staff_shelves
 from recommendations.shelves.wording import TITLES, TITLES_BY_REASON, because_title, reason_text
 
 Row = tuple[ShelfKey, list[Pick]]
 
 _GROUP_REASONS = {
-    Kind.POPULAR_WITH_AGE: ReasonKind.POPULAR_WITH_AGE,
-    Kind.POPULAR_IN_REGION: ReasonKind.POPULAR_IN_REGION,
+    ShelfKind.POPULAR_WITH_AGE: ReasonKind.POPULAR_WITH_AGE,
+    ShelfKind.POPULAR_IN_REGION: ReasonKind.POPULAR_IN_REGION,
 }
 
 
@@ -38,13 +38,13 @@ class _Labels:
         self._cards = cards_by_id(
             [pick.book_id for pick in picks]
             + [reason.book_id for reason in reasons if reason.book_id]
-            + [key.subject_id for key, _ in rows if key.kind == Kind.BECAUSE]
+            + [key.subject_id for key, _ in rows if key.kind == ShelfKind.BECAUSE]
         )
         self._names = _read_names(
             author={reason.author_id for reason in reasons},
             series={reason.series_id for reason in reasons},
             genre={reason.genre_id for reason in reasons}
-            | {key.subject_id for key, _ in rows if key.kind == Kind.TOP_IN_GENRE},
+            | {key.subject_id for key, _ in rows if key.kind == ShelfKind.TOP_IN_GENRE},
         )
         self._reasons = {reason: self._in_words(reason) for reason in reasons}
 
@@ -54,7 +54,7 @@ class _Labels:
             for pick in picks
             if (card := self._cards.get(pick.book_id))
         ]
-        if key.kind == Kind.STAFF and (chosen := running_staff_shelves().get(key.subject_id)):
+        if key.kind == ShelfKind.STAFF and (chosen := running_staff_shelves().get(key.subject_id)):
             notes = {pick.book_id: pick.note for pick in chosen.picks.all()}
             items = [_with_note(item, notes.get(item.book.id)) for item in items]
             return Shelf(key, chosen.title, items, model_version)
@@ -62,13 +62,15 @@ class _Labels:
 
     def _title(self, key: ShelfKey, picks: list[Pick]) -> str:
         reason = picks[0].reason if picks else Reason(ReasonKind.CATALOGUE)
-        if key.kind == Kind.BECAUSE and (card := self._cards.get(key.subject_id)):
+        if key.kind == ShelfKind.BECAUSE and (card := self._cards.get(key.subject_id)):
             return because_title(reason, card.title)
         if title := TITLES_BY_REASON.get((key.kind, reason.kind)):
             return title
-        if key.kind == Kind.TOP_IN_GENRE and (genre := self._names.get(("genre", key.subject_id))):
+        if key.kind == ShelfKind.TOP_IN_GENRE and (
+            genre := self._names.get(("genre", key.subject_id))
+        ):
             return f"Top in {genre.name}"
-        return TITLES[key.kind if served_by_its_group(key, picks) else Kind.POPULAR]
+        return TITLES[key.kind if served_by_its_group(key, picks) else ShelfKind.POPULAR]
 
     def _in_words(self, reason: Reason) -> ShelfReason:
         book = self._cards.get(reason.book_id or 0)

@@ -1,4 +1,4 @@
-"""Everything that Grundy can say to one audience."""
+"""Everything that Grundy can say to one viewer."""
 
 from collections.abc import Collection, Iterable, Sequence
 
@@ -6,23 +6,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recommendations.engine.picks import TasteProfile
-from recommendations.shelves.audience import Audience
 from recommendations.shelves.filters import ShelfFilter
 from recommendations.shelves.items import Shelf, ShelfItem
-from recommendations.shelves.keys import Kind, ShelfKey
+from recommendations.shelves.keys import ShelfKey, ShelfKind
 from recommendations.shelves.labels import Row, label_shelves, served_by_its_group
 from recommendations.shelves.merchandising import running_staff_shelves
 from recommendations.shelves.picker import Picker
+from recommendations.shelves.viewer import Viewer
 
 BOOKS_IN_A_ROW = 12
 ROWS_OF_A_KIND = 2
 
 
 class Shelves:
-    """Make one for each request: it scores the audience once, however many shelves it gives."""
+    """Make one for each request: it scores the viewer once, however many shelves it gives."""
 
-    def __init__(self, audience: Audience, shelf_filter: ShelfFilter | None = None) -> None:
-        self._picker = Picker(audience, shelf_filter or ShelfFilter())
+    def __init__(self, viewer: Viewer, shelf_filter: ShelfFilter | None = None) -> None:
+        self._picker = Picker(viewer, shelf_filter or ShelfFilter())
         self._recommender = self._picker.recommender
         self.model_version = self._picker.model.version if self._picker.model else None
 
@@ -36,7 +36,7 @@ class Shelves:
         """Those of the shelves that have books, with no book twice. Staff choose first."""
         keys, taken = list(keys), set(avoid)
         rows: list[Row] = []
-        for key in sorted(keys, key=lambda key: key.kind != Kind.STAFF):
+        for key in sorted(keys, key=lambda key: key.kind != ShelfKind.STAFF):
             picks = self._picker.picks(key, limit, avoid=taken)
             if picks and served_by_its_group(key, picks):
                 rows.append((key, picks))
@@ -45,38 +45,38 @@ class Shelves:
         return [shelf for shelf in label_shelves(rows, self.model_version) if shelf.items]
 
     def home(self, limit: int = BOOKS_IN_A_ROW) -> list[Shelf]:
-        staff = [ShelfKey(Kind.STAFF, pk) for pk in running_staff_shelves()]
-        public = [ShelfKey(kind) for kind in (Kind.POPULAR, Kind.TRENDING, Kind.NEW)]
-        history = self._picker.audience.history
+        staff = [ShelfKey(ShelfKind.STAFF, pk) for pk in running_staff_shelves()]
+        public = [ShelfKey(kind) for kind in (ShelfKind.POPULAR, ShelfKind.TRENDING, ShelfKind.NEW)]
+        history = self._picker.viewer.history
         if history.birth_year:
-            public.append(ShelfKey(Kind.POPULAR_WITH_AGE))
+            public.append(ShelfKey(ShelfKind.POPULAR_WITH_AGE))
         if history.region:
-            public.append(ShelfKey(Kind.POPULAR_IN_REGION))
-        if not (self._recommender and self._picker.audience.has_taste):
+            public.append(ShelfKey(ShelfKind.POPULAR_IN_REGION))
+        if not (self._recommender and self._picker.viewer.has_taste):
             return self.page([*staff, *public], limit)
         liked = self._recommender.liked_books(ROWS_OF_A_KIND)
         genres = self._recommender.top_genres(ROWS_OF_A_KIND)
         personal = [
-            ShelfKey(Kind.CONTINUE_SERIES),
-            *(ShelfKey(Kind.BECAUSE, book_id) for book_id in liked),
-            ShelfKey(Kind.MORE_FROM_AUTHORS),
-            ShelfKey(Kind.READERS_LIKE_YOU),
-            *(ShelfKey(Kind.TOP_IN_GENRE, genre_id) for genre_id in genres),
+            ShelfKey(ShelfKind.CONTINUE_SERIES),
+            *(ShelfKey(ShelfKind.BECAUSE, book_id) for book_id in liked),
+            ShelfKey(ShelfKind.MORE_FROM_AUTHORS),
+            ShelfKey(ShelfKind.READERS_LIKE_YOU),
+            *(ShelfKey(ShelfKind.TOP_IN_GENRE, genre_id) for genre_id in genres),
         ]
-        return self.page([ShelfKey(Kind.FOR_YOU), *staff, *personal, *public], limit)
+        return self.page([ShelfKey(ShelfKind.FOR_YOU), *staff, *personal, *public], limit)
 
     def beside_book(
         self, book_id: int, limit: int = BOOKS_IN_A_ROW, *, avoid: Collection[int] = ()
     ) -> list[Shelf]:
         """The shelves of a book's page. `avoid` is what the page shows elsewhere."""
-        kinds = (Kind.BOUGHT_TOGETHER, Kind.ALSO_LIKED, Kind.SIMILAR_CONTENT)
+        kinds = (ShelfKind.BOUGHT_TOGETHER, ShelfKind.ALSO_LIKED, ShelfKind.SIMILAR_CONTENT)
         return self.page((ShelfKey(kind, book_id) for kind in kinds), limit, avoid=avoid)
 
     def explain(self, book_id: int) -> ShelfItem | None:
         """Predicted stars for any book, and why. None if no model knows it, or it is hidden."""
         if not (self._recommender and self._knows(book_id)):
             return None
-        row = (ShelfKey(Kind.FOR_YOU), [self._recommender.explain(book_id)])
+        row = (ShelfKey(ShelfKind.FOR_YOU), [self._recommender.explain(book_id)])
         return next(iter(label_shelves([row], self.model_version)[0].items), None)
 
     def predicted_stars(self, book_ids: Sequence[int]) -> dict[int, float]:

@@ -9,12 +9,18 @@ from bookstore.catalog.models import Book, BookGenre, Credit
 from bookstore.catalog.popularity import POPULARITY_IF_LIKED
 from recommendations.engine.inputs import History
 from recommendations.engine.picks import Pick, Reason, ReasonKind
-from recommendations.shelves.keys import Kind, ShelfKey
+from recommendations.shelves.keys import ShelfKey, ShelfKind
 
 _BY_POPULARITY = frozenset(
     {
-        *(Kind.FOR_YOU, Kind.ITEM_BASED, Kind.USER_BASED, Kind.CONTENT_BASED, Kind.ONBOARDING),
-        *(Kind.POPULAR, Kind.POPULAR_WITH_AGE, Kind.POPULAR_IN_REGION),
+        *(
+            ShelfKind.FOR_YOU,
+            ShelfKind.ITEM_BASED,
+            ShelfKind.USER_BASED,
+            ShelfKind.CONTENT_BASED,
+            ShelfKind.ONBOARDING,
+        ),
+        *(ShelfKind.POPULAR, ShelfKind.POPULAR_WITH_AGE, ShelfKind.POPULAR_IN_REGION),
     }
 )
 
@@ -23,12 +29,12 @@ def stopgap_picks(
     key: ShelfKey, books: QuerySet[Book], history: History, limit: int, avoid: Collection[int]
 ) -> list[Pick]:
     order, reason = ["-score", "pk"], None
-    if key.kind == Kind.NEW:
+    if key.kind == ShelfKind.NEW:
         books = books.filter(arrived_on__lte=timezone.localdate())
         order, reason = ["-arrived_on", "pk"], ReasonKind.NEW
-    elif key.kind == Kind.TOP_IN_GENRE:
+    elif key.kind == ShelfKind.TOP_IN_GENRE:
         books = books.filter(genres=key.subject_id)
-    elif key.kind in (Kind.SIMILAR, Kind.SIMILAR_CONTENT):
+    elif key.kind in (ShelfKind.SIMILAR, ShelfKind.SIMILAR_CONTENT):
         books = books.filter(_shares_author_or_genre(key.subject_id)).exclude(pk=key.subject_id)
     elif key.kind not in _BY_POPULARITY:
         return []

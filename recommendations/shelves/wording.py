@@ -1,37 +1,37 @@
 """The titles of shelves and the reasons for picks, in words."""
 
 from recommendations.engine.picks import Reason, ReasonKind
-from recommendations.shelves.keys import Kind
+from recommendations.shelves.keys import ShelfKind
 
 LIKED_FROM_STARS, LOVED_FROM_STARS = 3.5, 4.5
 
 TITLES = {
-    Kind.FOR_YOU: "For you",
-    Kind.ITEM_BASED: "Like the books you rated",
-    Kind.USER_BASED: "From readers who rate as you do",
-    Kind.CONTENT_BASED: "On subjects you like",
-    Kind.POPULAR: "Popular",
-    Kind.POPULAR_WITH_AGE: "Popular with readers your age",
-    Kind.POPULAR_IN_REGION: "Popular in your region",
-    Kind.TRENDING: "Trending now",
-    Kind.NEW: "New arrivals",
-    Kind.CONTINUE_SERIES: "Continue the series",
-    Kind.MORE_FROM_AUTHORS: "More from authors you like",
-    Kind.READERS_LIKE_YOU: "Readers like you",
-    Kind.ONBOARDING: "Have you read any of these?",
-    Kind.TOP_IN_GENRE: "Top in your genres",
-    Kind.STAFF: "Staff picks",
-    Kind.BECAUSE: "Books like one of yours",
-    Kind.SIMILAR: "Similar books",
-    Kind.ALSO_LIKED: "Readers also liked",
-    Kind.SIMILAR_CONTENT: "Similar in content",
-    Kind.BOUGHT_TOGETHER: "Bought together",
+    ShelfKind.FOR_YOU: "For you",
+    ShelfKind.ITEM_BASED: "Like the books you rated",
+    ShelfKind.USER_BASED: "From readers who rate as you do",
+    ShelfKind.CONTENT_BASED: "On subjects you like",
+    ShelfKind.POPULAR: "Popular",
+    ShelfKind.POPULAR_WITH_AGE: "Popular with readers your age",
+    ShelfKind.POPULAR_IN_REGION: "Popular in your region",
+    ShelfKind.TRENDING: "Trending now",
+    ShelfKind.NEW: "New arrivals",
+    ShelfKind.CONTINUE_SERIES: "Continue the series",
+    ShelfKind.MORE_FROM_AUTHORS: "More from authors you like",
+    ShelfKind.READERS_LIKE_YOU: "Readers like you",
+    ShelfKind.ONBOARDING: "Have you read any of these?",
+    ShelfKind.TOP_IN_GENRE: "Top in your genres",
+    ShelfKind.STAFF: "Staff picks",
+    ShelfKind.BECAUSE: "Books like one of yours",
+    ShelfKind.SIMILAR: "Similar books",
+    ShelfKind.ALSO_LIKED: "Readers also liked",
+    ShelfKind.SIMILAR_CONTENT: "Similar in content",
+    ShelfKind.BOUGHT_TOGETHER: "Bought together",
 }
 
 # A title must claim no more than the reasons of the books beneath it.
 TITLES_BY_REASON = {
-    (Kind.TRENDING, ReasonKind.POPULAR): "Most recently popular",
-    (Kind.BOUGHT_TOGETHER, ReasonKind.BORROWED_TOGETHER): "Borrowed together",
+    (ShelfKind.TRENDING, ReasonKind.POPULAR): "Most recently popular",
+    (ShelfKind.BOUGHT_TOGETHER, ReasonKind.BORROWED_TOGETHER): "Borrowed together",
 }
 _OWN_HISTORY = frozenset(
     {

@@ -58,7 +58,8 @@ def test_books_are_found_page_by_page(nobody, query, found):
     ],
 )
 def test_a_wrong_filter_is_an_error(nobody, query):
-    assert wrong_fields(nobody.get("/books/", **query)) == [list(query)[-1]]
+    [field] = wrong_fields(nobody.get("/books/", **query))
+    assert field.removesuffix("[0]") == list(query)[-1]
 
 
 def test_a_misspelt_genre_gets_a_suggestion(nobody):

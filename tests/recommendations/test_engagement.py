@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from recommendations import engagement
 from recommendations.models import ShelfDay
-from recommendations.shelves import Kind, ShelfKey
+from recommendations.shelves import ShelfKey, ShelfKind
 
 pytestmark = pytest.mark.django_db
 
@@ -15,8 +15,10 @@ def test_counts_cost_no_query_and_add_up_by_kind_of_shelf(django_assert_num_quer
     ShelfDay.objects.all().delete()
     for book_id in (1, 2):
         with django_assert_num_queries(0):
-            engagement.count_shown([ShelfKey(Kind.BECAUSE, book_id)])
-            engagement.count_outcome(ShelfKey(Kind.BECAUSE, book_id), engagement.Outcome.CLICKED)
+            engagement.count_shown([ShelfKey(ShelfKind.BECAUSE, book_id)])
+            engagement.count_outcome(
+                ShelfKey(ShelfKind.BECAUSE, book_id), engagement.Outcome.CLICKED
+            )
         engagement.flush()
     assert ShelfDay.objects.values_list("shelf", "shown", "clicked").get() == ("because", 2, 2)
 

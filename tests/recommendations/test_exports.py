@@ -9,7 +9,7 @@ from django.core.management import CommandError, call_command
 from bookstore.core.errors import Refusal
 from recommendations import exports
 from recommendations.processes import on_every_core
-from recommendations.shelves import Audience, Kind, ShelfKey, Shelves
+from recommendations.shelves import ShelfKey, ShelfKind, Shelves, Viewer
 from tests.shops import make_small_shop
 
 pytestmark = pytest.mark.django_db
@@ -30,7 +30,7 @@ def test_exported_recommendations_are_the_shelves_that_pages_show(tmp_path, stra
     shop = make_small_shop()
     rows = exported("export_recommendations", tmp_path / "out.csv", "--strategy", strategy)
     for reader in shop.fantasy_fans + shop.romance_fans:
-        shelf = Shelves(Audience.of_reader(reader)).get(ShelfKey.of_strategy(strategy), 10)
+        shelf = Shelves(Viewer.of_reader(reader)).get(ShelfKey.of_strategy(strategy), 10)
         theirs = [row["book_id"] for row in rows if row["user_id"] == reader.external_id]
         assert theirs == public_ids(shelf) != []
 
@@ -38,7 +38,7 @@ def test_exported_recommendations_are_the_shelves_that_pages_show(tmp_path, stra
 def test_exported_similar_books_are_the_shelves_that_the_api_shows(tmp_path):
     book = make_small_shop().romance[4]
     rows = exported("export_similar", tmp_path / "out.csv", "--limit", "3")
-    shelf = Shelves(Audience.visitor()).get(ShelfKey(Kind.SIMILAR, book.pk), 3)
+    shelf = Shelves(Viewer.visitor()).get(ShelfKey(ShelfKind.SIMILAR, book.pk), 3)
     assert len(rows) == 3 * 32
     assert [r["similar_book_id"] for r in rows if r["book_id"] == book.public_id] == public_ids(
         shelf

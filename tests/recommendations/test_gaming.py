@@ -15,7 +15,7 @@ from bookstore.readers.models import Reader, Source
 from bookstore.readers.ratings import clear_rating
 from bookstore.storefront.addresses import author_path
 from recommendations.models import LiveModel
-from recommendations.shelves import Audience, Kind, ShelfKey, Shelves
+from recommendations.shelves import ShelfKey, ShelfKind, Shelves, Viewer
 from recommendations.snapshot import take_snapshot
 from tests.factories import make_book, make_reader, rate
 from tests.shops import build_model
@@ -37,7 +37,7 @@ def open_accounts(prefix, count, *, days_old):
 
 
 def top_ten(kind):
-    return [item.book.id for item in Shelves(Audience.visitor()).get(ShelfKey(kind), 10).items]
+    return [item.book.id for item in Shelves(Viewer.visitor()).get(ShelfKey(kind), 10).items]
 
 
 def listed(client, **query):
@@ -52,7 +52,7 @@ def on_page(client, path):
 def public_top_tens(client):
     author = Author.objects.get(name="An Editor")
     return {
-        "popular shelf": top_ten(Kind.POPULAR),
+        "popular shelf": top_ten(ShelfKind.POPULAR),
         "search": listed(client, q="book"),
         "author": on_page(client, author_path(author.pk, author.slug)),
         **{f"API by {sort}": listed(client, sort=sort) for sort in ("popular", "rating")},
@@ -86,10 +86,10 @@ def test_fresh_accounts_cannot_lift_an_obscure_book_and_a_real_hit_still_rises(
         rows += [(puppet, book, 1, days_ago(0)) for book in chance.sample(others, padding)]
     save_ratings(rows=rows, source=Source.SITE)
     build_model()
-    top_tens = public_top_tens(client) | {"trending shelf": top_ten(Kind.TRENDING)}
+    top_tens = public_top_tens(client) | {"trending shelf": top_ten(ShelfKind.TRENDING)}
     LiveModel.objects.update(version=None, previous=None)
     Revision.bump(Revision.Topic.MODEL)
-    top_tens["shelf with no model"] = top_ten(Kind.POPULAR)
+    top_tens["shelf with no model"] = top_ten(ShelfKind.POPULAR)
     assert orders_with(hit, top_tens) == set(top_tens)
     assert orders_with(obscure, top_tens) == set()
 

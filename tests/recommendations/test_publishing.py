@@ -18,7 +18,7 @@ from recommendations.live import live_model
 from recommendations.models import LiveModel, ModelVersion
 from recommendations.publishing import publish, release_hold, return_to_previous, stored_paths
 from recommendations.schedule import queue_what_is_due
-from recommendations.shelves import Audience, Kind, ShelfKey, Shelves
+from recommendations.shelves import ShelfKey, ShelfKind, Shelves, Viewer
 from tests.factories import make_book, make_reader, rate
 from tests.shops import build_model, make_small_shop
 
@@ -103,9 +103,9 @@ def test_a_new_book_is_recommended_without_a_rebuild(shop, run_queued_jobs):
         {"added": 1},
         1,
     )
-    similar = Shelves(Audience.visitor()).get(ShelfKey(Kind.SIMILAR, new.pk), 5)
+    similar = Shelves(Viewer.visitor()).get(ShelfKey(ShelfKind.SIMILAR, new.pk), 5)
     assert {item.book.genre_slug for item in similar.items} == {"fantasy"}
-    for_you = Shelves(Audience.of_reader(shop.fantasy_fans[0])).get(ShelfKey(Kind.FOR_YOU), 12)
+    for_you = Shelves(Viewer.of_reader(shop.fantasy_fans[0])).get(ShelfKey(ShelfKind.FOR_YOU), 12)
     assert new.pk in [item.book.id for item in for_you.items]
 
 
@@ -196,7 +196,7 @@ def test_only_the_first_request_waits_for_storage_that_hangs(shop, monkeypatch):
 
 def test_with_no_usable_model_the_popular_shelf_still_serves(shop, settings):
     damage(LiveModel.load().version, "missing", settings)
-    [popular] = Shelves(Audience.visitor()).home()
+    [popular] = Shelves(Viewer.visitor()).home()
     assert (popular.model_version, len(popular.items)) == (None, 12)
 
 

@@ -9,13 +9,20 @@ from bookstore.core.models import Revision, Shop
 from bookstore.readers.models import Source
 from bookstore.readers.statuses import set_status
 from recommendations.models import SimilarOverride, StaffPick, StaffShelf
-from recommendations.shelves import STRATEGY_KINDS, Audience, Kind, ShelfFilter, ShelfKey, Shelves
+from recommendations.shelves import (
+    STRATEGY_KINDS,
+    ShelfFilter,
+    ShelfKey,
+    ShelfKind,
+    Shelves,
+    Viewer,
+)
 from tests.factories import make_book, make_reader, rate
 from tests.shops import build_model, make_small_shop
 
 pytestmark = pytest.mark.django_db
 
-FOR_YOU = ShelfKey(Kind.FOR_YOU)
+FOR_YOU = ShelfKey(ShelfKind.FOR_YOU)
 
 
 @pytest.fixture
@@ -32,7 +39,7 @@ def pks(books):
 
 
 def shelves_for(reader, **filters):
-    return Shelves(Audience.of_reader(reader), ShelfFilter(**filters))
+    return Shelves(Viewer.of_reader(reader), ShelfFilter(**filters))
 
 
 def test_a_reader_newer_than_the_model_gets_their_genre_at_the_first_rating(shop):
@@ -100,12 +107,12 @@ def test_a_reason_never_names_a_hidden_book(shop):
 
 def test_staff_can_pin_and_block_similar_books(shop):
     book, pinned = shop.fantasy[0], shop.romance[0]
-    key = ShelfKey(Kind.SIMILAR, book.pk)
-    blocked = ids(Shelves(Audience.visitor()).get(key, 5))[0]
+    key = ShelfKey(ShelfKind.SIMILAR, book.pk)
+    blocked = ids(Shelves(Viewer.visitor()).get(key, 5))[0]
     SimilarOverride.objects.create(book=book, other=pinned, action="pin")
     SimilarOverride.objects.create(book=book, other_id=blocked, action="block")
     Revision.bump(Revision.Topic.DISPLAY)
-    similar = ids(Shelves(Audience.visitor()).get(key, 5))
+    similar = ids(Shelves(Viewer.visitor()).get(key, 5))
     assert (similar[0], len(similar)) == (pinned.pk, 5)
     assert blocked not in similar
 
@@ -120,7 +127,7 @@ def test_a_staff_shelf_shows_only_between_its_dates(shop):
         StaffPick.objects.create(shelf=shelf, book=book, note="Read it twice.")
     Revision.bump(Revision.Topic.DISPLAY)
     [shelf] = [
-        shelf for shelf in Shelves(Audience.visitor()).home() if shelf.key.kind == Kind.STAFF
+        shelf for shelf in Shelves(Viewer.visitor()).home() if shelf.key.kind == ShelfKind.STAFF
     ]
     assert (shelf.title, shelf.items[0].reason.text) == ("Now", "Read it twice.")
 
@@ -129,13 +136,13 @@ def test_a_shop_with_no_model_still_has_a_popular_shelf():
     shop = make_small_shop(model=False)
     for fan in shop.romance_fans:
         rate(fan, shop.fantasy[5])
-    [popular] = Shelves(Audience.visitor()).home()
+    [popular] = Shelves(Viewer.visitor()).home()
     assert (popular.model_version, ids(popular)[0]) == (None, shop.fantasy[5].pk)
 
 
 def test_an_empty_shop_has_no_shelves():
     build_model()
-    assert Shelves(Audience.visitor()).home() == []
+    assert Shelves(Viewer.visitor()).home() == []
 
 
 @pytest.mark.parametrize("text", ["", "because", "trending-3", "because-0", "nonsense", "staff-x"])

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from bookstore.readers.bulk.sales import SaleRow, record_sales
 from bookstore.readers.models import Reader
-from recommendations.shelves import Audience, Kind, ShelfKey, Shelves
+from recommendations.shelves import ShelfKey, ShelfKind, Shelves, Viewer
 from tests.factories import make_book, make_reader, rate
 from tests.shops import build_model
 
@@ -27,15 +27,15 @@ def sell(books, *, days_ago=0, **details):
     build_model()
 
 
-def because(audience, book):
-    return Shelves(audience).get(ShelfKey(Kind.BECAUSE, book.pk), 5)
+def because(viewer, book):
+    return Shelves(viewer).get(ShelfKey(ShelfKind.BECAUSE, book.pk), 5)
 
 
 @pytest.mark.parametrize(("kind", "verb"), [("purchase", "bought"), ("loan", "borrowed")])
 def test_a_purchase_or_a_loan_is_not_called_liking(books, kind, verb):
     sell(books[:1], reader="ann", kind=kind)
     reader = Reader.objects.get(external_id="ann")
-    assert because(Audience.of_reader(reader), books[0]).title == f"Because you {verb} Emma"
+    assert because(Viewer.of_reader(reader), books[0]).title == f"Because you {verb} Emma"
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_the_verb_follows_the_stars(books, stars, title, reason):
     reader = make_reader()
     rate(reader, books[0], stars)
     build_model()
-    shelf = because(Audience.of_reader(reader), books[0])
+    shelf = because(Viewer.of_reader(reader), books[0])
     assert (shelf.title, shelf.items[0].reason.text) == (title, reason)
 
 
@@ -60,12 +60,12 @@ def test_the_verb_follows_the_stars(books, stars, title, reason):
 )
 def test_only_recent_sales_are_trending_now(books, days_ago, title):
     sell(books, days_ago=days_ago, receipt="1")
-    assert Shelves(Audience.visitor()).get(ShelfKey(Kind.TRENDING), 5).title == title
+    assert Shelves(Viewer.visitor()).get(ShelfKey(ShelfKind.TRENDING), 5).title == title
 
 
 @pytest.mark.parametrize(("kind", "verb"), [("purchase", "bought"), ("loan", "borrowed")])
 def test_a_library_lends_books_together(books, kind, verb):
     sell(books, receipt="1", kind=kind)
-    shelf = Shelves(Audience.visitor()).beside_book(books[0].pk)[0]
+    shelf = Shelves(Viewer.visitor()).beside_book(books[0].pk)[0]
     assert shelf.title == f"{verb.title()} together"
     assert shelf.items[0].reason.text == f"Often {verb} with Emma"

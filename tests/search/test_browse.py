@@ -1,6 +1,10 @@
-import pytest
+import re
 
-from bookstore.catalog.browse import Filters, Sort, browse_books, languages
+import pytest
+from django.urls import reverse
+
+from bookstore.catalog.browse import Sort, browse_books, languages
+from bookstore.catalog.filters import Filters
 from bookstore.catalog.models import Book, Genre
 from tests.factories import make_book
 
@@ -47,8 +51,8 @@ def test_sorts():
 
 def test_filters():
     epic = Genre.objects.get(name="Epic").pk
-    assert titles(Filters(genre_id=epic)) == ["The Odyssey", "Piranesi"]
-    assert titles(Filters(genre_id=epic, year_from=0)) == ["Piranesi"]
+    assert titles(Filters(genre=(epic,))) == ["The Odyssey", "Piranesi"]
+    assert titles(Filters(genre=(epic,), year_from=0)) == ["Piranesi"]
     assert titles(Filters(year_to=1762)) == ["The Odyssey", "Émile"]
     assert titles(Filters(pages_to=250)) == ["Piranesi"]
     assert titles(Filters(pages_from=251)) == ["Émile"]
@@ -63,3 +67,17 @@ def test_a_page_knows_the_total():
 
 def test_hidden_books_add_no_language():
     assert languages() == ["en", "fr"]
+
+
+@pytest.mark.django_db
+def test_a_price_is_that_of_the_edition_on_offer(client):
+    make_book("Cheap", editions=[{"price": "30"}, {"price": "9.99"}])
+    make_book("Dear", editions=[{"price": "5", "quantity": 0}, {"price": "10"}])
+    make_book("Free", editions=[{"price": "0", "quantity": 0}])
+    make_book("Unpriced")
+    for price, expected in [("9.99", ["Cheap", "Free"]), ("0", ["Free"])]:
+        page = client.get(reverse("storefront:browse"), {"max_price": price})
+        assert re.findall(r'card-title" dir="auto">(\w+)', page.text) == expected
+        assert f'value="{price}"' in page.text
+        answer = client.get("/api/v1/books/", {"max_price": price}).json()
+        assert [book["title"] for book in answer["results"]] == expected

@@ -1,6 +1,7 @@
 import pytest
 
-from bookstore.catalog.browse import Filters, Sort
+from bookstore.catalog.browse import Sort
+from bookstore.catalog.filters import Filters
 from bookstore.catalog.models import Book
 from bookstore.catalog.refresh import refresh_books
 from bookstore.catalog.search import search_books

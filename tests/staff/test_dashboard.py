@@ -7,7 +7,7 @@ from bookstore.core.models import Job
 from bookstore.core.tasks import sweep_jobs
 from recommendations import engagement
 from recommendations.models import LiveModel, ModelVersion, ShelfDay, StaffShelf
-from recommendations.shelves import Kind, ShelfKey
+from recommendations.shelves import ShelfKey, ShelfKind
 from tests.factories import make_book, make_reader
 from tests.shops import build_model, make_small_shop
 
@@ -77,8 +77,8 @@ def test_a_fault_and_a_failed_build_are_on_the_home_page_too(
 def test_shelf_counts_add_up_over_the_period(owner):
     engagement.flush()
     ShelfDay.objects.all().delete()
-    picks = ShelfKey(Kind.STAFF, StaffShelf.objects.create(title="Winter", slug="winter").pk)
-    engagement.count_shown([picks] * 4 + [ShelfKey(Kind.FOR_YOU)])
+    picks = ShelfKey(ShelfKind.STAFF, StaffShelf.objects.create(title="Winter", slug="winter").pk)
+    engagement.count_shown([picks] * 4 + [ShelfKey(ShelfKind.FOR_YOU)])
     engagement.count_outcome(picks, engagement.Outcome.CLICKED)
     engagement.flush()
     ShelfDay.objects.create(day=timezone.localdate() - timedelta(days=7), shelf="for-you", shown=9)

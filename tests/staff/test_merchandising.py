@@ -2,7 +2,7 @@ import pytest
 
 from bookstore.core.context import current_shop
 from recommendations.models import SimilarOverride, StaffShelf
-from recommendations.shelves import Audience, Kind, ShelfKey, Shelves
+from recommendations.shelves import ShelfKey, ShelfKind, Shelves, Viewer
 from tests.factories import make_book
 from tests.shops import make_small_shop
 from tests.staff.forms import act, saved, submit
@@ -36,7 +36,7 @@ def test_a_book_cannot_be_pinned_to_itself(editor, inline):
 
 
 def staff_picks():
-    shelves = [shelf for shelf in Shelves(Audience.visitor()).home() if shelf.title == "Winter"]
+    shelves = [shelf for shelf in Shelves(Viewer.visitor()).home() if shelf.title == "Winter"]
     return [item.book.title for shelf in shelves for item in shelf.items]
 
 
@@ -54,7 +54,7 @@ def test_a_pin_and_then_a_block_apply_at_once(editor):
     book, other = shop.fantasy[0], shop.romance[0]
 
     def similar():
-        shelf = Shelves(Audience.visitor()).get(ShelfKey(Kind.SIMILAR, book.pk), 12)
+        shelf = Shelves(Viewer.visitor()).get(ShelfKey(ShelfKind.SIMILAR, book.pk), 12)
         return [item.book.id for item in shelf.items]
 
     url = "/admin/recommendations/similaroverride/"

@@ -3,17 +3,16 @@
 from typing import Any
 
 import numpy as np
-from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
-from bookstore.api.catalogue.references import GenreSlug
+from bookstore.api.catalogue.filters import FilterInput
 from bookstore.api.protocol.cursors import PageQuery, next_address, position
 from bookstore.api.protocol.endpoints import Endpoint
-from bookstore.api.protocol.inputs import Choice, Text, Whole
+from bookstore.api.protocol.inputs import Choice, Text
 from bookstore.api.protocol.json import JSON
-from bookstore.catalog.browse import Filters, Sort, browse_books, languages, passing
+from bookstore.catalog.browse import Sort, browse_books
+from bookstore.catalog.filters import passing
 from bookstore.catalog.index import current_index
-from bookstore.catalog.index.listing import language_key
 from bookstore.catalog.isbn import BadIsbn, to_isbn13
 from bookstore.catalog.lookup import BookRef, find_books
 from bookstore.catalog.search import LONGEST_QUERY, search_books
@@ -29,20 +28,13 @@ class Isbn(Text):
             raise ValidationError(str(error)) from None
 
 
-class BookQuery(PageQuery):
+class BookQuery(FilterInput, PageQuery):
     q = Text(
         LONGEST_QUERY, required=False, allow_blank=True, help_text="Title, author, series or ISBN."
     )
     book_id = Text(required=False, help_text="Any id that the book has had.")
     isbn = Isbn(required=False)
     sku = Text(required=False)
-    genre = GenreSlug(required=False, source="genre_id")
-    language = Text(35, required=False)
-    year_from = Whole(-9999, 9999, required=False)
-    year_to = Whole(-9999, 9999, required=False)
-    pages_from = Whole(0, 100_000, required=False)
-    pages_to = Whole(0, 100_000, required=False)
-    in_stock = serializers.BooleanField(default=False, help_text="Only books in stock.")
     sort = Choice(
         Sort.values,
         required=False,
@@ -50,28 +42,19 @@ class BookQuery(PageQuery):
         "that books were added, which no change disturbs, and so suits copying the catalogue.",
     )
 
-    def validate_language(self, language: str) -> str:
-        if language_key(language).decode() not in languages():
-            known = ", ".join(languages()) or "none yet"
-            raise ValidationError(f"No book is in “{language}”. The shop's languages: {known}.")
-        return language
-
     def validate(self, attrs: JSON) -> JSON:
         if attrs.get("q") == "":  # An empty search box.
             del attrs["q"]
         ways = [name for name in ("q", *_LOOK_UPS) if name in attrs]
         if len(ways) > 1:
             raise ValidationError({ways[1]: f"Give this or {ways[0]}, not both."})
-        for first, last in (("year_from", "year_to"), ("pages_from", "pages_to")):
-            if first in attrs and last in attrs and attrs[first] > attrs[last]:
-                raise ValidationError({last: f"This is less than {first}."})
-        return attrs
+        return super().validate(attrs)
 
 
 def find_page(view: Endpoint) -> tuple[list[int], int, str | None]:
     """The page's books, how many there are in all, and the address of the next page."""
     query, limit = view.query, view.query["limit"]
-    filters = Filters(**{name: query[name] for name in Filters._fields if name in query})
+    filters = query["filters"]
     look_up = {name: query[name] for name in _LOOK_UPS if name in query}
     start = position(view, 0)
     if look_up or not ("q" in query or "sort" in query):

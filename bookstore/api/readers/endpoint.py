@@ -5,7 +5,7 @@ from bookstore.api.protocol.inputs import Text
 from bookstore.readers.bulk.participants import id_problem
 from bookstore.readers.models import Reader, Source
 from bookstore.readers.plain_rows import reader_called
-from recommendations.shelves import Audience
+from recommendations.shelves import Viewer
 
 _EXTERNAL_ID = Text()
 
@@ -32,9 +32,9 @@ class ReaderEndpoint(Endpoint):
         """A customer who has done nothing yet is no error: they get a newcomer's answers."""
         return self.caller.reader or reader_called(self.external_id)
 
-    def audience(self) -> Audience:
+    def viewer(self) -> Viewer:
         reader = self.reader_if_known()
-        return Audience.of_reader(reader) if reader else Audience.visitor()
+        return Viewer.of_reader(reader) if reader else Viewer.visitor()
 
     def reader_to_write(self) -> Reader:
         return (

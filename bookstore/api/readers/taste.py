@@ -76,7 +76,7 @@ class NeighbourList(FromModel):
 class Taste(ReaderEndpoint):
     @operation("Get the taste profile", SEE_HISTORY, TasteProfile)
     def get(self) -> JSON:
-        shelves = Shelves(self.audience())
+        shelves = Shelves(self.viewer())
         taste = shelves.taste()
         genres = Genre.objects.in_bulk(taste.genres)
         authors = Authors.visible().in_bulk(taste.authors)
@@ -107,7 +107,7 @@ class Predictions(ReaderEndpoint):
         for index, book in enumerate(books):
             if book not in cards:
                 raise ValidationError({f"book_id[{index}]": unknown_book(names[index])})
-        shelves = Shelves(self.audience())
+        shelves = Shelves(self.viewer())
         stars = shelves.predicted_stars(books)
         results = [
             {"book_id": cards[book].public_id, "predicted_stars": rounded(stars.get(book))}
@@ -120,7 +120,7 @@ class SimilarReaders(ReaderEndpoint):
     @operation("List the readers most like one", MANAGE_READERS, NeighbourList, NeighbourQuery)
     def get(self) -> JSON:
         """Someone who signed up on the site, and has no id of the shop's, is never named."""
-        shelves = Shelves(self.audience())
+        shelves = Shelves(self.viewer())
         nearest = dict(shelves.similar_readers(MOST_NEIGHBOURS))
         rows = Reader.objects.filter(pk__in=nearest, excluded=False)
         names = {

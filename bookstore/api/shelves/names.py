@@ -4,7 +4,7 @@ from rest_framework.exceptions import NotFound, ValidationError
 
 from bookstore.catalog.cards import cards_by_id
 from bookstore.catalog.models import Genre
-from recommendations.shelves import Kind, ShelfKey
+from recommendations.shelves import ShelfKey, ShelfKind
 from recommendations.shelves.keys import ABOUT_A_BOOK
 from recommendations.shelves.merchandising import running_staff_shelves
 
@@ -14,23 +14,23 @@ def shelf_named(name: str, strategy: str) -> ShelfKey:
         key = ShelfKey.parse(name)
     except ValueError:
         by_slug = {shelf.slug: pk for pk, shelf in running_staff_shelves().items()}
-        key = ShelfKey(Kind.STAFF, by_slug.get(name, 0))
+        key = ShelfKey(ShelfKind.STAFF, by_slug.get(name, 0))
     if not _has_subject(key):
         raise NotFound(
             "There is no such shelf. Try popular, trending, new, or a staff shelf's slug."
         )
     asked = ShelfKey.of_strategy(strategy)
-    if key.kind == Kind.FOR_YOU:
+    if key.kind == ShelfKind.FOR_YOU:
         return asked
-    if asked.kind not in (Kind.FOR_YOU, key.kind):
+    if asked.kind not in (ShelfKind.FOR_YOU, key.kind):
         message = f"This shelf has its own order. For “{strategy}”, ask for the shelf “{asked}”."
         raise ValidationError({"strategy": message})
     return key
 
 
 def _has_subject(key: ShelfKey) -> bool:
-    if key.kind == Kind.STAFF:
+    if key.kind == ShelfKind.STAFF:
         return key.subject_id in running_staff_shelves()
-    if key.kind == Kind.TOP_IN_GENRE:
+    if key.kind == ShelfKind.TOP_IN_GENRE:
         return Genre.objects.filter(pk=key.subject_id).exists()
     return key.kind not in ABOUT_A_BOOK or bool(cards_by_id([key.subject_id]))

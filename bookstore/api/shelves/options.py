@@ -7,13 +7,13 @@ from bookstore.api.catalogue.references import GenreSlug, books_named
 from bookstore.api.protocol.cursors import CursorQuery
 from bookstore.api.protocol.inputs import Choice, Input, Many, Stars, Text, Whole
 from bookstore.api.protocol.json import JSON
-from recommendations.shelves import STRATEGY_KINDS, Kind, ShelfFilter
+from recommendations.shelves import STRATEGY_KINDS, ShelfFilter, ShelfKind
 from recommendations.shelves.keys import SIMILAR_KINDS
 from recommendations.shelves.shelves import BOOKS_IN_A_ROW
 
 MOST_BOOKS = 500
 # The names that rank books for a reader mean the like for a book.
-SIMILAR_STRATEGIES = {"hybrid": Kind.SIMILAR, "item": Kind.ALSO_LIKED} | SIMILAR_KINDS
+SIMILAR_STRATEGIES = {"hybrid": ShelfKind.SIMILAR, "item": ShelfKind.ALSO_LIKED} | SIMILAR_KINDS
 
 
 class ShelfOptions(Input):

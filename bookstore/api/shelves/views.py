@@ -10,14 +10,14 @@ from bookstore.api.shelves import options
 from bookstore.api.shelves.answers import Shelf, ShelfList, shelf_answers
 from bookstore.api.shelves.names import shelf_named
 from recommendations.engagement import count_shown
-from recommendations.shelves import Audience, Kind, ShelfKey, Shelves
+from recommendations.shelves import ShelfKey, ShelfKind, Shelves, Viewer
 
 
 class ShelfEndpoint(Endpoint):
-    def shelf(self, audience: Audience, key: ShelfKey, asked: JSON) -> JSON:
+    def shelf(self, viewer: Viewer, key: ShelfKey, asked: JSON) -> JSON:
         """The cursor lists the books given so far, so none comes again whatever changes."""
         shown = position(self, [])
-        shelf = Shelves(audience, asked["filter"]).get(key, asked["limit"], shown=shown)
+        shelf = Shelves(viewer, asked["filter"]).get(key, asked["limit"], shown=shown)
         if shelf.items and not shown:
             self._count_shown([key])
         shown += [item.book.id for item in shelf.items]
@@ -25,11 +25,11 @@ class ShelfEndpoint(Endpoint):
         [answer] = shelf_answers(self.request, [shelf])
         return answer | {"next": next_address(self, shown) if more else None}
 
-    def home(self, audience: Audience) -> JSON:
-        shelves, limit = Shelves(audience, self.query["filter"]), self.query["limit"]
+    def home(self, viewer: Viewer) -> JSON:
+        shelves, limit = Shelves(viewer, self.query["filter"]), self.query["limit"]
         rows = shelves.home(limit)
-        if (lead := ShelfKey.of_strategy(self.query["strategy"])).kind != Kind.FOR_YOU:
-            others = [row.key for row in rows if row.key.kind not in (Kind.FOR_YOU, lead.kind)]
+        if (lead := ShelfKey.of_strategy(self.query["strategy"])).kind != ShelfKind.FOR_YOU:
+            others = [row.key for row in rows if row.key.kind not in (ShelfKind.FOR_YOU, lead.kind)]
             rows = shelves.page([lead, *others], limit)
         self._count_shown(row.key for row in rows)
         answers = shelf_answers(self.request, rows)
@@ -50,23 +50,21 @@ class ShopShelves(ShelfEndpoint):
     @operation("Get the shop's shelves", ANYONE, ShelfList, options.HomeQuery)
     def get(self) -> JSON:
         """The staff, popular, trending and new shelves, with no book on two of them."""
-        return self.home(Audience.visitor())
+        return self.home(Viewer.visitor())
 
 
 class ShopShelf(ShelfEndpoint):
     @operation("Get one of the shop's shelves", ANYONE, Shelf, options.NamedShelfQuery)
     def get(self, shelf: str) -> JSON:
         """`popular`, `trending`, `new`, or the slug of a staff shelf."""
-        return self.shelf(
-            Audience.visitor(), shelf_named(shelf, self.query["strategy"]), self.query
-        )
+        return self.shelf(Viewer.visitor(), shelf_named(shelf, self.query["strategy"]), self.query)
 
 
 class SimilarBooks(ShelfEndpoint):
     @operation("Get the books most like one", ANYONE, Shelf, options.SimilarQuery)
     def get(self, book_id: str) -> JSON:
         kind = options.SIMILAR_STRATEGIES[self.query["strategy"]]
-        return self.shelf(Audience.visitor(), ShelfKey(kind, visible_book(book_id).id), self.query)
+        return self.shelf(Viewer.visitor(), ShelfKey(kind, visible_book(book_id).id), self.query)
 
 
 class ForBasket(ShelfEndpoint):
@@ -74,22 +72,22 @@ class ForBasket(ShelfEndpoint):
     def post(self) -> JSON:
         """Nothing given is stored. For another page, post the same body to `next`."""
         key = ShelfKey.of_strategy(self.body["strategy"])
-        return self.shelf(Audience.of_basket(self.body["stars_by_book"]), key, self.body)
+        return self.shelf(Viewer.of_basket(self.body["stars_by_book"]), key, self.body)
 
 
 class Recommendations(ReaderEndpoint, ShelfEndpoint):
     @operation("Recommend books", SEE_SHELVES, Shelf, options.ShelfQuery)
     def get(self) -> JSON:
-        return self.shelf(self.audience(), ShelfKey.of_strategy(self.query["strategy"]), self.query)
+        return self.shelf(self.viewer(), ShelfKey.of_strategy(self.query["strategy"]), self.query)
 
 
 class ReaderShelves(ReaderEndpoint, ShelfEndpoint):
     @operation("Get the shelves of the home page", SEE_SHELVES, ShelfList, options.HomeQuery)
     def get(self) -> JSON:
-        return self.home(self.audience())
+        return self.home(self.viewer())
 
 
 class ReaderShelf(ReaderEndpoint, ShelfEndpoint):
     @operation("Get one shelf of the home page", SEE_SHELVES, Shelf, options.NamedShelfQuery)
     def get(self, shelf: str) -> JSON:
-        return self.shelf(self.audience(), shelf_named(shelf, self.query["strategy"]), self.query)
+        return self.shelf(self.viewer(), shelf_named(shelf, self.query["strategy"]), self.query)

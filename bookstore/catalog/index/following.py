@@ -7,12 +7,12 @@ from datetime import datetime, timedelta
 from typing import Any
 
 import numpy as np
-from django.db.models import Count, QuerySet
+from django.db.models import Case, Count, F, FloatField, OuterRef, QuerySet, Subquery, When
 from django.utils import timezone
 
 from bookstore.catalog.index.listing import FACTS, TOTALS, Listing
 from bookstore.catalog.index.words import Words
-from bookstore.catalog.models import Book, BookGenre
+from bookstore.catalog.models import Book, BookGenre, Edition
 from bookstore.catalog.popularity import POPULARITY, RATINGS, STARS
 from bookstore.core.batches import batched
 from bookstore.core.models import Revision
@@ -22,6 +22,13 @@ from bookstore.core.revisions import current_revisions
 LATEST_COMMIT = timedelta(seconds=60)
 # Totals change with every rating, so a large shop reads them less often: every 100 s at 100,000.
 BOOKS_PER_SECOND_OF_STALE_TOTALS = 1000
+# That of the edition on offer or, if all are sold out, the lowest.
+_PRICE = Subquery(
+    Edition.objects.filter(book=OuterRef("pk"))
+    .order_by(Case(When(quantity=0, then=1), default=0), F("price").asc(nulls_last=True))
+    .values("price")[:1],
+    output_field=FloatField(),
+)
 
 
 @dataclass(frozen=True)
@@ -126,6 +133,6 @@ def _weighed(books: QuerySet[Book]) -> QuerySet[Any]:
 
 
 def _read(books: QuerySet[Book], links: QuerySet[BookGenre]) -> tuple[Listing, dict[int, str]]:
-    rows: list[Any] = sorted(_weighed(books).values_list(*FACTS))
+    rows: list[Any] = sorted(_weighed(books).annotate(price=_PRICE).values_list(*FACTS))
     listing = Listing.of(rows, list(links.order_by().values_list("book_id", "genre_id")))
     return listing, {row[0]: row[-1] for row in rows}

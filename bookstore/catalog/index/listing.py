@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 
 from bookstore.catalog.index.segment import ARTICLES
 
-# What is kept of a book. An unknown year or length is NaN, which no filter lets through.
+# What is kept of a book. An unknown year, length or price is NaN, which no filter lets through.
 FACTS = {
     "id": "i8",
     "hidden": "?",
     "in_stock": "?",
     "year": "f4",
     "pages": "f4",
+    "price": "f8",
     "language": "S8",
     "weighed_ratings": "f4",
     "weighed_stars": "f4",
@@ -62,8 +63,14 @@ class Listing:
     @cached_property
     def known(self) -> frozenset[str]:
         visible = ~self.facts["hidden"]
-        names = ("year", "pages", "weighed_ratings")
+        names = ("year", "pages", "price", "weighed_ratings")
         return frozenset(name for name in names if np.nan_to_num(self.facts[name][visible]).any())
+
+    def in_genre(self, genre_id: int) -> NDArray[np.bool_]:
+        book_ids, genre_ids = self.genre_links
+        mask = np.zeros(len(self) + 1, bool)  # The spare place takes deleted books.
+        mask[self.rows_of(book_ids.compress(genre_ids == genre_id))] = True
+        return mask[:-1]
 
     def rows_of(self, ids: NDArray[np.int64]) -> NDArray[np.intp]:
         """Where each book is, or -1."""

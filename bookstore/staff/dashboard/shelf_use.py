@@ -10,7 +10,7 @@ from django.utils.dateformat import format as format_date
 from bookstore.staff.dashboard.charts import Bar, bars
 from recommendations.engagement import KEPT_FOR
 from recommendations.models import ShelfDay, StaffShelf
-from recommendations.shelves import Kind, ShelfKey
+from recommendations.shelves import ShelfKey, ShelfKind
 from recommendations.shelves.wording import TITLES
 
 PERIODS = (7, 30, KEPT_FOR.days)
@@ -32,7 +32,7 @@ def use_by_shelf(days: int) -> list[tuple[ShelfUse, Bar]]:
     """The most shown first, each with a bar for its clicks in a hundred showings."""
     titles = {kind.value: title for kind, title in TITLES.items()}
     for shelf in StaffShelf.objects.all():
-        titles[ShelfKey(Kind.STAFF, shelf.pk).family] = f"Staff: {shelf.title}"
+        titles[ShelfKey(ShelfKind.STAFF, shelf.pk).family] = f"Staff: {shelf.title}"
     sums = (
         ShelfDay.objects.filter(day__gte=_first_day(days))
         .values_list("shelf")

@@ -11,7 +11,7 @@ from bookstore.readers.models import Rating, Reader
 from bookstore.staff import permissions
 from bookstore.staff.dashboard.charts import Bar, bars
 from bookstore.staff.screens import render_screen
-from recommendations.shelves import Audience, Shelf, ShelfItem, Shelves
+from recommendations.shelves import Shelf, ShelfItem, Shelves, Viewer
 
 LATEST_RATINGS = 12
 EVIDENCE = {
@@ -50,7 +50,7 @@ def view_as_reader(request: HttpRequest) -> HttpResponse:
 
 
 def _seen_by(reader: Reader) -> dict[str, Any]:
-    shelves = Shelves(Audience.of_reader(reader))
+    shelves = Shelves(Viewer.of_reader(reader))
     ratings = reader.ratings.select_related("book").order_by("-position")
     return {
         "reader": reader,

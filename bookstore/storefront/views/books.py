@@ -4,12 +4,12 @@ from django.views.decorators.http import require_safe
 
 from bookstore.catalog.cards import BookCard, cards_by_id
 from bookstore.catalog.models import Book, BookIdentifier
-from bookstore.storefront.audiences import audience_of, remember_view
 from bookstore.storefront.book_details import BookDetails, series_in_order, volume_label
 from bookstore.storefront.histograms import book_histogram
 from bookstore.storefront.opinions import opinions_of
 from bookstore.storefront.rows import Row, book_ids_in
 from bookstore.storefront.structured_data import book_metadata
+from bookstore.storefront.viewers import remember_view, viewer_of
 from recommendations.shelves import Shelves
 
 VOLUMES_IN_STRIP = 16
@@ -24,8 +24,8 @@ def book_page(request: HttpRequest, book_id: int, slug: str = "") -> HttpRespons
         return redirect(book.url, permanent=True)
     details = BookDetails.of(book)
     strip = _series_strip(book, details)
-    audience = audience_of(request, with_views=False)
-    shelves = Shelves(audience)
+    viewer = viewer_of(request, with_views=False)
+    shelves = Shelves(viewer)
     beside = shelves.beside_book(book.id, avoid=book_ids_in(strip))
     rows = [*strip, *map(Row.of, beside)]
     opinion = opinions_of(request, [book.id, *book_ids_in(rows)])[book.id]
@@ -34,7 +34,7 @@ def book_page(request: HttpRequest, book_id: int, slug: str = "") -> HttpRespons
         "details": details,
         "volume": volume_label(book),
         "bars": book_histogram(book),
-        "forecast": shelves.explain(book.id) if audience.has_taste and not opinion.stars else None,
+        "forecast": shelves.explain(book.id) if viewer.has_taste and not opinion.stars else None,
         "rows": rows,
         "meta": book_metadata(request, book, details),
     }

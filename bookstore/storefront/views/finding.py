@@ -10,12 +10,13 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
-from bookstore.catalog.browse import UNFILTERED, Found, Scores, Sort, browse_books, useful_sorts
+from bookstore.catalog.browse import Found, Scores, Sort, browse_books, useful_sorts
 from bookstore.catalog.cards import cards_by_id
+from bookstore.catalog.filters import UNFILTERED
 from bookstore.catalog.search import LONGEST_QUERY, search_books
 from bookstore.storefront.filter_form import FilterForm
 from bookstore.storefront.visitors import current_reader
-from recommendations.shelves import Audience, Shelves
+from recommendations.shelves import Shelves, Viewer
 
 PAGE_SIZE = 42
 SUGGESTIONS = 6
@@ -81,6 +82,6 @@ def _unsorted(request: HttpRequest) -> str:
 
 def _order(request: HttpRequest, sort: str) -> Sort | Scores | None:
     if sort == FOR_ME and (reader := current_reader(request)):
-        scores = Scores(*Shelves(Audience.of_reader(reader)).affinity())
+        scores = Scores(*Shelves(Viewer.of_reader(reader)).affinity())
         return scores if len(scores.book_ids) else Sort.POPULAR
     return Sort(sort) if sort else None

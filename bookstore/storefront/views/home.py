@@ -7,12 +7,12 @@ from django.views.decorators.http import require_safe
 
 from bookstore.catalog.models import Book
 from bookstore.storefront.addresses import public_address
-from bookstore.storefront.audiences import audience_of
 from bookstore.storefront.genres import largest_genres
 from bookstore.storefront.opinions import opinions_of
 from bookstore.storefront.rows import Row, book_ids_in
 from bookstore.storefront.structured_data import summary_of
-from recommendations.shelves import Kind, ShelfItem, Shelves
+from bookstore.storefront.viewers import viewer_of
+from recommendations.shelves import ShelfItem, ShelfKind, Shelves
 
 GENRES_SHOWN = 12
 COVERS_IN_WINDOW = 5
@@ -20,8 +20,8 @@ COVERS_IN_WINDOW = 5
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    audience = audience_of(request)
-    source = Shelves(audience)
+    viewer = viewer_of(request)
+    source = Shelves(viewer)
     shelves = source.home()
     if not shelves and not Book.objects.visible().exists():
         has_staff = User.objects.filter(is_staff=True).exists()
@@ -34,7 +34,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "has_model": source.model_version is not None,
         "address": public_address(request, "/"),
     }
-    personal = shelves and shelves[0].key.kind == Kind.FOR_YOU and len(shelves[0].items) > 1
+    personal = shelves and shelves[0].key.kind == ShelfKind.FOR_YOU and len(shelves[0].items) > 1
     if personal and request.user.is_authenticated:
         context |= _spotlight(shelves[0].items[0])
         rows[0] = rows[0]._replace(books=rows[0].books[1:])

@@ -13,9 +13,9 @@ from django.views.decorators.http import require_POST, require_safe
 from bookstore.catalog.models import Author, Genre
 from bookstore.readers.preferences import set_muted
 from bookstore.storefront.addresses import author_path, genre_path, previous_page
-from bookstore.storefront.audiences import audience_of
 from bookstore.storefront.genres import stocked_genres
 from bookstore.storefront.histograms import reader_histogram
+from bookstore.storefront.viewers import viewer_of
 from bookstore.storefront.visitors import signed_in_reader
 from recommendations.shelves import Shelves
 
@@ -36,7 +36,7 @@ class Share(NamedTuple):
 @login_required
 def my_taste(request: HttpRequest) -> HttpResponse:
     reader = signed_in_reader(request)
-    shelves = Shelves(audience_of(request, with_views=False))
+    shelves = Shelves(viewer_of(request, with_views=False))
     taste = shelves.taste()
     muted_genres, muted_authors = list(reader.muted_genres.all()), list(reader.muted_authors.all())
     bars = reader_histogram(reader.pk)

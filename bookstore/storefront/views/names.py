@@ -7,18 +7,19 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
-from bookstore.catalog.browse import Filters, browse_books
+from bookstore.catalog.browse import browse_books
 from bookstore.catalog.cards import cards_by_id
+from bookstore.catalog.filters import Filters
 from bookstore.catalog.models import Author, Genre, Series
 from bookstore.catalog.popularity import POPULARITY
 from bookstore.storefront.addresses import author_path, genre_path, series_path
-from bookstore.storefront.audiences import audience_of
 from bookstore.storefront.book_details import series_in_order, volume_label
 from bookstore.storefront.genres import largest_genres, stocked_genres
 from bookstore.storefront.opinions import opinions_of
 from bookstore.storefront.rows import Row, book_ids_in
+from bookstore.storefront.viewers import viewer_of
 from bookstore.storefront.visitors import current_reader
-from recommendations.shelves import Kind, ShelfFilter, ShelfKey, Shelves
+from recommendations.shelves import ShelfFilter, ShelfKey, ShelfKind, Shelves
 
 PAGE_SIZE = 42
 MOST_GENRES_LISTED = 500
@@ -70,19 +71,19 @@ def genre_page(request: HttpRequest, slug: str) -> HttpResponse:
             raise Http404
         return redirect(genre_path(survivor.slug), permanent=True)
     page = Paginator(range(genre.books), PAGE_SIZE).get_page(request.GET.get("page"))
-    found = browse_books(Filters(genre_id=genre.id), offset=page.start_index() - 1, limit=PAGE_SIZE)
-    audience = audience_of(request)
+    found = browse_books(Filters(genre=(genre.id,)), offset=page.start_index() - 1, limit=PAGE_SIZE)
+    viewer = viewer_of(request)
     rows = []
     # Rows would only repeat a genre that fits on one page.
     if page.number == 1 and page.has_next():
-        keys = [ShelfKey(Kind.FOR_YOU)] if audience.has_taste else []
-        keys += [ShelfKey(Kind.TOP_IN_GENRE, genre.id), ShelfKey(Kind.NEW)]
-        shelves = Shelves(audience, ShelfFilter(genre_ids=[genre.id])).page(keys)
+        keys = [ShelfKey(ShelfKind.FOR_YOU)] if viewer.has_taste else []
+        keys += [ShelfKey(ShelfKind.TOP_IN_GENRE, genre.id), ShelfKey(ShelfKind.NEW)]
+        shelves = Shelves(viewer, ShelfFilter(genre_ids=[genre.id])).page(keys)
         rows = [Row.of(shelf, genre_slug=slug) for shelf in shelves]
     opinions_of(request, [*found.ids, *book_ids_in(rows)])
     context = {
         "genre": genre,
-        "muted": genre.id in audience.history.muted_genre_ids,
+        "muted": genre.id in viewer.history.muted_genre_ids,
         "rows": rows,
         "page": page,
         "books": cards_by_id(found.ids),

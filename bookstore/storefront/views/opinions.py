@@ -19,7 +19,7 @@ from bookstore.storefront.pending import hold_change
 from bookstore.storefront.undoing import SEAL_MARK, save_undo, undo_for
 from bookstore.storefront.visitors import current_reader
 from recommendations.engagement import Outcome, count_outcome
-from recommendations.shelves import Kind
+from recommendations.shelves import ShelfKind
 
 
 @require_POST
@@ -60,7 +60,7 @@ def _save(request: HttpRequest, change: Change, seal: str) -> HttpResponse:
         if seal:
             save_undo(reader=reader, undo=change, seal=seal)
         else:
-            onboarding = request.POST.get("shelf") == Kind.ONBOARDING
+            onboarding = request.POST.get("shelf") == ShelfKind.ONBOARDING
             source = Source.ONBOARDING if onboarding else Source.SITE
             save_change(reader=reader, change=change, source=source)
         response = _answer(request, message, before.after(change), undo, [])

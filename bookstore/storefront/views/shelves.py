@@ -6,10 +6,10 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from bookstore.catalog.cards import cards_by_id
-from bookstore.storefront.audiences import audience_of
-from bookstore.storefront.continuing import shelf_page
 from bookstore.storefront.counting import is_closed_staff_shelf
 from bookstore.storefront.genres import stocked_genres
+from bookstore.storefront.shelf_pages import shelf_page
+from bookstore.storefront.viewers import viewer_of
 from recommendations.shelves import ShelfFilter, ShelfKey, Shelves
 from recommendations.shelves.keys import ABOUT_A_BOOK
 
@@ -29,7 +29,7 @@ def see_all(request: HttpRequest, name: str) -> HttpResponse:
         raise Http404 from None
     if is_closed_staff_shelf(key):
         raise Http404
-    shelves = Shelves(audience_of(request), ShelfFilter(genre_ids=[genre.id] if genre else []))
+    shelves = Shelves(viewer_of(request), ShelfFilter(genre_ids=[genre.id] if genre else []))
     context = {
         "page": shelf_page(request, shelves, key, PAGE_SIZE),
         "genre": genre,

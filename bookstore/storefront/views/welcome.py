@@ -7,11 +7,11 @@ from django.views.decorators.http import require_http_methods, require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from bookstore.readers.preferences import choose_genres
-from bookstore.storefront.audiences import audience_of
-from bookstore.storefront.continuing import shelf_page
 from bookstore.storefront.genres import largest_genres
+from bookstore.storefront.shelf_pages import shelf_page
+from bookstore.storefront.viewers import viewer_of
 from bookstore.storefront.visitors import signed_in_reader
-from recommendations.shelves import Kind, ShelfKey, Shelves
+from recommendations.shelves import ShelfKey, ShelfKind, Shelves
 
 GENRES_OFFERED = 48
 # Few at a time, so that the next are chosen after the reader has answered these.
@@ -38,8 +38,8 @@ def welcome(request: HttpRequest) -> HttpResponse:
 @login_required
 @vary_on_headers("HX-Request")
 def welcome_books(request: HttpRequest) -> HttpResponse:
-    shelves = Shelves(audience_of(request))
-    page = shelf_page(request, shelves, ShelfKey(Kind.ONBOARDING), BOOKS_AT_A_TIME)
+    shelves = Shelves(viewer_of(request))
+    page = shelf_page(request, shelves, ShelfKey(ShelfKind.ONBOARDING), BOOKS_AT_A_TIME)
     context = {"page": page._replace(row=page.row._replace(notes={})), "on_scroll": True}
     if "HX-Request" in request.headers:
         return render(request, "storefront/more_books.html", context)

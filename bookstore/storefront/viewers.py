@@ -1,20 +1,20 @@
-"""The audience for a request's shelves, and the books that they lately looked at."""
+"""The viewer for a request's shelves, and the books that they lately looked at."""
 
 from datetime import timedelta
 
 from django.http import HttpRequest, HttpResponse
 
 from bookstore.storefront.visitors import ListCookie, current_reader
-from recommendations.shelves import Audience
+from recommendations.shelves import Viewer
 
 _VIEWED = ListCookie("viewed", limit=8, lifetime=timedelta(days=1))
 
 
-def audience_of(request: HttpRequest, *, with_views: bool = True) -> Audience:
+def viewer_of(request: HttpRequest, *, with_views: bool = True) -> Viewer:
     viewed = [int(word) for word in _viewed(request)] if with_views else []
     if reader := current_reader(request):
-        return Audience.of_reader(reader, viewed=viewed)
-    return Audience.visitor(viewed=viewed)
+        return Viewer.of_reader(reader, viewed=viewed)
+    return Viewer.visitor(viewed=viewed)
 
 
 def remember_view(request: HttpRequest, response: HttpResponse, book_id: int) -> None:

@@ -25,20 +25,20 @@ _PREFERENCES = f"""
 
 
 @dataclass(frozen=True)
-class Audience:
+class Viewer:
     history: History
 
     @classmethod
-    def of_reader(cls, reader: Reader, *, viewed: Sequence[int] = ()) -> "Audience":
+    def of_reader(cls, reader: Reader, *, viewed: Sequence[int] = ()) -> "Viewer":
         """`viewed` is the books that they just looked at, oldest first."""
-        [audience] = cls.of_readers([reader])
+        [viewer] = cls.of_readers([reader])
         if not viewed:
-            return audience
-        activity = join_events(audience.history.activity, _views(viewed))
-        return cls(replace(audience.history, activity=activity))
+            return viewer
+        activity = join_events(viewer.history.activity, _views(viewed))
+        return cls(replace(viewer.history, activity=activity))
 
     @classmethod
-    def of_readers(cls, readers: Sequence[Reader]) -> list["Audience"]:
+    def of_readers(cls, readers: Sequence[Reader]) -> list["Viewer"]:
         """In two queries, however many readers there are."""
         reader_ids = [int(reader.pk) for reader in readers]
         activity = read_activity(reader_ids)
@@ -61,11 +61,11 @@ class Audience:
         ]
 
     @classmethod
-    def visitor(cls, *, viewed: Sequence[int] = ()) -> "Audience":
+    def visitor(cls, *, viewed: Sequence[int] = ()) -> "Viewer":
         return cls(History(_views(viewed))) if viewed else STRANGER
 
     @classmethod
-    def of_basket(cls, stars_by_book: Mapping[int, float | None]) -> "Audience":
+    def of_basket(cls, stars_by_book: Mapping[int, float | None]) -> "Viewer":
         """Someone known only by these books, oldest first. One without stars counts as bought."""
         stars = list(stars_by_book.values())
         signals = [Signal.BOUGHT if value is None else Signal.RATED for value in stars]
@@ -103,5 +103,5 @@ def _just_now(
     )
 
 
-# Nothing is known of most callers, so they are all one audience.
-STRANGER = Audience(History(_views(())))
+# Nothing is known of most callers, so they are all one viewer.
+STRANGER = Viewer(History(_views(())))
