@@ -1,131 +1,217 @@
-"""The authors in a cell."""
+"""The people in a cell, and what their names are made of."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
-from functools import partial
+from functools import lru_cache
+from typing import NamedTuple
 
+from bookstore.catalog.roles import Contributor, Role, split_at_roles
 from bookstore.core.tables.lists import split_list
 from bookstore.core.text import fold, name_key
 
-_SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|Ph\.? ?D|M\.D|Md|Inc|Ltd|LLC)\b\.?", re.IGNORECASE)
-_ROLE = re.compile(
-    r"\s*[(\[](?:(?:goodreads )?author|ed(?:itor)?s?|trans(?:lator)?|illus(?:trator)?|narrator"
-    r"|adapter|foreword|introduction|contributor|photographer)\.?[)\]]|,? et al\.?$"
-    r"|,? (?<=[,-] )(?:author|editor|translator|illustrator)\.?$",
-    re.IGNORECASE,
+# Stand-ins for a name, as keys. Two books by "Various" have nobody in common.
+PLACEHOLDERS = frozenset(
+    name_key(name)
+    for name in """
+    Anonymous, Anon, Unknown, Unknown Author, Author Unknown, No Author, Various,
+    Various Authors, Various Artists, Multiple Authors, Assorted, Miscellaneous,
+    Traditional, Uncredited, Unattributed, Collective, Collaborative, Not Available,
+    Not Stated, Staff, Editors, Anonym, Anonyme, Anoniem, Anónimo, Anonimo, Anonim,
+    Anonymus, Unbekannt, Diverse, Diverse Autoren, Verschiedene, Verschiedene Autoren,
+    Autorenkollektiv, Collectif, Divers, Inconnu, Auteur inconnu, Varios,
+    Varios autores, Autores varios, Desconocido, VV. AA., AA. VV., Autori vari,
+    Sconosciuto, Desconhecido, Onbekend, Diverse auteurs, Okänd, Ukjent, Ukendt,
+    Praca zbiorowa, Nieznany, Kolektif, Kolektiv autorů, Аноним, Неизвестный автор,
+    Автор неизвестен, Коллектив авторов, Сборник, Συλλογικό, مجهول, مجموعة مؤلفين,
+    Nhiều tác giả, Khuyết danh, 作者不詳, 不詳,
+    不明, アンソロジー, 佚名, 无名氏, 匿名, 작자 미상, 미상
+    """.split(",")  # noqa: SIM905
 )
-_LIFE_DATES = re.compile(r",\s*\d{4}\s*-\s*(?:\d{4})?\.?$")
-_CLOSING_STOP = re.compile(r"(?<=[a-z]{3})[.,]$")  # A library's "Joyce, James."
-_INITIALS_LAST = re.compile(r"([^\s,.]{3,}) ((?:[A-Z](?:\. ?| )){1,3}[A-Z]\.?)")  # "TOLKIEN J R R"
-_AND = re.compile(r",? (?:and|&|with) | / ")
-_PARTICLES = {"da", "de", "del", "della", "der", "di", "du", "la", "le", "st", "van", "von"}
 _NOBODY = {"", "n a", "na", "none", "not applicable na", "not applicable"}
+# Known by one name, so that "Homer, Robert Fagles" is two people in any file.
+_ONE_NAME = PLACEHOLDERS | set(
+    """aeschylus aesop aristophanes aristotle avi boethius cicero clamp colette confucius epictetus
+    euripides herge herodotus hesiod homer horace laozi livy lucretius moebius moliere novalis ovid
+    plato plutarch rumi saki sappho seneca sophocles stendhal suetonius tacitus thucydides virgil
+    voltaire xenophon""".split()  # noqa: SIM905
+)
+_GENERATIONS = {"jr": "jr", "junior": "jr", "fils": "jr", "filho": "jr", "hijo": "jr"}
+_GENERATIONS |= {"sr": "sr", "senior": "sr", "pere": "sr", "ii": "ii", "iii": "iii", "iv": "iv"}
+_SUFFIX = re.compile(
+    r"(?:Jr|Sr|II|III|IV|(?-i:fils|père|hijo)|Ph\.? ?D|M\.D|Md|Inc|Ltd|LLC)\b\.?", re.IGNORECASE
+)
+_YEAR = (
+    r"(?:(?:ca?\.|approximately) ?)?\d{1,4}\??(?: or \d{1,4})?(?: ?(?:B\.?C|A\.?D)\.?(?:E\.?)?)?"
+)
+_LIFE = rf"(?:(?:[bd]\.|fl\.|active|born|died) ?{_YEAR}|(?:{_YEAR})? ?[-–] ?{_YEAR}|{_YEAR} ?[-–]?)"
+# What a library adds to tell namesakes apart: dates, initials in full, and titles of honour.
+_DATES = re.compile(rf"(?:, ?(?=.*\d{{3}}){_LIFE}| ?\((?=.*\d{{3}}){_LIFE}\.*\))\.*(?=$|,)")
+_IN_FULL = re.compile(r" ?\([^\W\d][^()]*\)(?=$|[,.])")
+_HONOUR = re.compile(r", (?:Sir|Dame|Lord|Lady|Saint|Baron|Baroness|graf|Mrs|Dr)\.?(?=$|,)")
+_OTHERS = re.compile(r",? \[?(?:et al|and others|u\. ?a|и др)\.?\]?$|\s(?:他|ほか|等|외)$")
+_CLOSING_STOP = re.compile(r"(?<=[^\W\d]{3})[.,]$|(?<=\.)[.,]$")  # A library's "Joyce, James."
+_INITIALS_LAST = re.compile(r"([^\s,.]{3,}) ((?:[A-Z](?:\. ?| )){1,3}[A-Z]\.?)")  # "TOLKIEN J R R"
+_AND = re.compile(r",? (?:and|&|with|und|et|и) | / ")
+_PARTICLES = {"da", "de", "del", "della", "der", "di", "du", "la", "le", "st", "van", "von"}
+_PARTICLES |= {"den", "dos", "das", "do", "y", "i", "ten", "ter", "al", "el", "ben", "bin", "mac"}
+LISTS_FOR_A_HABIT = 5
 
 
-def split_authors(cell: str, *, prefer_lists: bool = False) -> list[str]:
-    """Names in reading order: "Le Guin, Ursula K.; King, Martin Luther, Jr." gives two.
+class Name(NamedTuple):
+    """Folded. Of "Martin Luther King Jr.": (martin, luther), king, jr."""
 
-    "Doyle, Arthur Conan" and "Homer, Robert Fagles" look alike: see `commas_make_lists`.
-    """
-    return split_list(cell, partial(_read_names, prefer_lists=prefer_lists))
+    given: tuple[str, ...]
+    surname: str
+    generation: str
 
 
-def commas_make_lists(cells: Iterable[str]) -> bool:
-    """Whether a column uses commas between people more often than after a surname."""
-    balance = 0
-    for cell in cells:
-        if cell.count(",") == 1 and ";" not in cell:
-            before, after = (_words(part) for part in cell.split(","))
-            if len(before) > 1 and len(after) > 1:
-                balance += 1
-            elif len(before) == len(after) == 1:
-                balance -= 1
-    return balance > 0
+@lru_cache(maxsize=16384)
+def name_parts(name: str) -> Name:
+    words = re.sub(r"(?<=.)\([^()]*\)", " ", name).replace(",", " ").split()
+    suffixes = [fold(word) for word in words[1:] if _SUFFIX.fullmatch(word)]
+    *given, surname = fold(" ".join(words[:1] + _words(" ".join(words[1:])))).split() or [name]
+    if len(given) > 1 and surname in _GENERATIONS:
+        suffixes.append(surname)
+        surname = given.pop()
+    generation = next(filter(None, map(_GENERATIONS.get, suffixes)), "")
+    return Name(tuple(given), surname, generation)
 
 
 def surname_key(name: str) -> str:
     """The part of a name that most spellings of it share."""
-    words = [word for word in name.replace(",", " ").split() if not _SUFFIX.fullmatch(word)]
-    return (fold(" ".join(words)).split() or [name])[-1]
+    return name_parts(name).surname
 
 
-def same_person(one: str, other: str) -> bool:
-    """Whether two names on books of one title agree: "Iain Banks" and "Iain M. Banks" do."""
-    return any(
-        _agree(a, b) for a, b in [(one, other), (_turned(one), other), (one, _turned(other))]
-    )
+@lru_cache(maxsize=16384)
+def is_placeholder(name: str) -> bool:
+    return name_key(name) in PLACEHOLDERS
 
 
-def _turned(name: str) -> str:
-    """Tills write "PRATCHETT TERRY" and "Bronte C"."""
-    first, _, rest = name.partition(" ")
-    surname_first = rest and (name.isupper() or len(name.rstrip(".").rpartition(" ")[2]) == 1)
-    return f"{rest} {first}" if surname_first else name
+def split_authors(cell: str, *, prefer_lists: "AuthorColumn | None" = None) -> list[str]:
+    """Names in reading order: "Le Guin, Ursula K.; King, Martin Luther, Jr." gives two."""
+    texts = (prefer_lists or AuthorColumn()).split(cell)
+    return list(dict.fromkeys(read_contributor(text).name for text in texts))
 
 
-def _agree(one: str, other: str) -> bool:
-    if name_key(one) == name_key(other):
-        return True
-    if surname_key(one) != surname_key(other):
+@lru_cache(maxsize=16384)
+def read_contributor(text: str) -> Contributor:
+    """One name as it stands, perhaps with a role: "Quentin Blake (Illustrator)"."""
+    found = [each for each in split_at_roles(text) if each.text.strip()]
+    marked = len(found) == 1 and text.endswith((")", "]")) and text.startswith(found[0].text)
+    return Contributor(found[0].text.strip(), found[0].last_role) if marked else Contributor(text)
+
+
+class AuthorColumn:
+    """Reads cells of names. "Doyle, Arthur Conan" and "Stendhal, Roger Gard" look alike, so it
+    goes by the other cells of their column."""
+
+    def __init__(self, cells: Iterable[str] = ()) -> None:
+        self._whole: set[str] = set()  # The keys of names about which there is no doubt.
+        self._first_names: set[str] = set()
+        habits: Counter[bool] = Counter()
+        for cell in set(cells):
+            parts = [_words(part) for part in re.split("[,;|]", cell)]
+            is_list = all(len(words) > 1 and words[-1][-1] != "." for words in parts)
+            if is_list or "," not in cell:
+                self._whole.update(name_key("".join(words)) for words in parts)
+                self._first_names.update(words[0] for words in parts if len(words) > 1)
+            if len(parts) > 1 and ";" not in cell and (is_list or max(map(len, parts)) == 1):
+                habits[is_list] += 1
+        self._lists = habits[True] >= LISTS_FOR_A_HABIT + 10 * habits[False]
+        self._known: dict[str, list[str]] = {}
+
+    def split(self, cell: str) -> list[str]:
+        """Each as `read_contributor` takes it."""
+        if cell not in self._known:
+            self._known[cell] = split_list(cell, self._read_item)
+        return self._known[cell]
+
+    def _read_item(self, text: str, alone: bool) -> list[str]:
+        found = []
+        for stretch in split_at_roles(text):
+            names = self._read_names(stretch.text, alone or stretch.role != Role.AUTHOR)
+            roles = [*[stretch.role] * (len(names) - 1), stretch.last_role]
+            found += [str(Contributor(*each)) for each in zip(names, roles, strict=False)]
+        return found
+
+    def _read_names(self, given: str, alone: bool) -> list[str]:
+        given = _OTHERS.sub("", re.sub(r"^[,\s]*(?:(?:and|&) )?", "", given)).strip()
+        text = _HONOUR.sub("", _DATES.sub("", given))
+        text = _IN_FULL.sub("", text) if re.match(r"[^,]+, [^,(]+\(", text) else text
+        if fold(text) in _NOBODY:
+            return []
+        if "," in given:
+            text = _CLOSING_STOP.sub("", text)
+        elif found := _INITIALS_LAST.fullmatch(text):
+            text = f"{found[1]}, {found[2]}"
+        # A library's heading, which is known by what was cut from it, is one person.
+        is_heading = len(given) - len(text) > 3 and text.count(",") == 1
+        sides = _AND.split(text) if alone else [text]
+        # "Better Homes and Gardens" and "Dolce & Gabbana" are not two people.
+        if not all(" " in side for side in sides):
+            sides = re.split("[、，]", text)
+        return [name for side in sides for name in self._read_commas(side, is_heading)]
+
+    def _read_commas(self, text: str, is_heading: bool) -> list[str]:
+        parts: list[str] = []
+        suffixes: list[str] = []
+        for part in filter(None, map(str.strip, text.split(","))):
+            word, _, rest = part.partition(" ")
+            if parts and _SUFFIX.fullmatch(part):
+                suffixes[-1] += f" {part}"
+            elif parts and rest and _SUFFIX.fullmatch(word):  # "Kurt, Jr. Vonnegut"
+                parts[-1] += f" {rest}"
+                suffixes[-1] += f" {word}"
+            else:
+                parts.append(part)
+                suffixes.append("")
+        pairs = range(0, len(parts) - 1, 2)
+        if len(parts) % 2 or not all(
+            self._is_inverted(parts[at], parts[at + 1], is_heading) for at in pairs
+        ):
+            return [part + suffix for part, suffix in zip(parts, suffixes, strict=True)]
+        return [_turned(parts[at], parts[at + 1]) + suffixes[at] + suffixes[at + 1] for at in pairs]
+
+    def _is_inverted(self, before: str, after: str, is_heading: bool) -> bool:
+        """Whether these are a surname and given names, rather than two people."""
+        surname = [word for word in _words(before) if fold(word) not in _PARTICLES]
+        given = _words(after)
+        if not given or not surname:
+            return bool(given)
+        # No full name ends in an initial, or in "van".
+        if re.fullmatch(r"(?:\w\.-?)*\w\.?", given[-1]) or given[-1] in _PARTICLES:
+            return True
+        if is_heading or name_key(after + before) in self._whole:
+            return True
+        if is_placeholder(before) or is_placeholder(after) or "." in surname[0][:2]:
+            return False
+        if len(surname) == len(given) == 1:
+            return not {name_key(before), name_key(after)} <= _ONE_NAME
+        if len(surname) == 1:
+            known = name_key(before) in _ONE_NAME or name_key(after) in self._whole
+            return not (known or self._lists)
+        if len(given) == 1:  # "García Márquez, Gabriel", or "Lemony Snicket, Seth"
+            known = name_key(before) in self._whole or name_key(after) in _ONE_NAME
+            unlikely = surname[0] in self._first_names and after not in self._first_names
+            return not (known or "." in before or len(surname) > 2 or (self._lists and unlikely))
         return False
-    shorter, longer = sorted((fold(name).partition(" ")[0] for name in (one, other)), key=len)
-    return longer.startswith(shorter) or surname_key(one) in (fold(one), fold(other))
 
 
-def _read_names(text: str, alone: bool, *, prefer_lists: bool) -> list[str]:
-    text = _LIFE_DATES.sub("", _ROLE.sub("", text))
-    if fold(text) in _NOBODY:
-        return []
-    if "," in text:
-        text = _CLOSING_STOP.sub("", text)
-    elif found := _INITIALS_LAST.fullmatch(text):
-        text = f"{found[1]}, {found[2]}"
-    sides = _AND.split(text) if alone else [text]
-    # "Better Homes and Gardens" and "Dolce & Gabbana" are not two people.
-    if not all(" " in side for side in sides):
-        sides = [text]
-    return [name for side in sides for name in _read_commas(side, prefer_lists)]
-
-
-def _read_commas(text: str, prefer_lists: bool) -> list[str]:
-    parts: list[str] = []
-    suffixes: list[str] = []
-    for part in filter(None, map(str.strip, text.split(","))):
-        word, _, rest = part.partition(" ")
-        if parts and _SUFFIX.fullmatch(part):
-            suffixes[-1] += f" {part}"
-        elif parts and rest and _SUFFIX.fullmatch(word):  # "Kurt, Jr. Vonnegut"
-            parts[-1] += f" {rest}"
-            suffixes[-1] += f" {word}"
-        else:
-            parts.append(part)
-            suffixes.append("")
-    pairs = range(0, len(parts) - 1, 2)
-    if len(parts) % 2 or not all(
-        _is_inverted(parts[at], parts[at + 1], prefer_lists) for at in pairs
-    ):
-        return [part + suffix for part, suffix in zip(parts, suffixes, strict=True)]
-    return [_uninvert(parts[at], parts[at + 1]) + suffixes[at] + suffixes[at + 1] for at in pairs]
-
-
-def _is_inverted(before: str, after: str, prefer_lists: bool) -> bool:
-    """Whether these are a surname and given names, rather than two people."""
-    surname = [word for word in _words(before) if fold(word) not in _PARTICLES]
-    given = _words(after)
-    if not given or not surname:
-        return bool(given)
-    if re.fullmatch(r"(?:\w\.)*\w\.?", given[-1]):  # No full name ends in an initial.
-        return True
-    if prefer_lists:
-        return len(surname) == len(given) == 1
-    # "García Márquez, Gabriel" is one person, but "Jeffrey D. Sachs, Bono" is two.
-    return len(surname) == 1 or (len(given) == 1 and len(surname) == 2 and "." not in before)
-
-
-def _uninvert(surname: str, given: str) -> str:
+def _turned(surname: str, given: str) -> str:
     trailing = [word for word in given.split() if _SUFFIX.fullmatch(word)]
     return " ".join([*_words(given), surname, *trailing])
 
 
 def _words(name: str) -> list[str]:
     return [word for word in name.split() if not _SUFFIX.fullmatch(word)]
+
+
+def commas_make_lists(cells: Iterable[str]) -> AuthorColumn:
+    return AuthorColumn(cells)
+
+
+def same_person(one: str, other: str) -> bool:
+    from bookstore.catalog import matching
+
+    return matching.same_person(one, other)

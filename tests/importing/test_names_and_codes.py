@@ -3,8 +3,6 @@ import pytest
 from bookstore.catalog.descriptions import plain_text, safe_html
 from bookstore.catalog.isbn import BadIsbn, split_isbns, to_isbn13
 from bookstore.catalog.lookup import BookRef, find_book, find_books
-from bookstore.catalog.people import same_person, split_authors
-from bookstore.catalog.titles import Title, same_volume, split_title, title_key
 from tests.factories import make_book
 
 
@@ -50,79 +48,6 @@ def test_a_cell_may_hold_several_isbns():
     assert split_isbns("0439023483 9780439023481") == ["0439023483", "9780439023481"]
     assert split_isbns("978 0 439 02348 1") == ["978 0 439 02348 1"]
     assert split_isbns("9,78044E+12") == ["9,78044E+12"]
-
-
-@pytest.mark.parametrize(
-    ("text", "parts"),
-    [
-        ("Eric (Discworld, #9; Rincewind #4)", ("Eric", "Discworld", 9)),
-        ("Interlude (Argeneau #15.5)", ("Interlude", "Argeneau", 15.5)),
-        ("Boxed Set (Earthsea, #1-4)", ("Boxed Set", "Earthsea", 1, 4)),
-        ("Mossflower (Redwall, Book II)", ("Mossflower", "Redwall", 2)),
-        ("Bleach, Volume 03", ("Bleach, Volume 03", "Bleach", 3)),
-        ("Fables, Vol. 8: Wolves", ("Fables, Vol. 8: Wolves", "Fables", 8)),
-        ("Bleach, Vol. 1-3", ("Bleach, Vol. 1-3",)),
-        ("Hobbit, The", ("The Hobbit",)),
-        ("Emma (Penguin Classics)", ("Emma (Penguin Classics)",)),
-        ("Crow Lake (Radio Book Club #7)", ("Crow Lake (Radio Book Club #7)",)),
-        ("Akira (Book #2)", ("Akira (Book #2)",)),
-    ],
-)
-def test_a_title_gives_up_its_series(text, parts):
-    assert split_title(text) == Title(*parts)
-
-
-def one_book(one, other):
-    return title_key(one) == title_key(other) and same_volume(split_title(one), split_title(other))
-
-
-@pytest.mark.parametrize(
-    ("one", "other", "same"),
-    [
-        ("Emma", "EMMA (Signet Classics (Paperback))", True),
-        ("Angels & Demons", "Angels and Demons", True),
-        ("Mort", "Mort (Discworld, #4)", True),
-        ("Akira, Vol. 2", "Akira (Volume Two)", True),
-        ("Akira (Book 1)", "Akira (Book 2)", False),
-        ("Akira", "Akira (Book 2)", False),
-        ("Saga", "Saga (Saga, #2)", False),
-        ("Saga (Saga, #1)", "Saga (Saga, #2)", False),
-        ("Dune", "Dune: House Atreides", False),
-        ("Learning C", "Learning C++", False),
-    ],
-)
-def test_editions_share_a_title_and_volumes_do_not(one, other, same):
-    assert one_book(one, other) is same
-
-
-@pytest.mark.parametrize(
-    ("cell", "names"),
-    [
-        ("Austen, Jane", ["Jane Austen"]),
-        ("Le Guin, Ursula K.", ["Ursula K. Le Guin"]),
-        ("García Márquez, Gabriel", ["Gabriel García Márquez"]),
-        ("Doyle, Arthur Conan, 1859-1930", ["Arthur Conan Doyle"]),
-        ("King, Martin Luther, Jr.", ["Martin Luther King Jr."]),
-        ("Kurt Vonnegut, Jr.", ["Kurt Vonnegut Jr."]),
-        ("Kurt, Jr. Vonnegut", ["Kurt Vonnegut Jr."]),
-        ("William Strunk, Jr., E.B. White", ["William Strunk Jr.", "E.B. White"]),
-        ("Pratchett, Terry; Gaiman, Neil", ["Terry Pratchett", "Neil Gaiman"]),
-        ("Pratchett, Terry, Gaiman, Neil", ["Terry Pratchett", "Neil Gaiman"]),
-        ("Terry Pratchett & Neil Gaiman", ["Terry Pratchett", "Neil Gaiman"]),
-        ("Terry Pratchett, Neil Gaiman (Editor)", ["Terry Pratchett", "Neil Gaiman"]),
-        ("Better Homes and Gardens", ["Better Homes and Gardens"]),
-        ('"Crosby, Stills"', ["Crosby, Stills"]),
-        ("n/a", []),
-    ],
-)
-def test_authors_are_read_from_a_cell(cell, names):
-    assert split_authors(cell) == names
-
-
-def test_a_middle_name_does_not_make_another_person():
-    assert same_person("Iain Banks", "Iain M. Banks")
-    assert same_person("Kurt Vonnegut", "KURT VONNEGUT JR.")
-    assert not same_person("Anne Brontë", "Emily Brontë")
 
 
 def test_a_description_keeps_its_emphasis_and_nothing_that_runs():

@@ -6,7 +6,9 @@ from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from bookstore.catalog.isbn import BadIsbn, isbn13_or_none, split_isbns, to_isbn13
-from bookstore.catalog.titles import Title, same_volume, split_title, title_key
+from bookstore.catalog.matching import Grade, compare
+from bookstore.catalog.titles import Title, split_title, title_key
+from bookstore.catalog.works import Work
 
 seeded = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 
@@ -87,12 +89,37 @@ def test_a_series_in_brackets_is_read_back_and_leaves_the_key_alone(title, serie
 def test_two_volumes_are_never_one_book(name, first, second, form):
     assume(first != second)
     one, other = form.format(name, first), form.format(name, second)
-    assert title_key(one) != title_key(other) or not same_volume(*map(split_title, (one, other)))
+    assert (
+        compare(*(Work.of(title, ["Ann Lee"]) for title in (one, other))).grade == Grade.DIFFERENT
+    )
 
 
 @seeded
 @given(
-    scraps("Mort", " ", "(", ")", "[", "]", "#", ", ", "Vol. ", "Book ", "2", "-", "İ", "ſix", "ıv")
+    scraps(
+        "Mort",
+        " ",
+        "(",
+        ")",
+        "[",
+        "]",
+        "#",
+        ", ",
+        "Vol. ",
+        "Book ",
+        "2",
+        "-",
+        "İ",
+        "ſix",
+        "ıv",
+        ": ",
+        "第",
+        "十",
+        "巻",
+        "（",
+        "）",
+        "海",
+    )
 )
 @example("Mort (Discworld, Book İV)")
 def test_any_title_keeps_some_text_and_fits_its_columns(text):

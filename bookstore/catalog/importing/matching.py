@@ -1,14 +1,15 @@
 """Which book a row is about."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from bookstore.catalog.importing.drafts import BLANK_BOOK, BookDraft, load_drafts
 from bookstore.catalog.importing.records import BadRecord, BookRecord
 from bookstore.catalog.lookup import books_by_code, books_by_identifier
+from bookstore.catalog.matching import Grade, compare, compare_titles, same_person
 from bookstore.catalog.models import Book, BookIdentifier
-from bookstore.catalog.people import same_person, surname_key
-from bookstore.catalog.titles import Title, same_volume, split_title, title_key
+from bookstore.catalog.titles import Title, Volumes, split_title, title_key
+from bookstore.catalog.works import Work
 from bookstore.core.bulk import rows_among
 from bookstore.core.public_ids import is_generated, new_book_id
 
@@ -20,6 +21,7 @@ _LABELS = {"book_id": "id", "goodreads_id": "Goodreads id", "isbn": "ISBN", "sku
 _ANYONE = "*"
 
 Name = tuple[str, str]  # A field of a record, and its value.
+_Description = tuple[str, tuple[str, ...], None, str, float | None, float | None]
 
 
 def title_of(record: BookRecord, stored_title: str = "") -> Title:
@@ -47,19 +49,26 @@ class Matcher:
                 else books_by_code(field, values[field])
             ).items()
         }
+        self._rows: dict[_Description, Work] = {}
         keys = {
-            title_key(record.title)
+            key
             for record in records
             if record.title and not any(name in pks for name in _names(record))
+            for key in self._work(record).title_keys
         }
-        namesakes = dict(rows_among(Book, ["id", "title_key"], "title_key", keys))
+        namesakes = {pk for (pk,) in rows_among(Book, ["id"], "title_key", keys)}
         stored = load_drafts([*pks.values(), *namesakes])
         self._by_name = {name: stored[pk] for name, pk in pks.items() if pk in stored}
-        # By title and surname, since a shop may have hundreds of "Collected Poems".
-        self._by_title: dict[tuple[str, str], dict[BookDraft, None]] = defaultdict(dict)
+        # Every way in which a book has been described so far, the stored one first.
+        self._known: dict[BookDraft, dict[Work, None]] = defaultdict(dict)
+        # By title, surname and volume: a shop may have hundreds of "Collected Poems" or "Naruto".
+        self._by_title: dict[tuple[str, str], dict[Volumes | None, dict[BookDraft, None]]] = {}
         for pk, book in stored.items():
+            places = book["series"], book["volume"], book["last_volume"]
+            work = Work.of(book["title"], book["authors"], None, *places)
+            self._known[book][work] = None
             if pk in namesakes:
-                self._index(book, namesakes[pk], book["authors"])
+                self._index(book, work)
 
     def find(self, record: BookRecord) -> BookDraft:
         """The row's book, which may be a new one, or a BadRecord. It changes nothing."""
@@ -71,17 +80,19 @@ class Matcher:
             if other is not book:
                 raise BadRecord(
                     other_field,
-                    f"The {_LABELS[other_field]} {other_value} belongs to {_described(other)}, but "
-                    f"the {_LABELS[field]} {value} belongs to {_described(book)}.",
+                    f"The {_LABELS[other_field]} {other_value} belongs to "
+                    f"{self._described(other)}, but the {_LABELS[field]} {value} belongs to "
+                    f"{self._described(book)}.",
                 )
         has_new_id = bool(record.book_id) and field != "book_id"
         # So a supplier's row numbers are not taken for the shop's ids.
         has_new_isbn = bool(record.isbn) and len(known) == 1 and field == "book_id"
-        is_strange = has_new_id or (has_new_isbn and not _share_a_word(record.title, book))
-        if _is_another_book(record, book, is_strange=is_strange):
+        works = list(self._known[book])
+        is_strange = has_new_id or (has_new_isbn and not _share_a_word(record.title, works))
+        if record.title and _is_another_book(self._work(record), works, is_strange=is_strange):
             raise BadRecord(
                 field,
-                f"The {_LABELS[field]} {value} belongs to {_described(book)}, "
+                f"The {_LABELS[field]} {value} belongs to {self._described(book)}, "
                 "which has another title and another author.",
             )
         return book
@@ -95,11 +106,12 @@ class Matcher:
                     book["public_id"] = value
             self._by_name[field, value] = book
         book.rows.append(record)
-        book.known_authors.update(dict.fromkeys(record.authors))
-        if record.title:
-            if book.known_as.volume is None:
-                book.known_as = title_of(record, book.stored["title"])
-            self._index(book, title_key(record.title), book.known_authors)
+        if (record.title or record.authors) and (work := self._work(record)) not in self._known[
+            book
+        ]:
+            self._known[book][work] = None
+            if record.title:
+                self._index(book, work)
 
     def leave(self, record: BookRecord, book: BookDraft) -> None:
         """Takes back what a row that is refused after all would have added to its book."""
@@ -109,31 +121,76 @@ class Matcher:
         if (_SCHEMES["book_id"], book["public_id"]) not in wanted:
             book.changes.pop("public_id", None)
 
-    def _index(self, book: BookDraft, key: str, authors: Iterable[str]) -> None:
-        for surname in [_ANYONE, *(list(map(surname_key, authors)) or [""])]:
-            self._by_title[key, surname][book] = None
+    def _work(self, record: BookRecord) -> Work:
+        """One object for all the rows that describe a book alike."""
+        place = record.series, record.volume, record.last_volume
+        description = (record.title, tuple(record.authors), None, *place)
+        if description not in self._rows:
+            self._rows[description] = Work.of(*description)
+        return self._rows[description]
+
+    def _index(self, book: BookDraft, work: Work) -> None:
+        surnames = [name for known in self._known[book] for name in known.surnames]
+        for surname in [_ANYONE, *(surnames or [""])]:
+            by_volume = self._by_title.setdefault((work.words, surname), {})
+            by_volume.setdefault(work.volumes, {})[book] = None
+
+    def _titled(self, row: Work, surnames: Iterable[str]) -> dict[BookDraft, None]:
+        found: dict[BookDraft, None] = {}
+        for surname in surnames:
+            by_volume = self._by_title.get((row.words, surname), {})
+            for volumes in (row.volumes, None) if row.volumes else by_volume:
+                found |= by_volume.get(volumes, {})
+        return found
 
     def _namesake(self, record: BookRecord) -> BookDraft | None:
+        """The book that the row surely is. One that it only may be is left for staff to merge."""
         if not record.title or is_generated(record.book_id):
             return None
-        key, title = title_key(record.title), title_of(record)
-        if record.authors:
-            found = self._by_title.get((key, surname_key(record.authors[0])), {})
-            books = [book for book in found if _share_an_author(record.authors[:1], book)]
+        row = self._work(record)
+        if row.authors:
+            found = self._titled(row, row.surnames)
         elif record.isbn or record.sku or record.book_id:
             return None  # A title alone is too little to make two ISBNs one book.
         else:
-            books = list(self._by_title.get((key, "")) or self._by_title.get((key, _ANYONE), {}))
+            found = self._titled(row, [""]) or (
+                {} if record.authors else self._titled(row, [_ANYONE])
+            )
         # The shop's own ids keep books apart, but a book that has none yet may take one.
         books = [
             book
-            for book in books
+            for book in found
             if (not record.book_id or is_generated(book["public_id"]))
-            and same_volume(title, book.known_as)
+            and _is_surely(row, self._known[book])
         ]
-        if len(books) > 1 and not record.authors and books[0].known_authors:
+        if len(books) < 2:
+            return next(iter(books), None)
+        if not row.authors and any(work.authors for work in self._known[books[0]]):
             raise BadRecord("title", "Several books have this title. Give its author, ISBN or id.")
-        return min(books, key=lambda book: book.known_as.volume != title.volume, default=None)
+        return max(books, key=lambda book: max(_agreement(row, w) for w in self._known[book]))
+
+    def _described(self, book: BookDraft) -> str:
+        works = self._known[book]
+        title = next((work.title.title for work in works if work.title.title), "")
+        author = next((work.contributors[0].name for work in works if work.contributors), "")
+        return f"“{title}”" + (f" by {author}" if author else "")
+
+
+def _is_surely(row: Work, known: Collection[Work]) -> bool:
+    """Once John Smith has joined J. Smith's book, Jane Smith may not."""
+    if row in known:
+        return True
+    people = [each for work in known for each in work.contributors]
+    # A row that gave no author speaks of the same people as the others.
+    works = [work if work.authors else Work(work.title, people) for work in known]
+    grade = compare if row.authors else compare_titles
+    verdicts = [grade(row, work) for work in works if work.words == row.words]
+    return any(v.grade == Grade.SAME for v in verdicts) and all(v.likely for v in verdicts)
+
+
+def _agreement(row: Work, book: Work) -> tuple[bool, ...]:
+    """For choosing among several books that a row could be."""
+    return row.volumes == book.volumes, row.authors[:1] == book.authors[:1], row.title == book.title
 
 
 def _names(record: BookRecord) -> list[Name]:
@@ -149,25 +206,18 @@ def _new_book(record: BookRecord) -> BookDraft:
     return BookDraft(BLANK_BOOK, changes={"public_id": record.book_id or new_book_id()})
 
 
-def _is_another_book(record: BookRecord, book: BookDraft, *, is_strange: bool) -> bool:
+def _is_another_book(row: Work, known: Sequence[Work], *, is_strange: bool) -> bool:
     """With no author to go by, a new title is a correction, unless it comes with new codes too."""
+    titles = [work.words for work in known if work.title.title]
+    names = [each.name for work in known for each in work.contributors]
     return bool(
-        record.title
-        and (is_strange or (record.authors and book.known_authors))
-        and not _share_an_author(record.authors, book)
-        and title_key(record.title) != title_key(book.known_as.title)
+        row.words not in titles
+        and titles
+        and (is_strange or (row.contributors and names))
+        and not any(same_person(each.name, name) for each in row.contributors for name in names)
     )
 
 
-def _share_a_word(title: str, book: BookDraft) -> bool:
-    shared = set(title_key(title).split()) & set(title_key(book.known_as.title).split())
-    return not book.known_as.title or any(len(word) > 3 for word in shared)
-
-
-def _share_an_author(authors: Sequence[str], book: BookDraft) -> bool:
-    return any(same_person(one, other) for one in authors for other in book.known_authors)
-
-
-def _described(book: BookDraft) -> str:
-    author = next(iter(book.known_authors), "")
-    return f"“{book.known_as.title}”" + (f" by {author}" if author else "")
+def _share_a_word(title: str, known: Sequence[Work]) -> bool:
+    theirs = {word for work in known for word in work.words.split()}
+    return not theirs or any(len(word) > 3 for word in theirs & set(title_key(title).split()))

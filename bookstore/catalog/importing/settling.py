@@ -8,12 +8,13 @@ from bookstore.catalog.descriptions import safe_html
 from bookstore.catalog.importing.drafts import BookDraft
 from bookstore.catalog.importing.matching import title_of
 from bookstore.catalog.languages import language_code
-from bookstore.catalog.people import same_person
+from bookstore.catalog.matching import same_person
+from bookstore.catalog.people import is_placeholder
+from bookstore.catalog.series import series_key
 from bookstore.catalog.titles import Title, title_key
 from bookstore.core.text import name_key
 
 _BINDING = re.compile(r" (?:[ph] ?bk?|tpb|paperback|hardback|hardcover|[abc] format)$")
-_NO_ONE = {"unknown", "unknownauthor", "various", "variousauthors", "anon", "anonymous"}
 
 
 def settle(book: BookDraft) -> None:
@@ -69,7 +70,7 @@ def _is_trade_form(key: str, stored_key: str) -> bool:
 def _settle_series(book: BookDraft, titles: list[Title], corrects: bool) -> None:
     series = _first(title.series for title in titles)
     if series and (
-        not book["series"] or (corrects and name_key(series) != name_key(book["series"]))
+        not book["series"] or (corrects and series_key(series) != series_key(book["series"]))
     ):
         book["series"] = series[:255]
     numbered = _first(title for title in titles if title.volume is not None)
@@ -88,7 +89,7 @@ def _settle_authors(book: BookDraft, names: Sequence[str], by_id: bool, corrects
         by_key.setdefault(name_key(name), name)
     if list(by_key) == [name_key(name) for name in stored]:
         return
-    if not by_id and stored and by_key.keys() <= _NO_ONE:
+    if not by_id and stored and all(map(is_placeholder, names)):
         return
     # A stock file names only the first author, and often only by initials.
     if not by_id and stored and (_among(names, stored) or not (corrects or _among(stored, names))):

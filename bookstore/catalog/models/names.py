@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import models
 
+from bookstore.catalog.series import series_key
 from bookstore.core.text import name_key, slug_for
 
 
@@ -43,6 +44,10 @@ class Series(Named):
 
     class Meta:
         verbose_name_plural = "series"
+
+    def fill_derived(self) -> None:
+        super().fill_derived()
+        self.key = series_key(self.name)
 
 
 class Genre(Named):

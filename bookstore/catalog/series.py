@@ -1,0 +1,116 @@
+"""When two names mean one series. Different authors' series can share a name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from django.db.models import Model
+
+from bookstore.catalog.people import PLACEHOLDERS
+from bookstore.catalog.title_notes import companion_words
+from bookstore.catalog.titles import title_words
+from bookstore.core.bulk import rows_among
+from bookstore.core.text import accents_clash, signs_in
+
+_ARTICLE = r"(?:the|an?|der|die|das|les?|la|l|el|los|las|il|het|de)"
+_SERIES = r"(?:series|serie|reihe|serien|seria|серия|цикл)"
+_AROUND_A_NAME = re.compile(
+    rf"^(?:{_ARTICLE} )?(?:{_SERIES} (?!of ))?(?=.)"
+    rf"|(?<=.)(?: {_SERIES}| {_ARTICLE}| ?(?:シリーズ|系列|시리즈))$"
+)
+# "Tides Trilogy" is "Tides", unless an author has written both.
+_KINDS = (
+    r"(?:trilogy|trilogie|trilogia|duology|quartet|quintet|saga|cycle|ciclo|zyklus|chronicles"
+    r"|sequence|novels?|mysteries|mystery|books|adventures|thrillers?)"
+)
+_AROUND_A_SHORT_NAME = re.compile(rf"^{_KINDS} (?:(?:of|de|del|des|di) )?(?:the )?(?=.)| {_KINDS}$")
+_GOES_ON = re.compile(r"(?:to|of|and|in|at|de|du|des|del|der|von|und|et|y) ")
+_SPIN_OFF = re.compile(r"\b(?:novellas?|prequels?|crossover|universe|world|stories|omnibus)\b")
+
+
+@lru_cache(maxsize=4096)
+def series_key(name: str) -> str:
+    """What "Tides", "The Tides" and "Tides Series" share."""
+    return (_words(name).replace(" ", "") + signs_in(name))[:255]
+
+
+def names_overlap(one: str, other: str, *, exactly: bool = False) -> bool:
+    """Whether one may be short for the other. `exactly` allows only words such as "Trilogy"."""
+    shorter, longer = sorted((_short(one), _short(other)), key=len)
+    if signs_in(one) != signs_in(other) or accents_clash(one, other):
+        return False
+    if shorter.replace(" ", "") == longer.replace(" ", ""):
+        return True
+    return not exactly and f" {shorter} " in f" {longer} "
+
+
+@dataclass(eq=False)
+class Run:
+    """The books that are known under one name of a series."""
+
+    name: str
+    pk: int | None = None
+    authors: set[str] = field(default_factory=set)  # As keys.
+    titles: dict[float, set[str]] = field(default_factory=lambda: defaultdict(set))  # By volume.
+
+    def add(self, title_key: str, volume: float | None, last_volume: float | None) -> None:
+        if volume is not None and last_volume is None:
+            self.titles[volume].add(title_key)
+
+    def absorb(self, other: "Run") -> None:
+        self.authors |= other.authors
+        for volume, keys in other.titles.items():
+            self.titles[volume] |= keys
+
+    def clashes_with(self, other: "Run") -> bool:
+        """Whether they have different books as one volume."""
+        shared = self.titles.keys() & other.titles.keys()
+        return any(not self.titles[volume] & other.titles[volume] for volume in shared)
+
+    def is_surely(self, other: "Run") -> bool:
+        """For runs that share an author. Any other overlap of names is for staff to judge."""
+        if series_key(self.name) == series_key(other.name):
+            return not accents_clash(self.name, other.name)
+        if not self.may_be(other) or ":" in self.name + other.name:
+            return False
+        # As "Hitchhiker's Guide" goes on "to the Galaxy".
+        shorter, longer = sorted((_short(self.name), _short(other.name)), key=len)
+        goes_on = longer.startswith(f"{shorter} ") and _GOES_ON.match(longer, len(shorter) + 1)
+        return names_overlap(self.name, other.name, exactly=True) or bool(
+            goes_on and " " in shorter
+        )
+
+    def may_be(self, other: "Run") -> bool:
+        """For runs that share an author."""
+        if not names_overlap(self.name, other.name) or self.clashes_with(other):
+            return False
+        return _spin_off_words(self.name) == _spin_off_words(other.name)
+
+
+def load_runs(series: type[Model], pks: Iterable[int]) -> list[Run]:
+    """Oldest first. `series` is the model, since a migration has its own."""
+    runs = {pk: Run(name, pk) for pk, name in sorted(rows_among(series, ["id", "name"], "id", pks))}
+    columns = ["title_key", "volume", "last_volume", "credits__author__key"]
+    for pk, *place, author in rows_among(
+        series, ["id", *(f"books__{c}" for c in columns)], "id", runs
+    ):
+        runs[pk].add(*place)
+        if author and author not in PLACEHOLDERS:
+            runs[pk].authors.add(author)
+    return list(runs.values())
+
+
+def _spin_off_words(name: str) -> set[str]:
+    return companion_words(_words(name)) | set(_SPIN_OFF.findall(_words(name)))
+
+
+@lru_cache(maxsize=4096)
+def _words(name: str) -> str:
+    return _AROUND_A_NAME.sub("", title_words(name, article=True))
+
+
+@lru_cache(maxsize=4096)
+def _short(name: str) -> str:
+    return _AROUND_A_SHORT_NAME.sub("", _words(name))
