@@ -1,24 +1,21 @@
-"""Each book's ratings weighed by trust, saved for the orders that use no model."""
+"""Saves the trust that a rebuild has worked out, for the averages and orders that use no model."""
 
 import numpy as np
-from django.db import transaction
 
-from bookstore.catalog.models import Book
-from bookstore.core.batches import batched
-from bookstore.core.bulk import update_rows
+from bookstore.readers.models import IS_SELF_REPORTED, LEAST_TRUST, Rating, Reader
+from bookstore.readers.totals import set_trust
 from recommendations.engine.inputs import Snapshot
-from recommendations.engine.tables import totals
 
 
 def save_trusted_totals(snapshot: Snapshot) -> None:
-    """Writes only the books that differ, in short transactions that lock them in order."""
-    activity, book_ids = snapshot.activity, snapshot.books.ids
-    size = int(book_ids.max(initial=0)) + 1
-    ratings = totals(activity.book_ids, activity.trust * ~np.isnan(activity.stars), size)
-    stars = totals(activity.book_ids, activity.trust * np.nan_to_num(activity.stars), size)
-    weighed = np.column_stack([ratings, stars, np.arange(size)])[book_ids].round(6).tolist()
-    stored = set(Book.objects.values_list(*Book.TRUSTED_TOTALS, "pk"))
-    rows = ((count, star_sum, int(pk)) for count, star_sum, pk in weighed)
-    for batch in batched(row for row in rows if row not in stored):
-        with transaction.atomic():
-            update_rows(Book, Book.TRUSTED_TOTALS, batch)
+    """Writes only the readers whose trust has changed."""
+    activity = snapshot.activity
+    own = Rating.objects.filter(IS_SELF_REPORTED).values("reader")
+    stored = dict(Reader.objects.filter(pk__in=own).values_list("pk", "trust"))
+    # What the shop sent about a reader weighs 1, so their own trust is the least of their events'.
+    # It stays infinite for one whom the snapshot lacks.
+    theirs = np.isin(activity.reader_ids, np.fromiter(stored, np.int64), kind="table")
+    least = np.full(max(stored, default=0) + 1, np.inf, np.float32)
+    np.minimum.at(least, activity.reader_ids[theirs], activity.trust[theirs])
+    earned = (np.rint(least / LEAST_TRUST) * LEAST_TRUST).tolist()
+    set_trust({pk: earned[pk] for pk, trust in stored.items() if earned[pk] not in (trust, np.inf)})

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.core.files.storage import default_storage
 
 from bookstore.catalog.models.book import book_path
+from bookstore.catalog.popularity import average_stars
 from bookstore.core.id_lists import IN_LIST, id_list
 from bookstore.core.sql import fetch_all
 
@@ -26,7 +27,8 @@ class BookCard(NamedTuple):
     cover_url: str
     in_stock: bool
     rating_count: int
-    star_sum: float
+    trusted_ratings: float
+    trusted_stars: float
 
     @property
     def url(self) -> str:
@@ -39,7 +41,7 @@ class BookCard(NamedTuple):
 
     @property
     def average_stars(self) -> float | None:
-        return self.star_sum / self.rating_count if self.rating_count else None
+        return average_stars(self.trusted_stars, self.trusted_ratings)
 
 
 # PostgreSQL takes several times as long to plan two joins as to run these subqueries.
@@ -47,7 +49,7 @@ _SELECT_VISIBLE = f"""
     SELECT id, public_id, title, slug, byline, year, series_id,
            (SELECT name FROM catalog_series WHERE id = b.series_id), volume, last_volume,
            (SELECT slug FROM catalog_genre WHERE id = b.main_genre_id),
-           cover, cover_url, in_stock, rating_count, star_sum
+           cover, cover_url, in_stock, rating_count, trusted_ratings, trusted_stars
     FROM catalog_book b WHERE id {IN_LIST} AND NOT hidden
 """
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 from bookstore.readers.models import Rating, ReadingStatus
+from bookstore.readers.totals import recount_totals
 
 Opinions = QuerySet[Rating] | QuerySet[ReadingStatus]
 
@@ -27,8 +28,11 @@ def provenance_of(opinion: Opinions) -> Provenance | None:
 def restore_provenance(*, opinion: Opinions, provenance: Provenance) -> None:
     """Call it in the transaction that saved the opinion again."""
     date = datetime.fromisoformat(provenance.date) if provenance.date else None
+    reweighed = list(opinion.exclude(source=provenance.source).values_list("book", flat=True))
     opinion.update(
         position=provenance.position,
         source=provenance.source,
         **{_DATE_COLUMN[opinion.model]: date},
     )
+    if opinion.model is Rating:
+        recount_totals(reweighed)  # A rating's weight depends on its source.

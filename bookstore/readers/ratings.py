@@ -10,10 +10,14 @@ from bookstore.core.models import Revision
 from bookstore.core.sql import fetch_all
 from bookstore.readers.models import HALF_STARS, Rating, Reader, Source
 from bookstore.readers.order import take_position
-from bookstore.readers.totals import adjust_rating_totals
+from bookstore.readers.overwriting import StoredOpinion, replaces
+from bookstore.readers.totals import Additions, Rater
 
 # Plain SQL, because every other writer waits while this transaction runs.
-_STARS = "SELECT stars FROM readers_rating WHERE reader_id = %s AND book_id = %s"
+_RATER_AND_RATING = """
+    SELECT r.excluded, r.trust, o.stars, o.source FROM readers_reader r
+    LEFT JOIN readers_rating o ON o.reader_id = r.id AND o.book_id = %s WHERE r.id = %s
+"""
 _SAVE = """
     INSERT INTO readers_rating (reader_id, book_id, stars, rated_at, position, source)
     VALUES (%s, %s, %s, %s, %s, %s)
@@ -27,17 +31,21 @@ _SAVE = """
 def rate_book(
     *, reader: Reader, book_id: int, stars: float, source: Source, rated_at: datetime | None = None
 ) -> Rating:
-    """Saves or changes a rating, dated now unless told otherwise."""
+    """Returns the rating that stands. One with no date is given now, and so is the newest."""
     if stars not in HALF_STARS:
         raise Refusal("A rating is from 0.5 to 5 stars, in halves.")
-    rated_at, position = rated_at or timezone.now(), take_position(reader.pk)
-    pair: list[object] = [reader.pk, book_id]
-    if old := fetch_all(_STARS, pair):
-        adjust_rating_totals(book_id, reader_id=reader.pk, count=0, stars=stars - old[0][0])
-    else:
-        adjust_rating_totals(book_id, reader_id=reader.pk, count=1, stars=stars)
+    position = take_position(reader.pk)
+    if rated_at and (old := Rating.objects.filter(reader=reader, book_id=book_id).first()):
+        stored = StoredOpinion(old.pk, old.stars, old.rated_at, old.source)
+        if not replaces(rated_at, source, stored):
+            return old
+    rated_at = rated_at or timezone.now()
+    rater, additions = _without_their_rating(reader, book_id)
+    additions.add_rating(book_id, rater, stars, source)
+    if not additions.save():
+        raise Refusal("This book is no longer in the catalogue.")
     stored_at = connection.ops.adapt_datetimefield_value(rated_at)
-    [(pk,)] = fetch_all(_SAVE, [*pair, stars, stored_at, position, int(source)])
+    [(pk,)] = fetch_all(_SAVE, [reader.pk, book_id, stars, stored_at, position, int(source)])
     Revision.bump(Revision.Topic.ACTIVITY)
     return Rating(
         id=pk,
@@ -54,10 +62,16 @@ def rate_book(
 def clear_rating(*, reader: Reader, book_id: int) -> bool:
     """Whether there was a rating to clear."""
     take_position(reader.pk)
-    rating = Rating.objects.filter(reader=reader, book_id=book_id).first()
-    if rating is None:
-        return False
-    adjust_rating_totals(book_id, reader_id=reader.pk, count=-1, stars=-rating.stars)
-    rating.delete()
-    Revision.bump(Revision.Topic.ACTIVITY)
-    return True
+    _without_their_rating(reader, book_id)[1].save()
+    cleared, _ = Rating.objects.filter(reader=reader, book_id=book_id).delete()
+    if cleared:
+        Revision.bump(Revision.Topic.ACTIVITY)
+    return bool(cleared)
+
+
+def _without_their_rating(reader: Reader, book_id: int) -> tuple[Rater, Additions]:
+    [(excluded, trust, stars, source)] = fetch_all(_RATER_AND_RATING, [book_id, reader.pk])
+    rater, additions = Rater(excluded, trust), Additions()
+    if stars:
+        additions.remove_rating(book_id, rater, stars, source)
+    return rater, additions

@@ -9,17 +9,14 @@ import time
 import numpy as np
 from numpy.typing import NDArray
 
-from bookstore.readers.models import Reader, Source
+from bookstore.readers.models import LEAST_TRUST, SELF_REPORTED, Reader, Source
 
 SECONDS_PER_DAY = 86_400
 FULL_AGE_DAYS = 30
 FULL_HISTORY = 10
 FULL_VISITS = 3
-# A thousand new accounts weigh as much as one established reader.
-LEAST_TRUST = 0.001
 
 _DATED_BY_US = [Source.SITE.value, Source.ONBOARDING.value]
-_SELF_REPORTED = [*_DATED_BY_US, Source.APP.value, Source.LIBRARY.value]
 _DAY_BITS = 24
 
 
@@ -33,7 +30,7 @@ def trust_in(
     reader_ids: NDArray[np.int64], sources: NDArray[np.int8], times: NDArray[np.float64]
 ) -> NDArray[np.float32]:
     trust = np.ones(len(reader_ids), np.float32)
-    own = np.flatnonzero(np.isin(sources, _SELF_REPORTED))
+    own = np.flatnonzero(np.isin(sources, SELF_REPORTED))
     readers, rows, history = np.unique(reader_ids[own], return_inverse=True, return_counts=True)
     accounts = Reader.objects.exclude(user=None).values_list("pk", "user__date_joined")
     joined = {pk: at.timestamp() for pk, at in accounts}

@@ -26,10 +26,12 @@ def acting(request):
 def test_a_rating_is_saved_changed_and_removed(acting):
     api, owner, ann = acting
     book = make_book(public_id="dune", editions=[{"isbn": "9780441172719"}])
-    ok(api.put(f"{owner}/ratings/dune/", {"stars": 3}))
+    ok(api.put(f"{owner}/ratings/dune/", {"stars": 3, "rated_at": "2019-05-01T12:00:00Z"}))
     changed = {"stars": 4.5, "rated_at": "2020-05-01T12:00:00+02:00"}
     saved = ok(api.put(f"{owner}/ratings/0-441-17271-7/", changed))
     assert saved == {"book_id": "dune", "stars": 4.5, "rated_at": "2020-05-01T10:00:00Z"}
+    late = {"stars": 1, "rated_at": "2020-04-01T12:00:00Z"}
+    assert ok(api.put(f"{owner}/ratings/dune/", late)) == saved
     assert api.read(f"{owner}/ratings/dune/") == saved
     assert ann.ratings.get().source == (Source.APP if owner == "/me" else Source.BACK_END)
     assert [api.delete(f"{owner}/ratings/dune/").status_code for _ in range(2)] == [204, 204]

@@ -1,6 +1,7 @@
 """Totals stay right after any sequence of writes, imports, merges and deletions."""
 
 from datetime import UTC, datetime
+from operator import mul
 
 import pytest
 from django.db import transaction
@@ -11,12 +12,14 @@ from bookstore.catalog.models import Book
 from bookstore.readers.accounts import delete_reader
 from bookstore.readers.bulk.opinions import save_ratings
 from bookstore.readers.exclusion import set_excluded
-from bookstore.readers.models import HALF_STARS, Rating, Reader, Source
+from bookstore.readers.models import HALF_STARS, SELF_REPORTED, Rating, Reader, Source
 from bookstore.readers.ratings import clear_rating
+from bookstore.readers.totals import set_trust
 from bookstore.staff.merging.merges import merge_books
 from tests.factories import make_book, rate
 
 ACTIONS = ["rate", "rate", "import", "import", "clear", "exclude", "delete reader", "merge"]
+ACTIONS += ["library", "back end", "trust"]
 STEPS = st.tuples(
     st.sampled_from(ACTIONS),
     st.sampled_from("abc"),
@@ -35,6 +38,12 @@ def take(action, name, number, stars, date):
     elif action == "import":
         rows = [(name, book.pk, stars, date), ("a", book.pk, 5.5 - stars, None)]
         save_ratings(rows=rows, source=Source.IMPORT)
+    elif action == "library":
+        save_ratings(rows=[(name, book.pk, stars, date)], source=Source.LIBRARY)
+    elif action == "back end":
+        rate(reader, book, stars, source=Source.BACK_END, rated_at=date)
+    elif action == "trust":
+        set_trust({reader.pk: stars / 8})
     elif action == "clear":
         clear_rating(reader=reader, book_id=book.pk)
     elif action == "exclude":
@@ -58,4 +67,7 @@ def test_totals_are_those_of_the_ratings_that_count(steps):
             counted = Rating.objects.filter(book=book, reader__excluded=False)
             stars = [rating.stars for rating in counted]
             assert (book.rating_count, book.star_sum) == (len(stars), sum(stars))
+            weights = [r.reader.trust if r.source in SELF_REPORTED else 1 for r in counted]
+            assert book.trusted_ratings == sum(weights)
+            assert book.trusted_stars == sum(map(mul, weights, stars))
         transaction.set_rollback(True)

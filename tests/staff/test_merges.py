@@ -202,9 +202,9 @@ def test_a_merge_joins_keywords_and_tags(db):
 
 
 @pytest.mark.parametrize("kept", [0, 1])
-def test_a_merged_book_keeps_the_better_place_in_public_orders_before_any_rebuild(db, kept):
+def test_a_merged_book_has_the_weighed_ratings_of_both_before_any_rebuild(db, kept):
     books = [make_book(), make_book()]
-    for book, count in zip(books, (2, 900), strict=True):
-        Book.objects.filter(pk=book.pk).update(trusted_ratings=count, trusted_stars=4 * count)
+    for book, stars in zip(books, (2, 5), strict=True):
+        rate(make_reader(), book, stars, source=Source.BACK_END)
     merge_books(loser=books[1 - kept], survivor=books[kept])
-    assert Book.objects.values_list(*Book.TRUSTED_TOTALS).get() == (900, 3600)
+    assert Book.objects.values_list(*Book.TRUSTED_TOTALS).get() == (2, 7)

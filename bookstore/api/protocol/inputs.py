@@ -2,17 +2,17 @@
 
 import difflib
 from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
 from django.http import QueryDict
-from django.utils import timezone
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
 from bookstore.api.protocol.json import JSON
+from bookstore.core.clock import is_future
 from bookstore.readers.models import HALF_STARS
 
 ID_LENGTH = 100
@@ -96,11 +96,10 @@ class Moment(serializers.DateTimeField):
     """A time that has passed. Without an offset it is in the shop's time zone."""
 
     EARLIEST = datetime(1900, 1, 1, tzinfo=UTC)
-    CLOCK_ERROR = timedelta(days=1)
 
     def to_internal_value(self, value: Any) -> datetime:
         moment = super().to_internal_value(value)
-        if not self.EARLIEST <= moment <= timezone.now() + self.CLOCK_ERROR:
+        if moment < self.EARLIEST or is_future(moment):
             raise ValidationError("Give a time between 1900 and now.")
         return moment
 

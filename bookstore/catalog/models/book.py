@@ -5,6 +5,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from bookstore.catalog.models.names import Author, Genre, Series
+from bookstore.catalog.popularity import average_stars
 from bookstore.core.public_ids import new_book_id
 
 
@@ -62,7 +63,7 @@ class Book(models.Model):
     rating_count = models.IntegerField(default=0, editable=False)
     star_sum = models.FloatField(default=0, editable=False)  # Halves add up exactly.
     copies_sold = models.IntegerField(default=0, editable=False)
-    # The first two, with each rating weighed by the trust in it. Every rebuild sets them.
+    # The first two, with each rating weighed by the trust in it.
     trusted_ratings = models.FloatField(default=0, editable=False)
     trusted_stars = models.FloatField(default=0, editable=False)
 
@@ -103,7 +104,7 @@ class Book(models.Model):
 
     @property
     def average_stars(self) -> float | None:
-        return self.star_sum / self.rating_count if self.rating_count else None
+        return average_stars(self.trusted_stars, self.trusted_ratings)
 
 
 def book_path(book_id: int, slug: str) -> str:

@@ -1,6 +1,5 @@
 """Many ratings or statuses at once."""
 
-from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from functools import cache
@@ -18,15 +17,14 @@ from bookstore.readers.bulk.participants import (
     id_problem,
 )
 from bookstore.readers.bulk.tally import Tally
-from bookstore.readers.bulk.totals import add_to_totals
 from bookstore.readers.models import HALF_STARS, Rating, ReadingStatus, Source
+from bookstore.readers.overwriting import StoredOpinion, replaces
+from bookstore.readers.totals import Additions
 
 # The reader's external id, the book's primary key, the stars or status, and the date if known.
 RatingRow = tuple[str, int, float, datetime | None]
 StatusRow = tuple[str, int, str, datetime | None]
 Row = tuple[str, int, Any, datetime | None]
-
-_SHOPS_SOURCES = {Source.IMPORT, Source.BACK_END}
 
 
 class _Kind(NamedTuple):
@@ -57,7 +55,7 @@ def save_ratings(
     dry_run: bool = False,
     order: SharedOrder | None = None,
 ) -> Tally:
-    """The newest rating stands. An undated one replaces neither a dated one nor a reader's own."""
+    """`overwriting.replaces` decides between a row and a rating that is already stored."""
     return _save(_RATINGS, rows, source, create_readers, dry_run, order)
 
 
@@ -94,10 +92,10 @@ def _save(
                 added.append((reader, book, value, adapt(date), position, origin))
             elif value == old.value and date in (None, old.date):
                 tally.unchanged += 1
-            elif _replaces(date, source, old):
+            elif replaces(date, source, old):
                 position = readers.take_position(reader, index)
                 row = (value, adapt(date), position, origin, old.pk)
-                changed.append((reader, book, old.value, row))
+                changed.append((reader, book, old, row))
             else:
                 tally.kept += 1
         tally.added, tally.changed = len(added), len(changed)
@@ -125,26 +123,13 @@ def _latest_rows(kind: _Kind, rows: Sequence[Row], tally: Tally) -> dict[tuple[s
     return latest
 
 
-class _Stored(NamedTuple):
-    pk: int
-    value: Any
-    date: datetime | None
-    source: int
-
-
-def _stored(kind: _Kind, readers: Readers, books: set[int]) -> dict[tuple[int, int], _Stored]:
+def _stored(kind: _Kind, readers: Readers, books: set[int]) -> dict[tuple[int, int], StoredOpinion]:
     columns = ["reader_id", "book_id", "id", kind.value, kind.date, "source"]
     return {
-        (row[0], row[1]): _Stored(*row[2:])
+        (row[0], row[1]): StoredOpinion(*row[2:])
         for row in rows_among(kind.model, columns, "reader_id", readers.pks.values())
         if row[1] in books
     }
-
-
-def _replaces(date: datetime | None, source: Source, old: _Stored) -> bool:
-    if old.date is not None:
-        return date is not None and date >= old.date
-    return date is not None or old.source == source or old.source in _SHOPS_SOURCES
 
 
 def _write(
@@ -152,15 +137,13 @@ def _write(
 ) -> None:
     readers.save_positions()
     if kind.model is Rating:
-        counted = [row for row in added if row[0] not in readers.excluded]
-        counts = Counter(row[1] for row in counted)
-        stars: dict[int, float] = defaultdict(float)
-        for row in counted:
-            stars[row[1]] += row[2]
-        for reader, book, before, row in changed:
-            stars[book] += 0 if reader in readers.excluded else row[0] - before
-        additions = {book: (counts[book], total, 0) for book, total in stars.items()}
-        add_to_totals(additions, trusted=source in _SHOPS_SOURCES)
+        additions, raters = Additions(), readers.raters
+        for reader, book, stars, *_ in added:
+            additions.add_rating(book, raters[reader], stars, source)
+        for reader, book, old, row in changed:
+            additions.remove_rating(book, raters[reader], old.value, old.source)
+            additions.add_rating(book, raters[reader], row[0], source)
+        additions.save()
     columns = [kind.value, kind.date, "position", "source"]
     added.sort()  # Neighbouring rows share their index pages.
     insert_rows(kind.model, ["reader_id", "book_id", *columns], added)

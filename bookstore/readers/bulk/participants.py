@@ -9,6 +9,7 @@ from bookstore.core.bulk import insert_values, rows_among, update_rows
 from bookstore.core.id_lists import IN_LIST, id_list
 from bookstore.core.sql import fetch_all
 from bookstore.readers.models import Reader
+from bookstore.readers.totals import Rater
 
 MAX_ID_LENGTH = 100
 _CONTROL = re.compile("[\x00-\x1f\ud800-\udfff]")
@@ -56,12 +57,12 @@ class Readers:
         insert_values(Reader, [{"external_id": name} for name in missing], ignore_conflicts=True)
         self.pks.update(rows_among(Reader, ["external_id", "id"], "external_id", missing))
         self.last_positions = {}
-        self.excluded: set[int] = set()  # Their ratings count in no total.
+        self.raters: dict[int, Rater] = {}
         for batch in batched(sorted(self.pks.values())):
             locked = Reader.objects.filter(pk__in=batch).select_for_update(no_key=True)
-            rows = locked.order_by("pk").values_list("pk", "last_position", "excluded")
-            self.last_positions.update((pk, last) for pk, last, _ in rows)
-            self.excluded.update(pk for pk, _, excluded in rows if excluded)
+            rows = locked.order_by("pk").values_list("pk", "last_position", *Rater._fields)
+            for pk, last, *rater in rows:
+                self.last_positions[pk], self.raters[pk] = last, Rater(*rater)
         self.pks = {name: pk for name, pk in self.pks.items() if pk in self.last_positions}
         self._before = dict(self.last_positions)
 

@@ -20,9 +20,8 @@ from bookstore.readers.bulk.participants import (
     id_problem,
 )
 from bookstore.readers.bulk.tally import Tally
-from bookstore.readers.bulk.totals import add_to_totals
 from bookstore.readers.models import Sale
-from bookstore.readers.totals import recount_totals
+from bookstore.readers.totals import Additions, recount_totals
 
 MAX_QUANTITY = 100_000
 _KINDS = set(Sale.Kind.values)
@@ -152,7 +151,10 @@ def _write(
         )
         copies[book] += quantity
     readers.save_positions()
-    add_to_totals({book: (0, 0.0, count) for book, count in copies.items()})
+    additions = Additions()
+    for book, count in copies.items():
+        additions.add_copies(book, count)
+    additions.save()
     columns = ["kind", "book_id", "reader_id", "receipt", "quantity", "occurred_at", "position"]
     insert_rows(Sale, [*columns, "fingerprint", "file_digest"], sales)
     Revision.bump(Revision.Topic.ACTIVITY)

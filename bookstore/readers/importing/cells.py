@@ -2,10 +2,9 @@
 
 import math
 import re
-from datetime import datetime, timedelta
+from datetime import datetime
 
-from django.utils import timezone
-
+from bookstore.core.clock import is_future
 from bookstore.core.errors import Refusal
 from bookstore.core.importing.options import ImportOptions
 from bookstore.core.tables.cells import clean
@@ -35,7 +34,6 @@ class CellReader:
         self._dates = Dates(table, "date", "time")
         self._numbers = Numbers(table, "rating", "quantity")
         self._events = Events(table, loans=options.loans)
-        self._latest = timezone.now() + timedelta(days=2)
 
     def code(self, cell: str, what: str) -> str:
         text = read_code(" ".join(clean(cell).split()), what)
@@ -72,7 +70,7 @@ class CellReader:
             text = f"{day.removesuffix(' 00:00:00')} {time}"
         else:
             text = day or time
-        if (moment := self._dates.read(text)) > self._latest:
+        if is_future(moment := self._dates.read(text)):
             raise Refusal(f"The date “{text}” is in the future.")
         return moment
 

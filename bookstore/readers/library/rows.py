@@ -6,10 +6,9 @@ from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.utils import timezone
-
 from bookstore.catalog.isbn import isbn13_or_none, split_isbns
 from bookstore.catalog.people import split_authors
+from bookstore.core.clock import is_future
 from bookstore.core.errors import Refusal
 from bookstore.core.tables.dates import Dates
 from bookstore.core.tables.errors import Ambiguous
@@ -36,7 +35,6 @@ class RowReader:
         self._table, self._site = table, site
         self._dates = Dates(table, "rated_at", "status_at", "date_added", "date_started")
         self._numbers = Numbers(table, "rating")
-        self._now = timezone.now()
         self._remarks: list[str] = []
         self._rounded = self._unshelved = 0
 
@@ -91,7 +89,7 @@ class RowReader:
         except Refusal as cause:
             self._remarks.append(f"{cause} It was left out.")
             return None
-        if moment > self._now:  # It would outrank every rating given until then.
+        if is_future(moment):  # It would outrank every rating given until then.
             self._remarks.append(f"The date “{text}” is in the future. It was left out.")
             return None
         return moment

@@ -1,10 +1,20 @@
 from bookstore.readers.models.library import KeptRow, Library
-from bookstore.readers.models.opinions import HALF_STARS, Rating, ReadingStatus, Source
-from bookstore.readers.models.reader import Reader
+from bookstore.readers.models.opinions import (
+    HALF_STARS,
+    IS_SELF_REPORTED,
+    SELF_REPORTED,
+    Rating,
+    ReadingStatus,
+    Source,
+)
+from bookstore.readers.models.reader import LEAST_TRUST, Reader
 from bookstore.readers.models.sale import Sale
 
 __all__ = [
     "HALF_STARS",
+    "IS_SELF_REPORTED",
+    "LEAST_TRUST",
+    "SELF_REPORTED",
     "KeptRow",
     "Library",
     "Rating",

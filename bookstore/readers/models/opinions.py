@@ -18,6 +18,12 @@ class Source(models.IntegerChoices):
     ADMIN = 7, "Entered by staff"
 
 
+# What a reader says of themselves, which counts only as far as they are trusted.
+SELF_REPORTED = [source for source in Source.values if source <= Source.LIBRARY]
+# SQLite would not use the partial index for a list of parameters.
+IS_SELF_REPORTED = models.Q(source__lte=Source.LIBRARY.value)
+
+
 class Rating(models.Model):
     reader = models.ForeignKey(
         Reader, on_delete=models.CASCADE, related_name="ratings", db_index=False
@@ -29,7 +35,14 @@ class Rating(models.Model):
     source = models.PositiveSmallIntegerField(choices=Source)
 
     class Meta:
-        indexes = [models.Index(fields=["book", "stars"], name="rating_histogram")]
+        indexes = [
+            models.Index(fields=["book", "stars"], name="rating_histogram"),
+            models.Index(
+                fields=["book", "stars", "reader"],
+                condition=IS_SELF_REPORTED,
+                name="self_reported_ratings",
+            ),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["reader", "book"], name="one_rating_per_book"),
             models.CheckConstraint(condition=models.Q(stars__in=HALF_STARS), name="half_stars"),

@@ -5,6 +5,10 @@ from django.utils import timezone
 from bookstore.catalog.models import Author, Genre
 from bookstore.core.public_ids import new_reader_id
 
+# A thousand new accounts weigh about as much as one established reader. Stored trust is a multiple
+# of this power of two, so that weighed totals add up exactly.
+LEAST_TRUST = 2**-10
+
 
 class Reader(models.Model):
     """Someone whose reading the shop knows of: an account, a customer number, or both."""
@@ -30,6 +34,8 @@ class Reader(models.Model):
     excluded = models.BooleanField(
         default=False, editable=False, help_text="Left out of every model and average."
     )
+    # The weight of their own ratings in averages and public orders. Each rebuild sets it.
+    trust = models.FloatField(default=LEAST_TRUST, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     # The last place given out in this reader's order, which ratings, statuses and sales share.
     last_position = models.BigIntegerField(default=0, editable=False)

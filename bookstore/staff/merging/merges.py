@@ -33,9 +33,6 @@ def merge_books(*, loser: Book, survivor: Book) -> None:
     move_everything(loser=loser, survivor=survivor)
     survivor.identifiers.create(scheme=BookIdentifier.Scheme.PAGE, value=str(loser.pk))
     _fill_blanks(survivor, source=loser)
-    if loser.trusted_ratings > survivor.trusted_ratings:  # Until a rebuild weighs them together.
-        totals = {name: getattr(loser, name) for name in Book.TRUSTED_TOTALS}
-        Book.objects.filter(pk=survivor.pk).update(**totals)
     loser.delete()
     discard_cover(loser.cover.name)
 
