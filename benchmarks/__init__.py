@@ -1,1 +1,1 @@
-"""Timings of what users wait for, each beside a floor or a peer. See docs/performance.md."""
+"""Timings of what users wait for, each beside the release or a peer. See docs/performance.md."""

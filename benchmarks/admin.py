@@ -6,7 +6,6 @@ from benchmarks.harness import Bench
 from bookstore.core.jobs import run_now
 from bookstore.staff.merging.duplicates import find_duplicates
 
-TARGET = 100
 LISTS = ("catalog/book", "catalog/author", "readers/rating", "readers/reader")
 
 
@@ -18,7 +17,6 @@ def run(bench: Bench) -> None:
         bench.request(
             f"admin: {name}",
             lambda n: staff.get(f"/admin/{path}/", queries[n % len(queries)]),
-            target=TARGET,
         )
 
     for path in LISTS:

@@ -1,4 +1,4 @@
-"""The API's calls, each for another reader or book, beside the floor."""
+"""The API's calls, each for another reader or book."""
 
 from typing import Any
 from urllib.parse import quote
@@ -28,17 +28,12 @@ def run(bench: Bench) -> None:
     bench.request(
         "API: ten recommendations after a new rating",
         lambda n: after_a_rating(n, "recommendations"),
-        target=6,
-        p99_target=15,
     )
-    bench.request(
-        "API: similar books", lambda n: api.get(f"{ROOT}/books/{book_ids[n]}/similar/"), target=3
-    )
-    bench.request("API: popular shelf", lambda n: api.get(f"{ROOT}/shelves/popular/"), target=3)
+    bench.request("API: similar books", lambda n: api.get(f"{ROOT}/books/{book_ids[n]}/similar/"))
+    bench.request("API: popular shelf", lambda n: api.get(f"{ROOT}/shelves/popular/"))
     bench.request(
         "API: save a rating",
         lambda n: api.send_json("PUT", f"{owners[n]}/ratings/{book_ids[n - 1]}/", {"stars": 4}),
-        target=5,
     )
     bench.request("API: home shelves after a new rating", lambda n: after_a_rating(n, "shelves"))
     bench.request("API: picks for a basket", basket)

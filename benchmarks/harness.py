@@ -2,7 +2,7 @@
 
 def run(bench):
     readers = bench.signed_in(20)
-    bench.request("home page", lambda n: readers[n % 20].get("/"), target=25)
+    bench.request("home page", lambda n: readers[n % 20].get("/"))
 """
 
 import json
@@ -22,11 +22,13 @@ from django.core.wsgi import get_wsgi_application
 from django.test import Client, RequestFactory
 from threadpoolctl import threadpool_limits
 
+from benchmarks.release import Release
 from bookstore.api.credentials import create_key
 from bookstore.catalog.models import Book
 from bookstore.readers.models import Reader
 
 WARM_UP_CALLS = 3
+MOST_BESIDE_RELEASE = 1.25  # For any page or call that both have.
 _CSRF_SECRET = "b" * 32
 
 
@@ -64,9 +66,10 @@ class Caller:
 
 
 class Bench:
-    def __init__(self, *, folder: Path, calls: int, seed: int) -> None:
+    def __init__(self, *, folder: Path, calls: int, seed: int, release: Release | None) -> None:
         self.folder = folder  # Scratch space.
         self.calls = calls
+        self.release = release
         self.random = random.Random(seed)
         self.visitor = Caller({})
         _, secret = create_key(name="benchmarks", feedback=True, catalogue=True)
@@ -93,30 +96,27 @@ class Bench:
             callers.append(Caller({"Cookie": cookies, "X-CSRFToken": _CSRF_SECRET}, reader))
         return callers
 
-    def request(
-        self,
-        name: str,
-        prepare: Callable[[int], dict[str, Any]],
-        *,
-        target: float | None = None,
-        p99_target: float | None = None,
-    ) -> None:
-        """Times the requests that `prepare(n)` makes ready, turn about with the floor.
+    def request(self, name: str, prepare: Callable[[int], dict[str, Any]]) -> float:
+        """Times the requests that `prepare(n)` makes ready, turn about with the release's.
 
-        `prepare` is not timed, so it may save a rating first. `target` is a multiple of the floor.
+        `prepare` is not timed, so it may save a rating first. Returns the median seconds.
         """
+        release = self.release if self.release and self.release.is_at(name) else None
         with threadpool_limits(1):  # As in the web processes of `serve`.
             pairs = [
-                (self.answer(prepare(number)), self._floor())
+                (self.answer(prepare(number)), release.answer() if release else 0)
                 for number in range(WARM_UP_CALLS + self.calls)
             ][WARM_UP_CALLS:]
-        seconds, floors = zip(*pairs, strict=True)
-        median, floor = statistics.median(seconds), statistics.median(floors)
+        seconds, released = zip(*pairs, strict=True)
+        median, other = statistics.median(seconds), statistics.median(released)
         p99 = statistics.quantiles(seconds, n=100, method="inclusive")[-1]
         figures = f"{median * 1000:.1f} ms (p99 {p99 * 1000:.1f})"
-        self.report(name, figures, f"floor {floor * 1000:.2f} ms", median / floor, target)
-        if p99_target:
-            self.report("the same, p99", f"{p99 * 1000:.1f} ms", "", p99 / floor, p99_target)
+        if release:
+            beside = f"the release {other * 1000:.1f} ms"
+            self.report(name, figures, beside, median / other, MOST_BESIDE_RELEASE)
+        else:
+            self.report(name, figures)
+        return median
 
     def answer(self, environ: dict[str, Any]) -> float:
         """The seconds that one request took. An error is not a timing."""
@@ -135,6 +135,16 @@ class Bench:
         seconds = self.time_command(*arguments)
         self.report(name, f"{seconds:.1f} s")
         return seconds
+
+    def command_beside_release(
+        self, name: str, *arguments: str | Path, target: float | None = None
+    ) -> None:
+        """Each runs it on its own shop."""
+        if not self.release:
+            self.command(name, *arguments)
+            return
+        seconds, other = self.time_command(*arguments), self.release.time_command(*arguments)
+        self.report(name, f"{seconds:.1f} s", f"the release {other:.1f} s", seconds / other, target)
 
     def time_command(self, *arguments: str | Path) -> float:
         started = time.perf_counter()
@@ -155,17 +165,13 @@ class Bench:
 
         `short_in` names any other part of the target that was missed, which no speed makes up for.
         """
-        times = _multiple(ratio, ".1f") if ratio else ""
+        times = _multiple(ratio, ".2f") if ratio else ""
         verdict = ""
         if ratio and target:
             verdict = f"{_multiple(target, '.3g')}: {'met' if ratio <= target else 'MISSED'}"
         if short_in:
             verdict = f"{verdict.replace('met', 'fast enough')}; MISSED in {short_in}".lstrip("; ")
         print(f"| {name} | {figures} | {beside} | {times} | {verdict} |", flush=True)
-
-    def _floor(self) -> float:
-        """The third of three. Right after a heavy request it is slower, which flatters a ratio."""
-        return [self.answer(self.back_end.get("/api/floor/")) for _ in range(3)][-1]
 
     def _sample(self, model: Any, count: int) -> list[Any]:
         ids = self.random.choices(list(model.objects.values_list("pk", flat=True)), k=count)

@@ -24,19 +24,15 @@ def run(bench: Bench) -> None:
         bench.answer(rating(number))
         return readers[number % READERS].get("/")
 
-    def signed_in(name: str, paths: list[str], target: float | None = None) -> None:
+    def signed_in(name: str, paths: list[str]) -> None:
         if paths:
-            bench.request(
-                name, lambda n: readers[n % READERS].get(paths[n % len(paths)]), target=target
-            )
+            bench.request(name, lambda n: readers[n % READERS].get(paths[n % len(paths)]))
 
     book_pages = [book.get_absolute_url() for book in books]
-    bench.request("signed-in home page, right after a rating", home_after_rating, target=25)
+    bench.request("signed-in home page, right after a rating", home_after_rating)
     bench.request("a visitor's home page", lambda _: bench.visitor.get("/"))
-    signed_in("book page, signed in", book_pages, target=15)
-    bench.request(
-        "book page, for a visitor", lambda n: bench.visitor.get(book_pages[n % BOOKS]), target=15
-    )
+    signed_in("book page, signed in", book_pages)
+    bench.request("book page, for a visitor", lambda n: bench.visitor.get(book_pages[n % BOOKS]))
     bench.request("rating from a card", rating)
     signed_in("see all of For you", ["/shelves/for-you/"])
     signed_in("genre page", [genre.url for genre in largest_genres(10)])

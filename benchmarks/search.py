@@ -11,7 +11,6 @@ from bookstore.readers.accounts import delete_reader
 from bookstore.readers.library.importing import import_library
 from bookstore.readers.models import Reader
 
-TARGET = 15
 LIBRARY_ROWS = 2000
 
 
@@ -35,14 +34,11 @@ def _search(bench: Bench) -> None:
         refresh_books([book.pk])
         return suggest(book.title)
 
-    bench.request("search as you type", lambda n: suggest(titles[n][: 1 + n % 20]), target=TARGET)
-    bench.request(
-        "search with a typo", lambda n: suggest(titles[n][:2] + titles[n][3:]), target=TARGET
-    )
+    bench.request("search as you type", lambda n: suggest(titles[n][: 1 + n % 20]))
+    bench.request("search with a typo", lambda n: suggest(titles[n][:2] + titles[n][3:]))
     bench.request(
         "search results page",
         lambda n: bench.visitor.get("/search/", {"q": titles[n][:3]}),
-        target=TARGET,
     )
     bench.request("first search after a book is edited", after_an_edit)
     for book in books:
@@ -59,8 +55,8 @@ def _browse(bench: Bench) -> None:
         return readers[number % 20].get("/browse/", query)
 
     sorts = ("popular", "rating", "newest", "title")
-    bench.request("browse, signed in", lambda n: browse(n, sorts[n % 4]), target=TARGET)
-    bench.request("browse, best for me", lambda n: browse(n, "for-me"), target=TARGET)
+    bench.request("browse, signed in", lambda n: browse(n, sorts[n % 4]))
+    bench.request("browse, best for me", lambda n: browse(n, "for-me"))
 
 
 def _library(bench: Bench) -> None:
