@@ -1,122 +1,76 @@
-"""A routine rebuild by one single-threaded Celery worker, and by two.
+"""A routine rebuild on a Dask cluster of one single-threaded worker, and of two.
 
-Each has a core and a data folder of its own, as on separate machines. They share the database,
-Redis and the model storage.
+This process runs the rebuild, as a Celery worker would. It and the scheduler share the machine's
+cores with the Dask workers, so with fewer than three the second worker has no core to itself.
 """
 
-import os
-import shutil
 import statistics
 import subprocess
 import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from celery import Celery
-from django.conf import settings
-from redis import Redis
+from distributed import Client
+from django.test import override_settings
 
 from benchmarks.harness import Bench, free_port
-from bookstore.core.models import Job
-from bookstore.core.serving.ports import is_listening
-from bookstore.core.serving.services import services_for
+from bookstore.core.jobs import run_now
+from recommendations.building import rebuild_model
 from recommendations.models import ModelVersion
 
-NAME = "a routine rebuild by two single-threaded workers"
-SOONER = 1.5
+SOONER = 1.4
 
 
 def run(bench: Bench) -> None:
-    if not shutil.which("redis-server"):
-        bench.report(NAME, "skipped: redis-server is not installed")
-        return
-    rounds = max(1, bench.calls // 100)
-    with _redis() as url, _worker(bench, url, 0):
-        with _worker(bench, url, 1):
-            _wait(lambda: _idle_workers(url) == 2, "the workers to start")
-            _rebuild(url)  # Until both have loaded their code.
-            by_two = [_rebuild(url) for _ in range(rounds)]
-        by_one = [_rebuild(url) for _ in range(rounds)]
-    digests = [digests for _, digests in by_one + by_two]
+    port, rounds = free_port(), max(1, bench.calls // 60)
+    address = f"tcp://127.0.0.1:{port}"
+    worker = ("worker", address, "--nthreads", "1", "--no-nanny", "--memory-limit", "0")
+    with (
+        _dask("scheduler", "--port", str(port)),
+        _dask(*worker),
+        Client(address, set_as_default=False) as client,
+        override_settings(DASK_SCHEDULER=address),
+    ):
+        by_one = _rebuilds(client, 1, rounds)
+        with _dask(*worker):
+            by_two = _rebuilds(client, 2, rounds)
+    digests = [built["digests"] for built in by_one + by_two]
     if differing := {name for other in digests for name, _ in other ^ digests[0]}:
         raise RuntimeError(f"The models differ in {', '.join(sorted(differing))}")
-    one, two = (
-        statistics.median((job.finished_at - job.started_at).total_seconds() for job, _ in runs)
-        for runs in (by_one, by_two)
-    )
-    helped = by_two[-1][0].result["blocks_from_helpers"]
+    one, two = (statistics.median(built["seconds"] for built in runs) for runs in (by_one, by_two))
+    blocks = by_two[-1]["cluster_blocks"]
     bench.report(
-        NAME,
-        f"{two:.1f} s, {helped} blocks by the second; the same {len(digests[0])} digests",
+        "a routine rebuild on two single-threaded Dask workers",
+        f"{two:.1f} s, {blocks} blocks; the same {len(digests[0])} digests",
         f"one worker {one:.1f} s",
         two / one,
-        round(1 / SOONER, 3) if helped else None,  # A small shop's build is not shared.
+        round(1 / SOONER, 3) if blocks else None,  # A small shop sends no blocks.
     )
 
 
-def _rebuild(url: str) -> tuple[Any, set[tuple[str, str]]]:
-    """The finished job, and the digest of each array but the one that says when it ran."""
-    job = Job.objects.create(
-        handler="recommendations.building.rebuild_model", parameters={"routine": True}
-    )
-    with Celery(broker=url, set_as_current=False) as app:
-        app.send_task("bookstore.core.tasks.run_job", [job.pk], queue=job.queue)
-    _wait(lambda: job.refresh_from_db() or job.is_finished, "the rebuild", seconds=3600)
-    if job.error:
-        raise RuntimeError(job.error)
-    arrays = ModelVersion.objects.get(pk=job.result["version"]).arrays
-    return job, {(name, stored["digest"]) for name, stored in arrays.items() if name != "taken_at"}
+def _rebuilds(client: Client, workers: int, rounds: int) -> list[dict[str, Any]]:
+    client.wait_for_workers(workers, timeout=120)
+    _rebuild()  # Until every worker has loaded its code.
+    return [_rebuild() for _ in range(rounds)]
+
+
+def _rebuild() -> dict[str, Any]:
+    """The job's result, with the digest of each array but the one that says when it ran."""
+    built = run_now(rebuild_model, {"routine": True})
+    if built["cluster_fault"]:
+        raise RuntimeError(built["cluster_fault"])
+    arrays = ModelVersion.objects.get(pk=built["version"]).arrays
+    del arrays["taken_at"]
+    return built | {"digests": {(name, stored["digest"]) for name, stored in arrays.items()}}
 
 
 @contextmanager
-def _redis() -> Iterator[str]:
-    port = free_port()
-    with _running(["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]):
-        _wait(lambda: is_listening("127.0.0.1", port), "Redis")
-        yield f"redis://127.0.0.1:{port}/0"
-
-
-def _worker(bench: Bench, url: str, number: int) -> AbstractContextManager[None]:
-    folder = bench.folder / f"worker-{number}"
-    folder.mkdir()
-    (folder / "models").symlink_to(settings.DATA_DIR / "models")
-    file = settings.DATABASES["default"]["NAME"]
-    variables = os.environ | {
-        "GRUNDY_DATA_DIR": str(folder),
-        "GRUNDY_BUILD_THREADS": "1",
-        "DATABASE_URL": os.environ["DATABASE_URL"] or f"sqlite:///{file}",
-        "REDIS_URL": url,
-    }
-    heavy = services_for(["worker"], host="", port=0)[-1]
-
-    def keep_to_one_core() -> None:
-        if hasattr(os, "sched_setaffinity"):
-            cores = sorted(os.sched_getaffinity(0))
-            os.sched_setaffinity(0, [cores[number % len(cores)]])
-
-    command = [sys.executable, "-m", *heavy.module_and_arguments]
-    return _running(command, env=variables, preexec_fn=keep_to_one_core)
-
-
-@contextmanager
-def _running(command: list[str], **options: Any) -> Iterator[None]:
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, **options) as process:
+def _dask(*arguments: str) -> Iterator[None]:
+    private = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+    command = [sys.executable, "-m", "dask", *arguments, *private]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
         try:
             yield
         finally:
             process.kill()
-
-
-def _idle_workers(url: str) -> int:
-    with Redis.from_url(url) as redis:
-        return sum(client["cmd"] == "brpop" for client in redis.client_list())
-
-
-def _wait(condition: Callable[[], object], what: str, seconds: float = 120) -> None:
-    deadline = time.monotonic() + seconds
-    while not condition():
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"Gave up waiting for {what}")
-        time.sleep(0.2)

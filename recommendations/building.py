@@ -15,7 +15,8 @@ from bookstore.core.errors import Refusal
 from bookstore.core.jobs import JobRun, enqueue
 from bookstore.core.models import Job, Revision
 from recommendations import store
-from recommendations.engine.model import FORMAT
+from recommendations.engine.blocks import Threads, computing_on
+from recommendations.engine.hybrid.ranker import FORMAT
 from recommendations.engine.options import Options
 from recommendations.models import LiveModel, ModelVersion
 from recommendations.publishing import publish, publish_extension
@@ -38,17 +39,23 @@ def request_rebuild(*, routine: bool = False, owner_id: int | None = None) -> Jo
     return enqueue(rebuild_model, {"routine": routine}, key="rebuild", owner_id=owner_id)
 
 
+def build_executor() -> Threads:
+    if not settings.DASK_SCHEDULER:
+        return Threads(settings.BUILD_THREADS)
+    from recommendations.engine.cluster import Cluster
+
+    return Cluster(settings.DASK_SCHEDULER, settings.BUILD_THREADS)
+
+
 def rebuild_model(run: JobRun, *, routine: bool = False) -> dict[str, Any]:
     """A routine rebuild keeps the live model's ranking weights while they still fit."""
-    from recommendations.sharing.leading import sharing_blocks
-
-    with sharing_blocks() as liaison:
-        built = _rebuild(run, routine)
-    return built | {"blocks_from_helpers": liaison.blocks_from_helpers}
+    executor = build_executor()
+    with computing_on(executor):
+        return _rebuild(run, routine) | executor.summary()
 
 
 def _rebuild(run: JobRun, routine: bool) -> dict[str, Any]:
-    from recommendations.engine.build import build
+    from recommendations.engine.build import RANKER_STAGE, build
     from recommendations.engine.learn.dataset import Dataset
 
     pointer = LiveModel.load()
@@ -77,7 +84,14 @@ def _rebuild(run: JobRun, routine: bool) -> dict[str, Any]:
     previous = _inherit_ranker(version, pointer.version if routine else None)
     data = Dataset.of(snapshot)
     del snapshot  # Its events are a fifth of a large build's memory.
-    arrays = build(data, options, lambda stage, done: run.report(stage, 0.1 + 0.8 * done), previous)
+    stage_starts = {}
+
+    def report(stage: str, done: float) -> None:
+        stage_starts[stage] = time.perf_counter()
+        run.report(stage, 0.1 + 0.8 * done)
+
+    arrays = build(data, options, report, previous)
+    ranker_seconds = time.perf_counter() - stage_starts[RANKER_STAGE]
     del data
     run.report("Publishing", 0.9)
     _attach(version, store.save_arrays(arrays))
@@ -89,12 +103,13 @@ def _rebuild(run: JobRun, routine: bool) -> dict[str, Any]:
         "readers": version.readers,
         "events": version.events,
         "seconds": version.build_seconds,
+        "ranker_seconds": ranker_seconds,
     }
 
 
 def add_new_books(run: JobRun) -> dict[str, Any]:
     """Gives the books that the live model lacks their content neighbours, with no rebuild."""
-    from recommendations.engine.build import add_books
+    from recommendations.engine.stages import add_books
 
     base = LiveModel.load().version
     if base is None:

@@ -5,7 +5,8 @@ from typing import Any
 
 from bookstore.core.errors import Refusal
 from bookstore.core.jobs import JobRun
-from recommendations.building import engine_options
+from recommendations.building import build_executor, engine_options
+from recommendations.engine.blocks import computing_on
 from recommendations.engine.evaluation import splits
 from recommendations.engine.evaluation.measures import SHELF
 from recommendations.engine.evaluation.trials import measure, trials_of
@@ -31,7 +32,7 @@ def evaluate_shop(
 ) -> dict[str, Any]:
     """Hides recent activity, builds a model on the rest, and scores each strategy's shelves."""
     from recommendations.engine.build import build
-    from recommendations.sharing.leading import sharing_blocks
+    from recommendations.engine.learn.dataset import Dataset
 
     run.report("Reading the shop's data", 0)
     snapshot = take_snapshot()
@@ -40,9 +41,9 @@ def evaluate_shop(
     readers = sum(bool(trial.liked) for trial in trials)
     if not readers:
         raise Refusal(f"There is too little to evaluate. It takes at least {_NEEDS[split]}.")
-    with sharing_blocks():
-        options = engine_options()
-        arrays = build(parts.past, options, lambda stage, done: run.report(stage, done / 2))
+    with computing_on(build_executor()):
+        data, options = Dataset.of(parts.past), engine_options()
+        arrays = build(data, options, lambda stage, done: run.report(stage, done / 2))
     model, results = Model(arrays), {}
     for number, strategy in enumerate(strategies):
         run.report(f"Scoring {strategy}", (1 + number / len(strategies)) / 2)

@@ -12,7 +12,8 @@ from django.conf import settings
 from bookstore.core.models import Revision
 from bookstore.core.revisions import current_revisions
 from recommendations import store
-from recommendations.engine.model import FORMAT, Model
+from recommendations.engine.hybrid.ranker import FORMAT
+from recommendations.engine.model import Model
 from recommendations.models import LiveModel, ModelVersion
 
 logger = logging.getLogger(__name__)

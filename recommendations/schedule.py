@@ -8,7 +8,7 @@ from bookstore.catalog.models import Book
 from bookstore.core.jobs import enqueue, jobs_of
 from bookstore.core.models import Job, Revision
 from recommendations.building import add_new_books, engine_options, rebuild_model, request_rebuild
-from recommendations.engine.model import FORMAT
+from recommendations.engine.hybrid.ranker import FORMAT
 from recommendations.models import LiveModel, ModelVersion
 from recommendations.publishing import release_hold
 
@@ -61,7 +61,9 @@ def _has_rested() -> bool:
     last = jobs_of(rebuild_model).first()
     if last is None or last.started_at is None or last.finished_at is None:
         return True
-    rest = REST_PER_BUILD * (last.finished_at - last.started_at)
+    # The next rebuild keeps the ranker, so the time that fitting it took says nothing of its cost.
+    fitting = timedelta(seconds=last.result.get("ranker_seconds", 0))
+    rest = REST_PER_BUILD * (last.finished_at - last.started_at - fitting)
     return timezone.now() >= last.finished_at + rest and not _failed_lately(last)
 
 

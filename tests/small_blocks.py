@@ -13,3 +13,8 @@ SMALL_BLOCKS = [
     (ease, "GROWTH", 10),
     (ease, "BLOCK", 80),
 ]
+
+
+def use_small_blocks(set_attribute=setattr):
+    for module, name, value in SMALL_BLOCKS:
+        set_attribute(module, name, value)

@@ -4,6 +4,7 @@ import numpy as np
 
 from benchmarks.contenders import entry
 from benchmarks.contenders.entry import Figures, Ratings
+from recommendations.engine.blocks import Threads, computing_on, keep_blas_to_one_thread
 from recommendations.engine.build import build
 from recommendations.engine.inputs import Activity, Books, History, Readers, Signal, Snapshot
 from recommendations.engine.learn import similarity
@@ -13,7 +14,6 @@ from recommendations.engine.model import Model
 from recommendations.engine.options import Options
 from recommendations.engine.recommender import Recommender
 from recommendations.engine.tables import Links
-from recommendations.engine.threads import keep_blas_to_one_thread
 
 OPTIONS = Options(book_neighbours=entry.BOOK_NEIGHBOURS, reader_neighbours=entry.READER_NEIGHBOURS)
 
@@ -72,16 +72,17 @@ def reader_neighbours(ratings: Ratings) -> Figures:
 def shelves(ratings: Ratings) -> Figures:
     """The whole build with the ranker fitted, and a routine one that keeps it."""
     snapshot = _snapshot(ratings)
-    arrays, seconds = entry.timed(lambda: build(snapshot, OPTIONS))
+    arrays, seconds = entry.timed(lambda: build(Dataset.of(snapshot), OPTIONS))
     model, chosen = Model(arrays), []
     for reader in ratings.sample.tolist():
         history = History(snapshot.activity.where(ratings.readers == reader), reader + 1)
         recommender = Recommender(model, history, np.ones(model.size, bool))
         chosen.append([p.book_id - 1 for p in recommender.recommend("hybrid", entry.LONG_SHELF)])
-    routine = entry.timed(lambda: build(snapshot, OPTIONS, previous=arrays))[1]
+    routine = entry.timed(lambda: build(Dataset.of(snapshot), OPTIONS, previous=arrays))[1]
     return {"seconds": seconds, "routine": routine, "shelves": chosen}
 
 
 if __name__ == "__main__":
     keep_blas_to_one_thread("building")
-    entry.main(ease, reader_neighbours, shelves)
+    with computing_on(Threads()):
+        entry.main(ease, reader_neighbours, shelves)

@@ -8,6 +8,7 @@ from benchmarks.quality.study import Study, figure, heading, row
 from recommendations.engine.build import build
 from recommendations.engine.evaluation.measures import ranking_measures
 from recommendations.engine.evaluation.trials import Trial, measure, shelves_of
+from recommendations.engine.learn.dataset import Dataset
 from recommendations.engine.model import Model
 from recommendations.engine.options import Options
 from recommendations.engine.tables import Array, best
@@ -18,7 +19,8 @@ CHOSEN_GENRES = 3
 
 def _without(study: Study, events: Array) -> Model:
     past = study.split.past
-    return Model(build(replace(past, activity=past.activity.where(~events)), Options()))
+    data = Dataset.of(replace(past, activity=past.activity.where(~events)))
+    return Model(build(data, Options()))
 
 
 def _cut(model: Model, trial: Trial, count: int, genres: bool) -> Trial:

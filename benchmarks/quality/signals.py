@@ -12,6 +12,7 @@ from recommendations.engine.hybrid.ranker import Ranker
 from recommendations.engine.learn.training import fit
 from recommendations.engine.model import Model
 from recommendations.engine.options import Options
+from recommendations.engine.stages import run_stages
 
 STEPS = {
     "popularity and stars": ("popularity", "stars", "trending"),
@@ -29,7 +30,8 @@ def run(study: Study) -> None:
         row(name, figure(measure(Model(study.arrays | ranker.saved()), study.trials, "hybrid")))
 
     heading("signals", "NDCG@10")
-    examples = training_examples(study.data, study.arrays, Options())
+    _, of_books = run_stages(study.data, Options())
+    examples = training_examples(study.data, of_books, Options())
     seen = np.zeros(len(NAMES), bool)
     for name, prefixes in STEPS.items():
         seen |= [feature.startswith(prefixes) for feature in NAMES]

@@ -21,7 +21,7 @@ class Study:
 
     @cached_property
     def arrays(self) -> Arrays:
-        return build(self.split.past, Options())
+        return build(self.data, Options())
 
 
 def heading(*cells: str) -> None:

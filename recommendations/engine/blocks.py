@@ -1,36 +1,28 @@
-"""Work cut into numbered blocks, which any thread may compute, on this machine or another.
+"""Work cut into numbered blocks, and mapped over an executor.
 
-A block's result depends only on its batch's arrays and its number, so who computes it, and how
-many times, changes nothing. That is why a crew never waits for another machine: with no
-unclaimed block left, it computes those that were claimed elsewhere and have not come back.
+A block's result depends only on its arrays and its number, so where it runs, and how many times,
+changes nothing. Only the thread that entered `computing_on` hands work out. Blocks that start in a
+pool's thread run in place: no task ever waits for another, so no pool can deadlock.
 """
 
 import os
-import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
-from functools import partial
-from typing import Any, Self, TypeAlias, TypeVar
+from functools import cache, partial
+from typing import Any, TypeAlias, TypeVar
+
+from threadpoolctl import threadpool_limits
 
 from .tables import Arrays
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
-Work: TypeAlias = Callable[[Arrays, int], Result]
 Pending: TypeAlias = Callable[[], Result]
-"""Work that has been started. Call it, once, to join in and get the result."""
-
-SHAREABLE: dict[str, Work[Arrays]] = {}
-
-
-def shareable(work: Work[Arrays]) -> Work[Arrays]:
-    """Lets other machines run this function's blocks. They know it by its name.
-
-    Such a block should be short, and must start no blocks itself.
-    """
-    SHAREABLE[work.__name__] = work
-    return work
+"""Work that has been started. Call it, once, to wait for the result."""
+Block: TypeAlias = Callable[[Arrays, int], Arrays]
+"""A function at the top of an engine module, so that another machine can import it."""
 
 
 def usable_cores() -> int:
@@ -39,155 +31,71 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-class Batch:
-    """The blocks `work(given, 0)` to `work(given, count - 1)`."""
+@cache
+def keep_blas_to_one_thread(user: str) -> None:
+    """For the rest of the process. Each user calls it once its own BLAS library is loaded.
 
-    def __init__(self, work: Work[Any], given: Arrays, count: int) -> None:
-        self.work, self.given, self.count = work, given, count
-        self.claim: Callable[[], int | None] = partial(next, iter(range(count)), None)
-        self.not_begun = set(range(count))  # By this crew.
-        self.results: dict[int, Any] = {}
-        self.error: BaseException | None = None
-        self.is_awaited = False
-        self.is_shareable = work in SHAREABLE.values()
-
-    @property
-    def is_over(self) -> bool:
-        return self.error is not None or len(self.results) == self.count
-
-    def claims(self) -> Iterator[int]:
-        return (number for number in iter(self.claim, None) if number in self.not_begun)
-
-
-_current: ContextVar["Crew | None"] = ContextVar("crew", default=None)
-
-
-class Crew:
-    """The threads that compute the blocks started inside `with Crew():`, the caller among them.
-
-    Threads, since a Celery task may not start processes and NumPy releases the GIL.
+    The engine's matrices are too small to repay BLAS's threads, which spin while they wait:
+    on a busy machine they made a request ten times slower.
     """
-
-    def __init__(self, threads: int = 0) -> None:
-        self.size = threads or usable_cores()
-        self._threads: set[threading.Thread] = set()
-        self._batches: list[Batch] = []
-        self._changed = threading.Condition()
-        self._has_left = False  # The caller has, perhaps with an error.
-
-    def __enter__(self) -> Self:
-        self._outer = _current.set(self)
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        _current.reset(self._outer)
-        with self._changed:
-            self._has_left = True
-            self._changed.notify_all()
-            threads = list(self._threads)
-        for thread in threads:
-            thread.join()
-
-    def open_batches(self) -> list[Batch]:
-        """Newest first, which is the order of work: older ones fill the gaps between them."""
-        with self._changed:
-            return self._batches[::-1]
-
-    def start(self, batch: Batch) -> None:
-        with self._changed:
-            self._batches.append(batch)
-            self._wake()
-
-    def finish(self, batch: Batch) -> list[Any]:
-        with self._changed:
-            batch.is_awaited = True
-            self._wake()
-            while not batch.is_over:
-                if self._has_left:
-                    raise CancelledError
-                if not self._compute_a_block(batch):
-                    self._changed.wait()  # Only ever for this crew's own threads.
-        if batch.error:
-            raise batch.error
-        results, batch.results = batch.results, {}
-        return [results[number] for number in range(batch.count)]
-
-    def hand_over(
-        self, batch: Batch, offer: Callable[[list[int]], None], claim: Callable[[], int | None]
-    ) -> None:
-        """Gives `offer` the unclaimed blocks. From now on this crew asks `claim` for one."""
-        with self._changed:
-            offer(list(batch.claims()))
-            batch.claim = claim
-
-    def deliver(self, batch: Batch, number: int, result: Any) -> bool:
-        """The first result for a block stands. False if this was not it."""
-        with self._changed:
-            if batch not in self._batches or number in batch.results:
-                return False
-            batch.not_begun.discard(number)
-            batch.results[number] = result
-            self._close_if_over(batch)
-            return True
-
-    def _close_if_over(self, batch: Batch) -> None:
-        if batch.is_over and batch in self._batches:
-            self._batches.remove(batch)
-            batch.given = {}
-            self._changed.notify_all()
-
-    def _wake(self) -> None:
-        self._changed.notify_all()
-        while len(self._threads) < self.size - 1:
-            thread = threading.Thread(target=self._compute_while_there_are_blocks, daemon=True)
-            self._threads.add(thread)
-            thread.start()
-
-    def _compute_while_there_are_blocks(self) -> None:
-        _current.set(self)
-        with self._changed:
-            while not self._has_left and self._compute_a_block():
-                pass
-            self._threads.remove(threading.current_thread())
-
-    def _next_block(self, own: Batch | None) -> tuple[Batch, int] | None:
-        # A thread that has a batch to get back to takes on only blocks that start no others.
-        batches = [b for b in self.open_batches() if own in (None, b) or b.is_shareable]
-        for batch in sorted(batches, key=lambda batch: not batch.is_awaited):
-            for number in batch.claims():
-                return batch, number
-        return next(((b, min(b.not_begun)) for b in batches if b.is_awaited and b.not_begun), None)
-
-    def _compute_a_block(self, own: Batch | None = None) -> bool:
-        """Call it with the lock, which it lets go meanwhile. False if there was no block."""
-        if (block := self._next_block(own)) is None:
-            return False
-        batch, number = block
-        batch.not_begun.remove(number)
-        given = batch.given
-        self._changed.release()
-        try:
-            self.deliver(batch, number, batch.work(given, number))
-        except Exception as error:
-            batch.error = error
-        finally:
-            self._changed.acquire()
-        self._close_if_over(batch)
-        return True
+    threadpool_limits(1, "blas")
 
 
-def start(work: Work[Result], given: Arrays, count: int) -> Pending[list[Result]]:
-    """Each block's result, in order. Outside any crew, the batch gets one of its own."""
-    if count < 2:
-        results = [work(given, number) for number in range(count)]
-        return lambda: results
-    crew, batch = _current.get() or Crew(), Batch(work, given, count)
-    crew.start(batch)
-    return partial(crew.finish, batch)
+class Threads:
+    """Threads, since a Celery task may not start processes and NumPy releases the GIL."""
+
+    def __init__(self, count: int = 0) -> None:
+        count = count or usable_cores()
+        self._pool = ThreadPoolExecutor(count, "blocks", _work_in_place) if count > 1 else None
+
+    def start_here(self, work: Callable[[Any], Any], items: list[Any]) -> Pending[list[Any]]:
+        if self._pool is None or len(items) < 2:
+            results = [work(item) for item in items]
+            return lambda: results
+        return partial(list, self._pool.map(work, items))
+
+    def start(self, block: Block, given: Arrays, count: int) -> Pending[list[Arrays]]:
+        return self.start_here(partial(block, given), list(range(count)))
+
+    def summary(self) -> dict[str, Any]:
+        """What staff should know of the work so far."""
+        return {}
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+
+_IN_PLACE = Threads(1)
+_executor: ContextVar[Threads] = ContextVar("executor", default=_IN_PLACE)
+
+
+def _work_in_place() -> None:
+    _executor.set(_IN_PLACE)  # Free-threaded Python gives a new thread its parent's context.
 
 
 @contextmanager
-def a_crew() -> Iterator[None]:
-    """The caller's crew if there is one, or else one with a thread for each core."""
-    with nullcontext() if _current.get() else Crew():
+def computing_on(executor: Threads) -> Iterator[None]:
+    """Gives it the work that this thread starts, and closes it afterwards."""
+    outer = _executor.set(executor)
+    try:
         yield
+    finally:
+        _executor.reset(outer)
+        executor.close()
+
+
+@contextmanager
+def every_core_by_default() -> Iterator[None]:
+    with computing_on(Threads()) if _executor.get() is _IN_PLACE else nullcontext():
+        yield
+
+
+def start_blocks(block: Block, given: Arrays, count: int) -> Pending[list[Arrays]]:
+    """`block(given, 0)` to `block(given, count - 1)`, perhaps on other machines."""
+    return _executor.get().start(block, given, count)
+
+
+def start_here(work: Callable[[Item], Result], items: Iterable[Item]) -> Pending[list[Result]]:
+    """In this machine's threads only, so `work` may be any function."""
+    return _executor.get().start_here(work, list(items))

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .blocks import keep_blas_to_one_thread
 from .tables import Array, Links, SparseRows, locate
-from .threads import keep_blas_to_one_thread
 
-FORMAT = 9
+LAYOUT = 9  # Raise it when the arrays change. It is part of `ranker.FORMAT`.
 SCRATCH_BYTES = 8 << 20
 
 
@@ -84,9 +84,7 @@ class Model:
         self.mean_stars = float(arrays["mean_stars"][0])  # NaN in a shop without ratings.
         self.ranks_by_stars = bool(arrays["ranks_by_stars"][0])
         self.popularity = arrays["book_popularity"]
-        self.log_popularity = arrays[
-            "book_log_popularity"
-        ]  # log(1 + readers and anonymous buyers).
+        self.log_popularity = arrays["book_log_popularity"]  # log(1 + readers and buyers).
         self.latest_log_popularity = arrays["book_latest_log_popularity"]
         self.author_shares = arrays["book_author_shares"]  # Of its lead author's readership.
         self.lateness = arrays["book_lateness"]  # How late in a history it tends to come.

@@ -9,9 +9,8 @@ from operator import attrgetter
 import numpy as np
 
 from . import favourites, onboarding, similar
-from .hybrid import inspection
-from .hybrid.reasons import objection, reasons
-from .hybrid.scoring import Hybrid
+from .hybrid.reasons import objection, reasons, signals
+from .hybrid.scoring import Hybrid, affinity
 from .inputs import History
 from .methods import content_based, item_based, popular
 from .methods.user_based import Neighbourhood
@@ -232,13 +231,13 @@ class Recommender:
     def signals(self, book_ids: Ids) -> list[dict[str, float]]:
         """The ranker's named inputs, for staff; none for an unknown book."""
         rows = np.unique(self.model.rows_of(book_ids))
-        found = inspection.signals(self._hybrid, rows)
+        found = signals(self._hybrid, rows)
         by_id = dict(zip(self.model.book_ids[rows].tolist(), found, strict=True))
         return [by_id.get(book_id, {}) for book_id in book_ids]
 
     def affinity(self) -> Array:
         """A sort key for each of `model.book_ids`, highest for the reader's best books."""
-        return inspection.affinity(self._hybrid, self._eligible.unread)
+        return affinity(self._hybrid, self._eligible.unread)
 
     def taste(self) -> TasteProfile:
         return content_based.taste(self._profile)

@@ -4,7 +4,7 @@ SciPy's matrices check and copy on every slice, which would cost more than ranki
 A "row" is a place in a model's arrays; an "id" is a database key.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -153,6 +153,10 @@ class Links:
         own = np.arange(first_row, first_row + count, dtype=np.int32)
         return cls(own[:, None].repeat(width, 1), np.zeros((count, width), np.float32))
 
+    @classmethod
+    def stacked(cls, parts: Sequence[Self]) -> Self:
+        return cls(np.vstack([p.rows for p in parts]), np.vstack([p.weights for p in parts]))
+
     def saved_as(self, name: str) -> Arrays:
         return {f"{name}_links": self.rows, f"{name}_link_weights": self.weights}
 
@@ -161,18 +165,13 @@ class Links:
         weights = self.weights.take(rows, axis=0) * factors[:, None]
         np.add.at(vector, self.rows.take(rows, axis=0).ravel().astype(np.intp), weights.ravel())
 
-    def among(self, sources: Array, targets: Array) -> tuple[Array, Array, Array]:
-        """Each link from a source to a target: both places, and its weight. Targets must differ."""
+    def between(self, sources: Array, targets: Array) -> Array:
+        """The weights of the links, as a (sources, targets) block. Targets must differ."""
         columns = np.zeros(len(self.rows), np.min_scalar_type(len(targets)))
         columns[targets] = np.arange(1, len(targets) + 1)  # 0 is for a link that leads elsewhere.
         found = columns.take(self.rows.take(sources, axis=0).ravel())
         links = (found > 0).nonzero()[0]
-        weights = self.weights.take(sources, axis=0).take(links)
-        return links // self.rows.shape[1], found.take(links) - 1, weights
-
-    def between(self, sources: Array, targets: Array) -> Array:
-        """The same, as a (sources, targets) block."""
         block = np.zeros((len(sources), len(targets)), np.float32)
-        source, target, weights = self.among(sources, targets)
-        block[source, target] = weights
+        cells = links // self.rows.shape[1] * len(targets) + (found.take(links) - 1)
+        block.ravel()[cells] = self.weights.take(sources, axis=0).take(links)
         return block

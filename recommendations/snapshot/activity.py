@@ -1,6 +1,6 @@
 """Events as the engine takes them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from functools import cache
 from typing import Any
@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from bookstore.core.id_lists import IN_LIST, id_list
 from bookstore.readers.models import Source
 from recommendations.engine.inputs import Activity, Signal
+from recommendations.engine.interactions import NEUTRAL_STARS
 from recommendations.snapshot.events import EVENT, OPINIONS, SALES, read_events
 from recommendations.snapshot.trust import with_day
-from recommendations.snapshot.unfinished import early_praise
 
 
 def read_activity(reader_ids: Sequence[int]) -> Activity:
@@ -38,7 +38,7 @@ def _sql_for_readers(vendor: str) -> str:
 
 def as_activity(events: dict[str, NDArray[Any]]) -> tuple[Activity, NDArray[np.int8]]:
     """From the columns of `EVENT`. The second part is each event's source."""
-    if len(too_early := early_praise(events)):
+    if len(too_early := _early_praise(events)):
         events = {name: np.delete(column, too_early) for name, column in events.items()}
     times, sources = events["time"], events["source"]
     # Taps on a grid, and an export sorted by title, are not the order in which books were read.
@@ -63,3 +63,26 @@ def _baskets(receipts: NDArray[np.int64], times: NDArray[np.float64]) -> NDArray
     if not receipts.any():
         return receipts
     return np.where(receipts > 0, with_day(receipts, times), 0)
+
+
+def _early_praise(events: Mapping[str, NDArray[Any]]) -> NDArray[np.intp]:
+    """The places of the good ratings that a library gave to books left unfinished.
+
+    The stars count once the reader marks the book as read, or rates it here.
+    """
+    signals = events["signal"]
+    unfinished = np.flatnonzero(
+        (signals == Signal.READING.value) | (signals == Signal.ABANDONED.value)
+    )
+    if not len(unfinished):
+        return unfinished
+    praise = np.flatnonzero(
+        (signals == Signal.RATED.value)
+        & (events["source"] == Source.LIBRARY.value)
+        & (events["amount"] > NEUTRAL_STARS)
+    )
+    return praise[np.isin(_pairs(events, praise), _pairs(events, unfinished))]
+
+
+def _pairs(events: Mapping[str, NDArray[Any]], places: NDArray[np.intp]) -> NDArray[np.int64]:
+    return events["reader"][places] << 32 | events["book"][places]

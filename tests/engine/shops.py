@@ -7,6 +7,7 @@ import numpy as np
 
 from recommendations.engine.build import build
 from recommendations.engine.inputs import Activity, Books, History, Readers, Signal, Snapshot
+from recommendations.engine.learn.dataset import Dataset
 from recommendations.engine.model import Model
 from recommendations.engine.options import Options
 from recommendations.engine.recommender import Recommender
@@ -93,7 +94,8 @@ class Shop:
         )
         self.snapshot = Snapshot(catalogue(self.books), readers, activity(self.events), NOW)
         self.options = options or Options()
-        self.use(build(self.snapshot, self.options))
+        self.data = Dataset.of(self.snapshot)
+        self.use(build(self.data, self.options))
 
     def use(self, arrays):
         for array in arrays.values():

@@ -6,10 +6,11 @@ import sys
 import numpy as np
 import pytest
 
-from recommendations.engine.build import add_books, build
+from recommendations.engine.build import build
 from recommendations.engine.inputs import Signal
 from recommendations.engine.options import Options
 from recommendations.engine.recommender import STRATEGIES
+from recommendations.engine.stages import add_books
 from tests.engine.shops import NOW, Book, Shop, catalogue, did, genre_shop, ids, rated, simulated
 
 
@@ -91,7 +92,7 @@ def test_without_ratings_no_stars_are_predicted(name):
 
 def test_a_build_is_repeatable_and_saves_without_pickle():
     shop, stages = genre_shop(learned=True), []
-    again = build(shop.snapshot, shop.options, lambda stage, done: stages.append(done))
+    again = build(shop.data, shop.options, lambda stage, done: stages.append(done))
     assert stages == sorted(stages)
     for name, array in shop.arrays.items():
         assert array.dtype.kind in "biufU"

@@ -1,88 +1,61 @@
 import threading
+import time
 
 import numpy as np
 import pytest
 from scipy import sparse
 
-from recommendations.engine.blocks import Crew, start
+from recommendations.engine.blocks import Threads, computing_on, start_here
 from recommendations.engine.build import build
 from recommendations.engine.learn import ease, products, sequences
 from recommendations.engine.learn.dataset import Dataset
 from recommendations.engine.sorting import locate_many, order_by
 from recommendations.engine.tables import locate
-from recommendations.engine.threads import in_parallel
 from tests.engine.shops import genre_shop
-from tests.servers import wait_until
-from tests.small_blocks import SMALL_BLOCKS
+from tests.small_blocks import use_small_blocks
 
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    for module, name, value in SMALL_BLOCKS:
-        monkeypatch.setattr(module, name, value)
+    use_small_blocks(monkeypatch.setattr)
 
 
 @pytest.mark.parametrize("threads", [1, 3])
-def test_a_crew_works_in_as_many_threads_as_it_is_given_the_callers_among_them(threads):
+def test_work_runs_in_as_many_threads_as_it_is_given(threads):
     together = threading.Barrier(threads, timeout=30)
 
     def meet(_):
         together.wait()
         return threading.get_ident()
 
-    with Crew(threads):
-        seen = set(in_parallel(meet, range(4 * threads)))
-    assert len(seen) == threads
-    assert threading.get_ident() in seen
+    with computing_on(Threads(threads)):
+        assert len(set(start_here(meet, range(4 * threads))())) == threads
 
 
-@pytest.mark.parametrize("threads", [1, 3])
-def test_a_block_may_start_blocks_of_its_own(threads):
-    with Crew(threads):
-        found = in_parallel(lambda tens: in_parallel(lambda n: tens + n, range(3)), [10, 20, 30])
+@pytest.mark.parametrize("threads", [1, 2])
+def test_blocks_that_fill_the_pool_may_start_blocks_of_their_own(threads):
+    with computing_on(Threads(threads)):
+        found = start_here(lambda tens: start_here(tens.__add__, range(3))(), [10, 20, 30])()
     assert found == [[10, 11, 12], [20, 21, 22], [30, 31, 32]]
 
 
-def test_blocks_that_were_claimed_elsewhere_and_never_came_back_are_computed_here():
-    with Crew(1) as crew:
-        pending, claimed = start(lambda _, number: f"own {number}", {}, 3), []
-        [batch] = crew.open_batches()
-        crew.hand_over(batch, claimed.extend, lambda: None)
-        assert claimed == [0, 1, 2]
-        assert crew.deliver(batch, 1, "first")
-        assert not crew.deliver(batch, 1, "second")
-        assert pending() == ["own 0", "first", "own 2"]
-        assert not crew.deliver(batch, 0, "late")
-
-
 def test_a_block_that_fails_fails_its_batch():
-    with pytest.raises(ZeroDivisionError), Crew(3):
-        in_parallel(lambda number: 1 / (number - 5), range(50))
+    with pytest.raises(ZeroDivisionError), computing_on(Threads(3)):
+        start_here(lambda number: 1 / (number - 5), range(50))()
 
 
-def test_an_error_in_the_caller_stops_a_thread_that_is_deep_in_blocks_of_its_own():
-    begun, computed = threading.Event(), []
-
-    def inner(number):
-        begun.set()
-        computed.append(number)
-        wait_until(lambda: crew._has_left, "the caller to leave")
-
-    def fail_meanwhile():
-        start(lambda *_: in_parallel(inner, range(50)), {}, 2)
-        begun.wait(30)
-        raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt), Crew(2) as crew:
-        fail_meanwhile()
-    assert computed == [0]
+def test_leaving_drops_the_blocks_that_have_not_begun():
+    computed = []
+    with computing_on(Threads(2)):
+        start_here(lambda number: computed.append(time.sleep(0.05)), range(500))
+    assert len(computed) < 500
 
 
 def test_the_number_of_threads_changes_nothing_in_a_model(small_blocks):
     shop, models = genre_shop(), []
     for threads in (1, 4):
-        with Crew(threads):
-            arrays = build(shop.snapshot, shop.options)
+        with computing_on(Threads(threads)):
+            arrays = build(shop.data, shop.options)
         models.append({name: array.tobytes() for name, array in arrays.items()})
     assert models[0] == models[1]
 
@@ -90,7 +63,7 @@ def test_the_number_of_threads_changes_nothing_in_a_model(small_blocks):
 def test_small_compiled_blocks_find_the_neighbours_that_one_piece_does(request):
     shop = genre_shop()
     request.getfixturevalue("small_blocks")
-    arrays = build(shop.snapshot, shop.options)
+    arrays = build(shop.data, shop.options)
     for name in ("similar", "readers", "content", "nearby", "after"):
         weights = f"{name}_link_weights"
         assert arrays[weights].any()

@@ -5,10 +5,10 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from recommendations.engine.build import add_books
 from recommendations.engine.hybrid.ranker import Ranker
 from recommendations.engine.inputs import Signal
 from recommendations.engine.picks import Reason, ReasonKind
+from recommendations.engine.stages import add_books
 from tests.engine.shops import (
     DAY,
     NOW,

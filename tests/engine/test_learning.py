@@ -20,7 +20,7 @@ def test_learned_weights_beat_the_defaults_where_order_matters():
     split = splits.by_reader(
         Shop(*simulated(500, walk=True), Options(learn_ranking=False)).snapshot
     )
-    arrays, trials = build(split.past, Options()), trials_of(split, 200)
+    arrays, trials = build(Dataset.of(split.past), Options()), trials_of(split, 200)
     learned = measure(Model(arrays), trials, "hybrid")["ndcg"]
     assert learned > measure(Model(arrays | Ranker.default().saved()), trials, "hybrid")["ndcg"]
 
@@ -35,7 +35,8 @@ def test_a_routine_rebuild_keeps_the_ranker_until_the_shop_has_changed_much():
 
     def first_layer(events):
         some = shop.snapshot.activity.where(np.arange(events))
-        arrays = build(replace(shop.snapshot, activity=some), shop.options, previous=shop.arrays)
+        data = Dataset.of(replace(shop.snapshot, activity=some))
+        arrays = build(data, shop.options, previous=shop.arrays)
         return arrays["ranker_first"]
 
     assert np.array_equal(first_layer(4500), shop.arrays["ranker_first"])
@@ -97,6 +98,14 @@ def test_ease_in_blocks_matches_the_closed_form(monkeypatch):
         np.arange(160),
     )
     np.testing.assert_allclose(links.between(rows, rows), expected, atol=1e-3)
+
+
+@pytest.mark.parametrize("value", [2.0**30, np.nan])
+def test_ease_fails_rather_than_give_weights_from_a_matrix_that_it_could_not_invert(value):
+    # Beside such numbers the ridge is lost in rounding, and two equal books are singular.
+    twins = sparse.csr_array(np.full((2, 4), value, np.float32))
+    with pytest.raises(np.linalg.LinAlgError, match="EASE"):
+        ease.solve(twins, np.arange(2), 2, 1)
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 
 from recommendations.engine.build import build
 from recommendations.engine.inputs import Signal
+from recommendations.engine.learn.dataset import Dataset
 from recommendations.engine.picks import Reason, ReasonKind
 from tests.engine.shops import DAY, NOW, Book, Shop, did, ids, rated, simulated
 
@@ -118,7 +119,7 @@ def test_fresh_accounts_cannot_lift_an_obscure_book(trust, gamed):
     shop = Shop([*books, Book(999)], events + shills)
     weights = np.array([1] * len(events) + [trust] * len(shills), np.float32)
     activity = replace(shop.snapshot.activity, trust=weights)
-    shop.use(build(replace(shop.snapshot, activity=activity), shop.options))
+    shop.use(build(Dataset.of(replace(shop.snapshot, activity=activity)), shop.options))
     visitor = shop.visitor()
     for shelf in (
         *(visitor.recommend(strategy, 10) for strategy in ("popular", "trending", "hybrid")),

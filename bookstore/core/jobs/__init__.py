@@ -5,7 +5,7 @@ again after a crash, so it must be repeatable, or resume from `run.checkpoint`. 
 raises fails the job with that message.
 """
 
-from bookstore.core.jobs.queueing import enqueue, jobs_of, run_now, send_task
+from bookstore.core.jobs.queueing import enqueue, jobs_of, run_now
 from bookstore.core.jobs.running import JobRun, Progress, run_job
 
-__all__ = ["JobRun", "Progress", "enqueue", "jobs_of", "run_job", "run_now", "send_task"]
+__all__ = ["JobRun", "Progress", "enqueue", "jobs_of", "run_job", "run_now"]

@@ -87,17 +87,10 @@ def _path_of(handler: Handler) -> str:
 
 
 def _send(job: Job) -> None:
-    send_task("bookstore.core.tasks.run_job", [job.pk], queue=job.queue)
-
-
-def send_task(task: str, arguments: list[Any], *, queue: str, expires: float | None = None) -> bool:
-    """Whether the broker took it."""
     # Imported here because most processes never send a message, and Celery is slow to load.
     from bookstore.celery import app
 
     try:
-        app.send_task(task, arguments, queue=queue, expires=expires)
+        app.send_task("bookstore.core.tasks.run_job", [job.pk], queue=job.queue)
     except Exception as error:  # Each transport has errors of its own.
-        logger.warning("The broker did not take %s%s: %s", task, arguments, type(error).__name__)
-        return False
-    return True
+        logger.warning("The broker did not take job %s: %s", job.pk, type(error).__name__)

@@ -13,6 +13,8 @@ def troubles(live: LiveModel) -> list[str]:
     last_build = jobs_of(rebuild_model).exclude(state__in=Job.UNFINISHED).first()
     if last_build and last_build.state == Job.State.FAILED:
         found.append(f"The last build failed: {last_build.error}")
+    if last_build and (fault := last_build.result.get("cluster_fault")):
+        found.append(f"The last build had to do without the Dask cluster: {fault}")
     if not Heartbeat.any_recent():
         found.append("No worker is running, so imports wait and the model is not rebuilt.")
     if live.held:

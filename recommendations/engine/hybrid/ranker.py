@@ -1,14 +1,18 @@
 """The ranker: default linear weights, plus whatever a small network has learned to add."""
 
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
+from ..model import LAYOUT
 from ..tables import Array, Arrays
 from .features import DEFAULT_WEIGHTS, NAMES
 
+# A stored model serves only code with the same arrays and the same features, in the same order.
+FORMAT = zlib.crc32(repr((LAYOUT, NAMES)).encode()) >> 1
 PARTS = ("linear", "first", "first_bias", "second", "second_bias", "output")
 
 

@@ -6,24 +6,14 @@ from ..methods.popular import popular_reason
 from ..picks import Reason, ReasonKind
 from ..profile import LASTING, RECENT
 from ..tables import Array
-from .features import CHANNELS, COLUMNS, NAMES, vector_of
+from .features import CAUSE_OF_COLUMN, CAUSES, CHANNELS, COLUMNS, NAMES, PLANES
 from .scoring import Hybrid, Scored
 
-# The prefixes of the features of each kind of evidence, from the most specific kind to the least.
-KINDS = {
-    "series": ("series_", "next_in_series"),
-    "author": ("author_", "share_of_author_read"),
-    "readers": ("ease_", "after_", "nearby_", "vector_", "direction_"),
-    "content": ("content_", "subject_"),
-    "genre": ("genre",),
-    "trending": ("trending",),
-    "popular": ("popularity", "stars"),
-}
-# The first row keeps every feature, and each of the others leaves out one kind.
-_KEPT = np.array([[not name.startswith(p) for name in NAMES] for p in ((), *KINDS.values())])
+# The first row keeps every feature, and each of the others leaves out one kind of evidence.
+_KEPT = np.array([[own != kind for own in CAUSE_OF_COLUMN] for kind in ("", *CAUSES)])
 _SOURCES = {
-    "readers": vector_of(CHANNELS, ease=2, after=0.5, nearby=1.5, nearby_back=0.5, vector=0.5),
-    "content": vector_of(CHANNELS, content=1, subject=0.3),
+    kind: np.array([channel.source * (channel.cause == kind) for channel in CHANNELS], np.float32)
+    for kind in ("readers", "content")
 }
 # An author's books share their readers, so the author is named on less than the most evidence.
 AUTHOR_SHARE = 0.5
@@ -41,7 +31,7 @@ def contributions(hybrid: Hybrid, scored: Scored) -> Array:
     without = np.where(_KEPT, scored.features[:, None], ordinary).reshape(-1, len(NAMES))
     scores = hybrid.ranker(without).reshape(-1, len(_KEPT))
     falls = scores[:, :1] - scores[:, 1:]
-    falls[:, list(KINDS).index("genre")] += scored.chosen
+    falls[:, CAUSES.index("genre")] += scored.chosen
     return falls
 
 
@@ -52,7 +42,7 @@ class _Explainer:
         self._hybrid, self._scored = hybrid, scored
         self._rows = scored.rows.tolist()
         self._continues = scored.features[:, COLUMNS["next_in_series"]].tolist()
-        self._same_series = scored.channels[CHANNELS.index("series")]
+        self._same_series = scored.channels[PLANES["series"]]
         self._sources: dict[str, tuple[list[int], list[float]]] = {}
 
     def reason(self, place: int, kinds: list[str]) -> Reason:
@@ -87,7 +77,7 @@ class _Explainer:
             return Reason(ReasonKind.SIMILAR_CONTENT, model.book_ids.item(evidence.books[source]))
         if kind == "genre" and len(genres := model.genres[row]):
             chosen = (genres[:, None] == hybrid.profile.favourite_genres).any(axis=1)
-            liking = evidence.genre_shares[0, genres] + chosen
+            liking = evidence.genre_shares()[genres] + chosen
             genre_id = model.genre_ids.item(genres[liking.argmax()])
             return Reason(ReasonKind.GENRE, genre_id=genre_id) if liking.any() else None
         if kind == "trending" and model.trending_is_current and model.trending[row]:
@@ -106,15 +96,15 @@ class _Explainer:
 
 
 def reasons(hybrid: Hybrid, scored: Scored) -> list[Reason]:
-    kinds, explainer = list(KINDS), _Explainer(hybrid, scored)
+    explainer = _Explainer(hybrid, scored)
     falls = contributions(hybrid, scored)
-    falls[:, kinds.index("author")] /= AUTHOR_SHARE
+    falls[:, CAUSES.index("author")] /= AUTHOR_SHARE
     orders, counts = (
         (-falls).argsort(kind="stable").tolist(),
         (falls > FAINTEST).sum(axis=1).tolist(),
     )
     return [
-        explainer.reason(place, [kinds[kind] for kind in order[:count]])
+        explainer.reason(place, [CAUSES[kind] for kind in order[:count]])
         for place, (order, count) in enumerate(zip(orders, counts, strict=True))
     ]
 
@@ -128,3 +118,14 @@ def objection(hybrid: Hybrid, scored: Scored) -> Reason | None:
         return None
     source = hybrid.evidence.books[pushes.argmax()]
     return Reason(ReasonKind.DISLIKED, int(hybrid.model.book_ids[source]))
+
+
+def signals(hybrid: Hybrid, rows: Array) -> list[dict[str, float]]:
+    """Each book's score, what each kind of evidence adds, and the ranker's non-zero inputs."""
+    names = ("score", *(f"adds_{kind}" for kind in CAUSES), "adds_dislikes", *NAMES)
+    scored = hybrid.score(rows)
+    columns = [scored.scores, contributions(hybrid, scored), -scored.dislikes, scored.features]
+    return [
+        {name: value for name, value in zip(names, values, strict=True) if value}
+        for values in np.column_stack(columns).tolist()
+    ]

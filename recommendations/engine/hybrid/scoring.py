@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ..profile import Profile
+from ..profile import LASTING, Profile
 from ..rules import Eligibility, best_among, best_first, by_score
 from ..stars import StarPredictor
 from ..tables import Array
 from .evidence import Evidence
-from .features import CHANNELS, NAMES, vector_of
+from .features import CHANNELS, NAMES, Candidates
 from .ranker import Ranker
 
 SHORTLIST = 160
@@ -22,9 +22,9 @@ CHOSEN_GENRE = 0.3
 CHOSEN_GENRE_AT_FIRST = 2.7  # On top, until ratings say more than the choice does.
 # Whatever people read first, best sellers tend to follow, and a ranker learns as much. A newcomer
 # expects to see the genres of their first books, so those count extra until they have more.
-FIRST_GENRES = vector_of(NAMES, genre=2.0)
+FIRST_GENRES = 2 * (np.array(NAMES) == "genre").astype(np.float32)
 NEWCOMER_BOOKS, ESTABLISHED_BOOKS = 5, 15
-NEARNESS = vector_of(CHANNELS, ease=2, nearby=1, content=0.7, author=0.25, vector=0.5, subject=0.3)
+NEARNESS = np.array([channel.dislike for channel in CHANNELS], np.float32)
 
 
 @dataclass(frozen=True)
@@ -94,8 +94,8 @@ class Hybrid:
             matches = rows[:, None] == self.shortlist.rows
             if matches.sum() == len(rows):
                 return self.shortlist.at(matches.nonzero()[1])
-        channels = self.evidence.channels(rows)
-        features = self.evidence.features(rows, channels)
+        candidates = Candidates(self.evidence, rows)
+        channels, features = candidates.channels, candidates.features()
         dislikes, chosen = self.dislikes(channels).sum(axis=0), self.chosen_genres[rows]
         scores = self.ranker(features) - dislikes + chosen
         return Scored(rows, channels, features, dislikes, chosen, scores)
@@ -117,3 +117,14 @@ class Hybrid:
             among[self.shortlist.rows] = False
         for rows, _ in best_first(self.rough_scores, among, SHORTLIST):
             yield by_score(rows, self.scores(rows))
+
+
+def affinity(hybrid: Hybrid, unread: Array) -> Array:
+    """A sort key for every book: the ranker orders the likeliest, and a rough score the rest."""
+    vectors, evidence, books = hybrid.model.content_vectors, hybrid.evidence, hybrid.profile.books
+    weights = evidence.weights[LASTING] + evidence.strengths.clip(max=0) / 10
+    scores = hybrid.rough_scores + 0.02 * (vectors @ (weights @ vectors[evidence.books]))
+    scores[books.books[books.strengths < 0]] = -1
+    rows = best_among(scores, unread, 2 * SHORTLIST)
+    scores[rows] = scores.max(initial=0) + np.logaddexp(0, hybrid.scores(rows))
+    return scores

@@ -39,6 +39,10 @@ class Dataset:
     def without(self, hidden: Array) -> Self:
         return replace(self, books=self.books[~hidden])
 
+    def without_activity(self) -> Self:
+        nothing = self.snapshot.activity.where(np.zeros(0, int))
+        return self.of(replace(self.snapshot, activity=nothing))
+
     @property
     def size(self) -> int:
         return len(self.snapshot.books.ids)

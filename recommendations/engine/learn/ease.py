@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.linalg import lapack
 
-from ..blocks import shareable, start
+from ..blocks import start_blocks
 from ..tables import Array, Arrays, Links, best
 from .products import Matrix, joined, packed, strongest, unpacked, upper_gram
 
@@ -30,9 +30,8 @@ def blocks(related: Matrix, counts: Array) -> Iterator[tuple[Array, int]]:
             yield np.flatnonzero(pending), int(pending.sum())
         return
     graph = related + related.T
-    popularity = (
-        1e-6 * counts / counts.max()
-    )  # Breaks ties, and starts each core at a well-read book.
+    # Breaks ties, and starts each core at a well-read book.
+    popularity = 1e-6 * counts / counts.max()
     while pending.any():
         closeness = popularity.copy()
         core = np.zeros(0, int)
@@ -47,13 +46,23 @@ def blocks(related: Matrix, counts: Array) -> Iterator[tuple[Array, int]]:
         yield np.append(core, halo[closeness[halo] > 0]), len(core)
 
 
+def _inverse(gram: Array) -> Array:
+    """Of a positive definite matrix, in its place. Both are given by their upper triangles."""
+    factor, info = lapack.spotrf(gram.T, lower=True, overwrite_a=True)
+    if info == 0:
+        inverse, info = lapack.spotri(factor, lower=True, overwrite_c=True)
+    # Some LAPACK builds let NaN through with no complaint. It always reaches the diagonal.
+    if info != 0 or not np.isfinite(inverse.diagonal()).all():
+        raise np.linalg.LinAlgError(f"EASE could not invert a block of books (LAPACK info {info}).")
+    return inverse.T
+
+
 def solve(by_book: Matrix, rows: Array, core: int, width: int) -> Links:
     """The strongest weights that lead from each book of the core."""
     gram = upper_gram(by_book[rows])
     scale = (gram.diagonal() + 1) ** POPULARITY_SCALING
     gram[np.diag_indices(len(rows))] += RIDGE
-    factor = lapack.spotrf(gram.T, lower=True, overwrite_a=True)[0]
-    upper = lapack.spotri(factor, lower=True, overwrite_c=True)[0].T
+    upper = _inverse(gram)
     weights = upper[:core].copy()
     weights[:, :core] += upper[:core, :core].T
     weights *= -1 / (upper.diagonal() * scale)
@@ -75,13 +84,12 @@ def ease_weights(by_book: Matrix, related: Matrix, width: int) -> Links:
         "cores": np.array([core for _, core in plan]),
         "width": np.array(width),
     }
-    solved = joined(start(ease_block, given, len(plan))())
+    solved = joined(start_blocks(ease_block, given, len(plan))())
     cores = np.concatenate([rows[:core] for rows, core in plan])
     links.rows[cores], links.weights[cores] = solved.rows, solved.weights
     return links
 
 
-@shareable
 def ease_block(given: Arrays, number: int) -> Arrays:
     rows = given["rows"][slice(*given["cuts"][number : number + 2])]
     links = solve(unpacked(given, "by_book"), rows, given["cores"][number], int(given["width"]))

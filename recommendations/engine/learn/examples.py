@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 
 from ..hybrid.evidence import Evidence
+from ..hybrid.features import Candidates
 from ..hybrid.scoring import SHORTLIST
 from ..interactions import LIKED, Interactions
 from ..model import Model
@@ -46,7 +47,7 @@ def _example(
     places = np.arange(len(rows))
     sampled = (places >= KEPT_WHOLE) & (gains == 0)
     kept = ~sampled | (places % SAMPLING == 0)
-    features = evidence.features(rows[kept], evidence.channels(rows[kept]))
+    features = Candidates(evidence, rows[kept]).features()
     stands_for = np.where(sampled, SAMPLING, 1)[kept]
     return Example(features.astype(np.float16, order="C"), gains[kept], stands_for)
 

@@ -140,7 +140,8 @@ def _by_group(data: Dataset, scorer: _Scorer, options: Options) -> Arrays:
     return {"group_names": np.array(sorted(found), str), **table.saved_as("popular_by_group")}
 
 
-def popularity(data: Dataset, lead_authors: Array, options: Options) -> Arrays:
+def popularity(data: Dataset, arrays: Arrays, options: Options) -> Arrays:
+    lead_authors = arrays["lead_authors"]
     books, loose = data.books, _loose_sales(data)[1]
     scorer = _Scorer(data, options, len(loose))
     opened = np.flatnonzero(books.opened)

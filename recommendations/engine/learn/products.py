@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from scipy import linalg, sparse
 
-from ..blocks import Pending, shareable, start
+from ..blocks import Pending, start_blocks
 from ..tables import Array, Arrays, Links, SparseRows
 
 Matrix: TypeAlias = sparse.csr_array
@@ -105,8 +105,7 @@ def cuts(costs: Array, each: float) -> Array:
 
 def joined(blocks: Sequence[Arrays]) -> Links:
     """From blocks that are each some links, saved as "found"."""
-    parts = [Links.load(block, "found") for block in blocks]
-    return Links(np.vstack([p.rows for p in parts]), np.vstack([p.weights for p in parts]))
+    return Links.stacked([Links.load(block, "found") for block in blocks])
 
 
 def best_of_product(left: Matrix, right: Matrix, width: int, first_row: int) -> Links:
@@ -178,11 +177,10 @@ def top_products(left: Matrix, right: Matrix, width: int, first_row: int = 0) ->
         "width": np.array(width),
         "first_row": np.array(first_row),
     }
-    blocks = start(top_products_block, given, len(given["cuts"]) - 1)
+    blocks = start_blocks(top_products_block, given, len(given["cuts"]) - 1)
     return lambda: joined(blocks())
 
 
-@shareable
 def top_products_block(given: Arrays, number: int) -> Arrays:
     begin, end = given["cuts"][number : number + 2].tolist()
     left, width = unpacked(given, "left")[begin:end], int(given["width"])

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..blocks import Pending, shareable, start
+from ..blocks import Pending, start_blocks
 from ..tables import Array, Arrays, Links, SparseRows, totals
 from . import products
 from .dataset import Dataset
@@ -62,11 +62,10 @@ def books_within(data: Dataset, window: Window, width: int) -> Pending[Links]:
         "cuts": cuts(np.diff(sample.starts) * sum(margins) + 20 * width, PAIRS_IN_A_BLOCK),
         "width": np.array(width),
     }
-    blocks = start(books_within_block, given, len(given["cuts"]) - 1)
+    blocks = start_blocks(books_within_block, given, len(given["cuts"]) - 1)
     return lambda: joined(blocks())
 
 
-@shareable
 def books_within_block(given: Arrays, number: int) -> Arrays:
     begin, end = given["cuts"][number : number + 2]
     appearances = np.diff(given["sample_starts"][begin : end + 1])

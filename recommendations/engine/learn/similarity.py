@@ -53,7 +53,7 @@ def _by_distance(by_book: Matrix, candidates: Links, shrinkage: float) -> Links:
     return strongest(scores * (candidates.weights > 0), width, np.arange(count), candidates.rows)
 
 
-def _bought_together(data: Dataset, options: Options) -> Links:
+def bought_together(data: Dataset, options: Options) -> Arrays:
     activity = data.snapshot.activity
     lines = np.flatnonzero(activity.receipts)
     books = locate_many(data.snapshot.books.ids, activity.book_ids[lines])
@@ -64,13 +64,18 @@ def _bought_together(data: Dataset, options: Options) -> Links:
     # A school's order of sixty titles says less about any two of them than a pair does.
     sizes = np.bincount(baskets.indices)[baskets.indices]
     baskets = with_values(baskets, np.minimum(1, 4 / sizes) ** 0.5)
-    return _cosines(baskets, options.shrinkage, TOGETHER)
+    loans = np.count_nonzero(activity.signals[lines] == Signal.BORROWED)
+    return {
+        **_cosines(baskets, options.shrinkage, TOGETHER).saved_as("together"),
+        "together_by_loans": np.array([2 * loans > len(lines)]),
+    }
 
 
-def _mostly_loans(data: Dataset) -> bool:
-    activity = data.snapshot.activity
-    on_receipts = activity.signals[activity.receipts != 0]
-    return 2 * int((on_receipts == Signal.BORROWED).sum()) > len(on_receipts)
+def start_nearby_books(data: Dataset, options: Options) -> Pending[Arrays]:
+    width = options.book_neighbours
+    nearby = books_within(data, NEARBY, 2 * width)
+    after = books_within(data, AFTER, (width + 1) // 2)
+    return lambda: nearby().saved_as("nearby") | after().saved_as("after")
 
 
 def book_cosines(data: Dataset, options: Options) -> Links:
@@ -92,9 +97,6 @@ def ease_links(data: Dataset, arrays: Mapping[str, Array], similar: Links) -> Li
 
 def book_similarity(data: Dataset, arrays: Mapping[str, Array], options: Options) -> Arrays:
     """From the content profiles' arrays."""
-    width = options.book_neighbours
-    half = (width + 1) // 2
-    nearby, after = books_within(data, NEARBY, 2 * width), books_within(data, AFTER, half)
     similar = book_cosines(data, options)
     ease = ease_links(data, arrays, similar)
     if options.similarity == "euclidean":
@@ -102,14 +104,7 @@ def book_similarity(data: Dataset, arrays: Mapping[str, Array], options: Options
         similar = _by_distance(
             data.matrix(values, by_trust=False).T.tocsr(), similar, options.shrinkage
         )
-    return {
-        **similar.saved_as("similar"),
-        **ease.saved_as("ease"),
-        **nearby().saved_as("nearby"),
-        **after().saved_as("after"),
-        **_bought_together(data, options).saved_as("together"),
-        "together_by_loans": np.array([_mostly_loans(data)]),
-    }
+    return similar.saved_as("similar") | ease.saved_as("ease")
 
 
 def reader_vectors(data: Dataset, options: Options) -> Matrix:

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..blocks import start_here
 from ..hybrid.features import DEFAULT_WEIGHTS
 from ..hybrid.ranker import Ranker
 from ..tables import Array
-from ..threads import in_parallel
 from .examples import Example
 
 FEWEST_EXAMPLES, ENOUGH_EXAMPLES = 150, 28_000
@@ -107,7 +107,7 @@ def fit(examples: Sequence[Example]) -> Ranker:
     scale = np.where(varies, 1 / np.maximum(spread, 0.02), 0).astype(np.float32)
     prior = np.divide(DEFAULT_WEIGHTS, scale, out=np.zeros_like(scale), where=varies)
     fitted = Ranker.mean_of(
-        in_parallel(lambda seed: _descend(examples, mean, scale, prior, seed), range(NETWORKS))
+        start_here(lambda seed: _descend(examples, mean, scale, prior, seed), range(NETWORKS))()
     )
     # Fold the standardisation into the weights, so that serving needs none.
     first = fitted.first * scale[:, None]
