@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from bookstore.catalog.browse import Found, Scores, Sort, best_page, sorted_page
 from bookstore.catalog.filters import UNFILTERED, Filters, passing
 from bookstore.catalog.index import Index, current_index
-from bookstore.catalog.index.segment import ARTICLES, Wanted
 from bookstore.catalog.index.terms import query_terms
-from bookstore.catalog.index.words import Words
+from bookstore.catalog.index.words import ARTICLES, Wanted, Words
 from bookstore.catalog.isbn import isbn13_or_none
 from bookstore.catalog.models import Edition
 from bookstore.core.text import fold

@@ -51,7 +51,7 @@ class Run:
     """The books that are known under one name of a series."""
 
     name: str
-    pk: int | None = None
+    pk: int = 0  # Of a stored series.
     authors: set[str] = field(default_factory=set)  # As keys.
     titles: dict[float, set[str]] = field(default_factory=lambda: defaultdict(set))  # By volume.
 

@@ -16,6 +16,7 @@ IMPORT = {
     "ratings": ("readers.add_rating", "readers.add_sale", "readers.add_reader"),
 }
 TAKE_BACK_SALES = ("readers.delete_sale",)
+SPLIT_BOOK = ("catalog.add_book", "catalog.change_book", "catalog.change_edition")
 EXPORT_BOOKS = ("catalog.view_book",)
 VIEW_AS_READER = ("readers.view_reader", "readers.view_rating", "readers.view_sale")
 VIEW_DASHBOARD = ("recommendations.view_livemodel",)

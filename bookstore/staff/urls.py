@@ -17,6 +17,7 @@ _SCREENS: list[tuple[str, Callable[..., HttpResponseBase], str]] = [
     ("uploads/<int:pk>/refused.csv", downloads.refused_rows, "refused_rows"),
     ("export/books.csv", downloads.export_books, "export_books"),
     ("merge/<slug:kind>/", merging.merge, "merge"),
+    ("split/<int:pk>/", merging.split, "split"),
     ("duplicates/<slug:kind>/", merging.likely_duplicates, "duplicates"),
 ]
 

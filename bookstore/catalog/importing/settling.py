@@ -11,7 +11,8 @@ from bookstore.catalog.languages import language_code
 from bookstore.catalog.matching import same_person
 from bookstore.catalog.people import is_placeholder
 from bookstore.catalog.series import series_key
-from bookstore.catalog.titles import Title, title_key
+from bookstore.catalog.title_notes import tells_books_apart
+from bookstore.catalog.titles import Title, title_key, title_parts
 from bookstore.core.text import name_key
 
 _BINDING = re.compile(r" (?:[ph] ?bk?|tpb|paperback|hardback|hardcover|[abc] format)$")
@@ -56,10 +57,18 @@ def _settle_title(book: BookDraft, titles: list[str], by_id: bool, corrects: boo
     titles = [title for title in titles if title_key(title) == key]
     if stored and not by_id and (title_key(stored) == key or titles[0].isupper()):
         titles.insert(len(titles) if corrects else 0, stored)
+    if stored and not corrects:
+        titles = [title for title in titles if _notes(title) == _notes(stored)]
     # A till's capitals and a publisher's brackets give way to the plain title.
     book["title"] = min(
-        titles, key=lambda t: (t.isupper(), t.endswith((")", "]")), not t.startswith("The "))
+        titles,
+        key=lambda t: (not _notes(t), t.isupper(), t.endswith((")", "]")), t[:4] != "The "),
     )
+
+
+def _notes(title: str) -> list[str]:
+    """Those, such as "workbook", without which it would be another book's title."""
+    return sorted(filter(tells_books_apart, title_parts(title).notes))
 
 
 def _is_trade_form(key: str, stored_key: str) -> bool:

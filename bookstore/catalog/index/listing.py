@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bookstore.catalog.index.segment import ARTICLES
+from bookstore.catalog.index.words import ARTICLES
 
 # What is kept of a book. An unknown year, length or price is NaN, which no filter lets through.
 FACTS = {

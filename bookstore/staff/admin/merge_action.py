@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from bookstore.staff.merging.kinds import MOST_IN_A_MERGE, merge_url
+from bookstore.staff.merging.mergeables import MOST_IN_A_MERGE, merge_url
 from bookstore.staff.permissions import to_merge
 
 

@@ -1,1 +1,1 @@
-"""Making one book, author or genre out of two, and finding the pairs that look like one."""
+"""Making one book, author, series or genre out of two, and two books out of one."""

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from bookstore.core.jobs import JobRun, enqueue
 from bookstore.core.models import Job, Revision
-from bookstore.staff.merging.kinds import KINDS
+from bookstore.staff.merging.mergeables import MERGEABLES
 from bookstore.staff.models import DistinctPair
 
 MOST_PAIRS = 900  # Of each kind. Once these are dealt with, another search finds the next.
@@ -20,23 +20,28 @@ def start_search() -> Job:
     return enqueue(find_duplicates, key="find-duplicates")
 
 
+def is_out_of_date(search: Job) -> bool:
+    changed = search.result["revision"] != Revision.current()[Revision.Topic.CATALOGUE]
+    return changed or not MERGEABLES.keys() <= search.result.keys()
+
+
 def find_duplicates(run: JobRun) -> dict[str, Any]:
     result: dict[str, Any] = {"revision": Revision.current()[Revision.Topic.CATALOGUE]}
-    for done, kind in enumerate(KINDS.values()):
-        run.report(f"Comparing {kind.name}s", done / len(KINDS))
+    for done, kind in enumerate(MERGEABLES.values()):
+        run.report(f"Comparing {kind.plural}", done / len(MERGEABLES))
         distinct = _distinct(kind.name)
         found: dict[tuple[int, int], str] = {}
-        for _, lower_id, higher_id, why in sorted(kind.likely_pairs()):
-            if (lower_id, higher_id) not in distinct and len(found) < MOST_PAIRS:
-                found.setdefault((lower_id, higher_id), why)
+        for *pks, verdict in sorted(kind.likely_pairs(), key=lambda p: p.verdict, reverse=True):
+            if (ids := (min(pks), max(pks))) not in distinct and len(found) < MOST_PAIRS:
+                found.setdefault(ids, verdict.why)
         result[kind.name] = [[*ids, why] for ids, why in found.items()]
     return result
 
 
 def still_suspected(search: Job, kind: str) -> list[Suspects]:
     """What a search found, without the pairs that staff have since merged or told apart."""
-    pairs = [Suspects(*found) for found in search.result[kind]]
-    rows = KINDS[kind].rows().filter(pk__in={pk for found in pairs for pk in found[:2]})
+    pairs = [Suspects(*found) for found in search.result.get(kind, ())]
+    rows = MERGEABLES[kind].rows().filter(pk__in={pk for found in pairs for pk in found[:2]})
     present = set(rows.values_list("pk", flat=True))
     distinct = _distinct(kind)
     return [found for found in pairs if present.issuperset(found[:2]) and found[:2] not in distinct]

@@ -1,4 +1,4 @@
-"""Choosing which row survives a merge, and the list of likely duplicates."""
+"""Choosing which row survives a merge, the list of likely duplicates, and splitting a book."""
 
 from typing import Any
 
@@ -6,24 +6,29 @@ from django.contrib import admin, messages
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 
+from bookstore.catalog.models import Book
 from bookstore.core.errors import Refusal
 from bookstore.core.jobs import jobs_of
-from bookstore.core.models import Job, Revision
+from bookstore.core.models import Job
 from bookstore.staff.merging import duplicates
-from bookstore.staff.merging.kinds import KINDS, MOST_IN_A_MERGE, Kind
-from bookstore.staff.permissions import require, to_merge
+from bookstore.staff.merging.mergeables import MERGEABLES, MOST_IN_A_MERGE, Mergeable
+from bookstore.staff.merging.splits import SplitForm, split_book
+from bookstore.staff.permissions import SPLIT_BOOK, require, to_merge
 from bookstore.staff.screens import answer_poll, is_poll, progress_context, render_screen
 
 PAIRS_ON_A_PAGE = 25
+# In the address while staff work through a list, whose merges need no new search each.
+_AT_WORK = "page"
 
 
 def merge(request: HttpRequest, kind: str) -> HttpResponse:
     rows = _chosen(request, _permitted(request, kind))
     came_from_duplicates = "duplicates" in request.GET
     back = (
-        redirect("admin:duplicates", kind)
+        redirect(reverse("admin:duplicates", args=[kind], query={_AT_WORK: 1}))
         if came_from_duplicates
         else redirect(f"admin:catalog_{kind}_changelist")
     )
@@ -33,19 +38,28 @@ def merge(request: HttpRequest, kind: str) -> HttpResponse:
     survivor = next((row for row in rows if str(row.pk) == request.POST.get("survivor")), None)
     if survivor is None:
         return render_screen(
-            request, "staff/merge.html", title=f"Merge {kind}s", kind=kind, rows=rows, back=back.url
+            request,
+            "staff/merge.html",
+            title=f"Merge {MERGEABLES[kind].plural}",
+            kind=kind,
+            rows=rows,
+            back=back.url,
+            any_hidden=any(getattr(row, "hidden", False) for row in rows),
         )
     try:
-        _merge_and_log(request, KINDS[kind], survivor, [row for row in rows if row != survivor])
+        _merge_and_log(
+            request, MERGEABLES[kind], survivor, [row for row in rows if row != survivor]
+        )
     except Refusal as refusal:
         messages.error(request, str(refusal))
     else:
-        messages.success(request, f"Merged into “{survivor}”.")
+        hidden = ", which is hidden" if getattr(survivor, "hidden", False) else ""
+        messages.success(request, f"Merged into “{survivor}”{hidden}.")
     return back
 
 
 @transaction.atomic
-def _merge_and_log(request: HttpRequest, kind: Kind, survivor: Any, losers: list[Any]) -> None:
+def _merge_and_log(request: HttpRequest, kind: Mergeable, survivor: Any, losers: list[Any]) -> None:
     model_admin = admin.site.get_model_admin(type(survivor))
     for loser in losers:
         kind.merge(loser=loser, survivor=survivor)
@@ -65,19 +79,22 @@ def likely_duplicates(request: HttpRequest, kind: str) -> HttpResponse:
     latest = searches.first() or duplicates.start_search()
     if is_poll(request):
         return answer_poll(request, latest)
+    is_arriving = _AT_WORK not in request.GET
+    if is_arriving and latest.state == Job.State.DONE and duplicates.is_out_of_date(latest):
+        latest = duplicates.start_search()
     search = searches.filter(state=Job.State.DONE).first()
     suspects = duplicates.still_suspected(search, kind) if search else []
     page = Paginator(suspects, PAIRS_ON_A_PAGE).get_page(request.GET.get("page"))
     rows = merged.rows().in_bulk({pk for found in page for pk in found[:2]})
-    revision = Revision.current()[Revision.Topic.CATALOGUE]
     return render_screen(
         request,
         "staff/duplicates.html",
         title="Likely duplicates",
         kind=kind,
-        kinds=[name for name in KINDS if request.user.has_perms(to_merge(name))],
+        plural=merged.plural,
+        kinds=[each for each in MERGEABLES.values() if request.user.has_perms(to_merge(each.name))],
         search=search,
-        out_of_date=search and search.result["revision"] != revision,
+        out_of_date=search and duplicates.is_out_of_date(search),
         page=page,
         most=duplicates.MOST_PAIRS,
         pairs=[(rows.get(lower), rows.get(higher), why) for lower, higher, why in page],
@@ -85,16 +102,35 @@ def likely_duplicates(request: HttpRequest, kind: str) -> HttpResponse:
     )
 
 
-def _permitted(request: HttpRequest, kind: str) -> Kind:
-    if kind not in KINDS:
+@transaction.atomic
+def split(request: HttpRequest, pk: int) -> HttpResponse:
+    require(request, SPLIT_BOOK)
+    book = get_object_or_404(Book, pk=pk)
+    form = SplitForm(book, request.POST or None)
+    if form.is_valid():
+        try:
+            new = split_book(book=book, **form.cleaned_data)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            model_admin = admin.site.get_model_admin(Book)
+            model_admin.log_addition(request, new, f"Split off from “{book}”.")
+            model_admin.log_change(request, book, f"Split “{new}” off from this book.")
+            messages.success(request, f"“{new}” is now a book of its own. Check its details.")
+            return redirect("admin:catalog_book_change", new.pk)
+    return render_screen(request, "staff/split.html", title=f"Split “{book}”", book=book, form=form)
+
+
+def _permitted(request: HttpRequest, kind: str) -> Mergeable:
+    if kind not in MERGEABLES:
         raise Http404
     require(request, to_merge(kind))
-    return KINDS[kind]
+    return MERGEABLES[kind]
 
 
-def _chosen(request: HttpRequest, kind: Kind) -> list[Any]:
+def _chosen(request: HttpRequest, kind: Mergeable) -> list[Any]:
     ids = _ids(request.GET.getlist("id"))[:MOST_IN_A_MERGE]
-    return list(kind.rows().filter(pk__in=ids).order_by("-weight", "pk"))
+    return list(kind.rows().filter(pk__in=ids).order_by(*kind.keep_first))
 
 
 def _ids(texts: list[str]) -> list[int]:

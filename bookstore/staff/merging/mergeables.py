@@ -1,4 +1,4 @@
-"""The three things that can be merged, as the screens see them."""
+"""The things that can be merged, as the screens see them."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -8,20 +8,26 @@ from django.db.models import F, QuerySet
 from django.urls import reverse
 
 from bookstore.catalog.models import Author, Book, Genre
-from bookstore.staff.merging import likely_books, likely_names, merges
-from bookstore.staff.merging.pairs import Pair
+from bookstore.staff.merging import lookalikes, merges
+from bookstore.staff.merging.lookalikes import Pair
 from bookstore.staff.relations import count_of
 
 MOST_IN_A_MERGE = 20
+_SHOWN_FIRST = ("hidden", "-weight", "pk")
 
 
 @dataclass(frozen=True)
-class Kind:
+class Mergeable:
     name: str
     merge: Callable[..., None]
     likely_pairs: Callable[[], Iterable[Pair]]
     rows: Callable[[], QuerySet[Any]]
-    """With a `weight`: of two rows, the heavier is offered as the one to keep."""
+    keep_first: tuple[str, ...] = ("-weight", "pk")
+    """The order of `rows` whose first is offered as the one to keep."""
+
+    @property
+    def plural(self) -> str:
+        return str(self.rows().model._meta.verbose_name_plural)
 
 
 def _books() -> QuerySet[Any]:
@@ -37,12 +43,12 @@ def _genres() -> QuerySet[Any]:
     return Genre.objects.annotate(weight=count_of(Genre.book_links.field))
 
 
-KINDS = {
+MERGEABLES = {
     kind.name: kind
     for kind in [
-        Kind("book", merges.merge_books, likely_books.book_pairs, _books),
-        Kind("author", merges.merge_authors, likely_names.author_pairs, _authors),
-        Kind("genre", merges.merge_genres, likely_names.genre_pairs, _genres),
+        Mergeable("book", merges.merge_books, lookalikes.book_pairs, _books, _SHOWN_FIRST),
+        Mergeable("author", merges.merge_authors, lookalikes.author_pairs, _authors),
+        Mergeable("genre", merges.merge_genres, lookalikes.genre_pairs, _genres),
     ]
 }
 
