@@ -151,11 +151,12 @@ def _stocked_template():
     return template, template.folder / "shop.zip"
 
 
+def submit(session, url, form):
+    """Opens a page and posts its form."""
+    page = session.get(url, timeout=30)
+    form = form | {"csrfmiddlewaretoken": session.cookies["csrftoken"]}
+    return session.post(page.url, form, timeout=30, allow_redirects=False)
+
+
 def sign_in(session, url, username, password):
-    session.get(f"{url}/accounts/login/", timeout=30)
-    form = {
-        "login": username,
-        "password": password,
-        "csrfmiddlewaretoken": session.cookies["csrftoken"],
-    }
-    return session.post(f"{url}/accounts/login/", form, timeout=30, allow_redirects=False)
+    return submit(session, f"{url}/accounts/login/", {"login": username, "password": password})

@@ -15,10 +15,10 @@ from django.core.management import call_command
 from django.urls import resolve
 
 from bookstore.catalog.models import Book
+from bookstore.core.mail import sender
 from bookstore.core.models import Shop
 from bookstore.readers.models import Source
 from bookstore.readers.statuses import set_status
-from bookstore.storefront.post_room import post_room
 from recommendations.models import StaffShelf
 from tests.api.clients import Api
 from tests.factories import make_book, make_reader, rate
@@ -175,7 +175,7 @@ def test_in_mail(client, shop, settings, mailoutbox):
     details.name += "\r\nBcc: eve@example.org"
     details.save()
     client.post("/accounts/password/reset/", {"email": "ada@example.org"})
-    [mail] = post_room.submit(lambda: mailoutbox).result()
+    [mail] = sender.submit(lambda: mailoutbox).result()
     message = mail.message()
     assert (message.get_content_type(), message["Bcc"]) == ("text/plain", None)
     assert nasty("shop") in mail.subject

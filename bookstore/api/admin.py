@@ -3,6 +3,7 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
 from bookstore.api.credentials import create_key, revoke
@@ -47,7 +48,8 @@ class ApiKeyAdmin(CredentialAdmin):
     def save_form(self, request: HttpRequest, form: Any, change: bool) -> ApiKey:
         if change:
             return super().save_form(request, form, change)
-        form.instance, secret = create_key(**form.cleaned_data)
+        form_id = request.POST.get("csrfmiddlewaretoken", "")
+        form.instance, secret = create_key(form_id=form_id, **form.cleaned_data)
         request.META["grundy.new_key"] = secret
         return form.save(commit=False)
 
@@ -55,6 +57,8 @@ class ApiKeyAdmin(CredentialAdmin):
         self, request: HttpRequest, obj: ApiKey, post_url_continue: str | None = None
     ) -> HttpResponse:
         """Shows the secret in this answer, since a message would store it in a cookie."""
+        if obj.revoked_at:
+            return redirect("admin:api_apikey_change", obj.pk)
         context = self.admin_site.each_context(request) | {
             "title": f"The key “{obj.name}” is ready",
             "secret": request.META.pop("grundy.new_key"),

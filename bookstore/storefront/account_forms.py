@@ -1,20 +1,18 @@
 """The forms on the account pages."""
 
-from collections.abc import Iterator
 from typing import Any
 
-from allauth.account.adapter import get_adapter
 from allauth.account.fields import EmailField
-from allauth.account.forms import ReauthenticateForm, SignupForm
+from allauth.account.forms import ReauthenticateForm, ResetPasswordForm, SignupForm
+from allauth.account.utils import perform_login
+from allauth.core import ratelimit
 from django import forms
-from django.core.mail import EmailMessage
-from django.http import HttpRequest
+from django.contrib import messages
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse
 
-from bookstore.core.context import current_shop
 from bookstore.readers.addresses import accounts_at
 from bookstore.readers.profiles import birth_years
-from bookstore.readers.reset_links import reset_link
-from bookstore.storefront.post_room import post
 
 
 class ProfileForm(forms.Form):
@@ -40,28 +38,29 @@ class PasswordCheckForm(ReauthenticateForm):
 
 
 class EmailForm(PasswordCheckForm):
-    email = forms.EmailField(label="New e-mail address", max_length=254)
+    email = EmailField(label="New e-mail address", max_length=254, widget=forms.EmailInput)
     field_order = ["email", "password"]
 
 
 class JoinForm(SignupForm):
     def validate_unique_email(self, value: str) -> str:
-        """Any address will do, so none is looked up."""
-        return value
+        self.accounts = accounts_at(value)
+        return super().validate_unique_email(value) if self.accounts else value
+
+    def try_save(self, request: HttpRequest) -> tuple[User | None, HttpResponse | None]:
+        """A reader who joins again with their address and password gets their own account back."""
+        email, password = self.cleaned_data["email"], self.cleaned_data["password1"]
+        if self.accounts and ratelimit.consume(request, action="join_again", key=email):
+            for user in self.accounts:
+                if user.check_password(password):
+                    if user.last_login:
+                        messages.info(request, "You already have an account, so we opened that.")
+                    return user, perform_login(request, user)
+        return super().try_save(request)
 
 
-class ResetForm(forms.Form):
-    email = EmailField()
-
-    def save(self, request: HttpRequest) -> None:
-        post(_reset_mail(request, self.cleaned_data["email"]))
-
-
-def _reset_mail(request: HttpRequest, email: str) -> Iterator[EmailMessage]:
-    """One message however many accounts there are, so that none can crowd another out."""
-    if accounts := list(accounts_at(email).filter(is_active=True).reverse()):
-        links = [(user.username, reset_link(user, request)) for user in accounts]
-        context = {"shop": current_shop(), "links": links}
-        yield get_adapter().render_mail(
-            "account/email/password_reset_key", accounts[0].email, context
-        )
+class ResetForm(ResetPasswordForm):
+    def clean_email(self) -> str:
+        email = self.cleaned_data["email"]
+        self.users = [user for user in accounts_at(email) if user.is_active]
+        return email

@@ -1,4 +1,4 @@
-"""allauth's pages, and the two of them that the shop does its own way."""
+"""allauth's pages, and those of them that the shop does its own way."""
 
 from django.urls import include, path
 
@@ -6,6 +6,7 @@ from bookstore.storefront.views import account
 
 urlpatterns = [
     path("email/", account.email),
+    path("email/send-link/", account.send_link_again, name="account_send_link"),
     path("password/reset/", account.password_reset),
     path("", include("allauth.urls")),
 ]

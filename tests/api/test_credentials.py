@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 from django.utils import timezone
 
-from bookstore.api.credentials import MOST_TOKENS, create_key, create_token
+from bookstore.api.credentials import MOST_TOKENS, create_key, create_token, revoke
 from bookstore.api.models import ApiKey, Credential
 from tests.api.clients import Api, ok
 from tests.factories import PASSWORD, make_book, make_reader
@@ -123,6 +123,24 @@ def test_a_reader_makes_and_revokes_a_token_on_the_page(client):
     assert secret not in later
     client.post(f"/account/tokens/{ann.tokens.get().pk}/revoke/")
     assert Api(secret).get("/me/ratings/").status_code == 401
+
+
+@pytest.mark.parametrize("page", ["/account/tokens/", "/admin/api/apikey/add/"])
+def test_reloading_the_page_that_shows_a_secret_makes_no_second_one(admin_client, page):
+    def fill_in():
+        form_id = re.search(r'csrfmiddlewaretoken" value="(\w+)', admin_client.get(page).text)[1]
+        return {"name": "Phone", "csrfmiddlewaretoken": form_id}
+
+    form = fill_in()
+    first, reloaded = (SECRET.search(admin_client.post(page, form).text)[0] for _ in range(2))
+    assert (reloaded, Credential.objects.count()) == (first, 1)
+    revoke(credentials=Credential.objects.all())
+    assert first not in admin_client.post(page, form, follow=True).text
+    assert Api(first).get("/genres/").status_code == 401
+
+    another = SECRET.search(admin_client.post(page, fill_in()).text)[0]
+    Api(another).read("/genres/")
+    assert Credential.objects.count() == 2
 
 
 def test_the_page_keeps_readers_apart(client):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import requests
 
-from tests.real_shop import CHECKOUT, RealShop, sign_in
+from tests.real_shop import CHECKOUT, RealShop, sign_in, submit
 
 COMMIT = "643b235"
 SECRET_KEY = "the same on every host, so that only a lost session signs a reader out"
@@ -94,7 +94,7 @@ def stock(shop):
     shop.serve("web")
 
     ada, _ = (_join(shop, name) for name in ("ada", "bea"))
-    page = _submit(ada, f"{shop.url}/account/tokens/", {"name": "Phone", "feedback": "on"}, 200)
+    page = submit(ada, f"{shop.url}/account/tokens/", {"name": "Phone", "feedback": "on"}).text
     shop.run("import_library", "ada", "ada.csv")
     _merge_and_fill_a_shelf(shop)
     cover = shop.folder / "data" / "media" / "covers" / "we.webp"
@@ -107,7 +107,7 @@ def stock(shop):
 def _join(shop, username):
     browser = requests.Session()
     form = {"username": username, "email": SHARED_ADDRESS, "password1": PASSWORDS[username]}
-    _submit(browser, f"{shop.url}/accounts/signup/", form)
+    assert submit(browser, f"{shop.url}/accounts/signup/", form).is_redirect
     return browser
 
 
@@ -116,18 +116,11 @@ def _merge_and_fill_a_shelf(shop):
     emma, again = ids["Emma"], ids["Emma: A Novel"]
     staff = requests.Session()
     sign_in(staff, shop.url, "owner", PASSWORDS["owner"])
-    _submit(staff, f"{shop.url}/admin/merge/book/?id={emma}&id={again}", {"survivor": emma})
+    merging = f"{shop.url}/admin/merge/book/?id={emma}&id={again}"
+    assert submit(staff, merging, {"survivor": emma}).is_redirect
     shelf = {
         **{"title": "Our favourites", "slug": "favourites", "position": 0},
         **{"picks-TOTAL_FORMS": 2, "picks-INITIAL_FORMS": 0},
         **{"picks-0-book": ids["Мы"], "picks-0-note": "Before 1984.", "picks-1-book": emma},
     }
-    _submit(staff, f"{shop.url}/admin/recommendations/staffshelf/add/", shelf)
-
-
-def _submit(browser, url, form, status=302):
-    browser.get(url, timeout=30)
-    form = form | {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}
-    answer = browser.post(url, form, timeout=30, allow_redirects=False)
-    assert answer.status_code == status, f"{url}: {answer.text}"
-    return answer.text
+    assert submit(staff, f"{shop.url}/admin/recommendations/staffshelf/add/", shelf).is_redirect

@@ -91,6 +91,7 @@ def test_the_empty_shop_and_the_ways_in(open_page, settings):
         page,
         *("/", "/accounts/login/", "/accounts/inactive/", reset, f"{reset}done/"),
         *(reset_link(make_reader("bob").user), f"{reset}key/1-spent/", f"{reset}key/done/"),
+        *("/accounts/confirm-email/", "/accounts/confirm-email/spent/"),
     )
     settings.EMAIL_URL = "memorymail://"
     assert not faults + faults_at(page, reset)

@@ -6,6 +6,7 @@ from typing import cast
 from urllib.parse import urlsplit
 
 from django.contrib.auth.models import User
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from rest_framework.authentication import SessionAuthentication
@@ -15,18 +16,16 @@ from rest_framework.request import Request
 from bookstore.api.access.callers import Caller, Kind, Scope
 from bookstore.api.credentials import digest_of
 from bookstore.api.models import Credential
-from bookstore.core.sql import fetch_all
+from bookstore.core.prepared import prepared_lookup
 from bookstore.readers.accounts import reader_of
 from bookstore.readers.models import Reader
-from bookstore.readers.plain_rows import READER_COLUMNS, reader_from
 
-_SELECT_LIVE = f"""
-    SELECT c.id, c.feedback, c.catalogue, c.last_used_on, {READER_COLUMNS}
-    FROM api_credential c
-    LEFT JOIN readers_reader r ON r.id = c.reader_id
-    LEFT JOIN auth_user u ON u.id = r.user_id
-    WHERE c.digest = %s AND c.revoked_at IS NULL AND (c.reader_id IS NULL OR u.is_active)
-"""
+_live_credential = prepared_lookup(
+    Credential.objects.filter(Q(reader=None) | Q(reader__user__is_active=True), revoked_at=None)
+    .select_related("reader")
+    .defer("created_at", "reader__created_at"),  # Times are slow to read.
+    "digest",
+)
 
 
 class CallerAuthentication(SessionAuthentication):
@@ -55,16 +54,15 @@ def _bearer(header: str) -> Caller:
     scheme, _, secret = header.partition(" ")
     if scheme.lower() != "bearer":
         raise AuthenticationFailed("Send a key or token as 'Authorization: Bearer KEY'.")
-    rows = fetch_all(_SELECT_LIVE, [digest_of(secret.strip())])
-    if not rows:
+    if (credential := _live_credential(digest_of(secret.strip()))) is None:
         raise AuthenticationFailed("This key or token is unknown or has been revoked.")
-    pk, feedback, catalogue, last_used_on, *reader = rows[0]
     # Only the day is kept, so that reading does not mean writing.
-    if last_used_on != (today := timezone.localdate()):
-        Credential.objects.filter(pk=pk).update(last_used_on=today)
-    if reader[0] is None:
-        return Caller(Kind.KEY, f"key:{pk}", Scope.granted(feedback, catalogue))
-    return _as_reader(Kind.TOKEN, reader_from(reader), feedback=feedback)
+    if credential.last_used_on != (today := timezone.localdate()):
+        Credential.objects.filter(pk=credential.pk).update(last_used_on=today)
+    if credential.reader:
+        return _as_reader(Kind.TOKEN, credential.reader, feedback=credential.feedback)
+    scopes = Scope.granted(credential.feedback, credential.catalogue)
+    return Caller(Kind.KEY, f"key:{credential.pk}", scopes)
 
 
 def _as_reader(kind: Kind, reader: Reader, *, feedback: bool) -> Caller:

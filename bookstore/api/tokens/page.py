@@ -27,7 +27,10 @@ def tokens(request: HttpRequest) -> HttpResponse:
     secret = None
     if form.is_valid():
         try:
-            _, secret = create_token(reader=reader, **form.cleaned_data)
+            form_id = request.POST.get("csrfmiddlewaretoken", "")
+            token, secret = create_token(reader=reader, form_id=form_id, **form.cleaned_data)
+            if token.revoked_at:
+                return redirect("api_tokens")
             form = TokenForm()
         except Refusal as refusal:
             form.add_error(None, str(refusal))

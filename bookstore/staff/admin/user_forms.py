@@ -1,7 +1,8 @@
 from typing import Any
 
-from allauth.account.utils import filter_users_by_email
 from django import forms
+
+from bookstore.readers.addresses import accounts_at
 
 
 class AccountForm(forms.ModelForm):
@@ -16,10 +17,10 @@ class AccountForm(forms.ModelForm):
 
     def clean_email(self) -> str:
         email = self.cleaned_data["email"].lower()
-        # Readers may share an address, and staff must still be able to edit their accounts.
+        # Accounts may share an unconfirmed address, and staff must still be able to edit them.
         if email == self.instance.email.lower():
             return email
-        if email and any(user != self.instance for user in filter_users_by_email(email)):
+        if email and any(user != self.instance for user in accounts_at(email)):
             raise forms.ValidationError("Another account has this address.")
         return email
 

@@ -17,7 +17,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from bookstore.readers.accounts import delete_reader, reader_of
-from bookstore.readers.addresses import take_address
+from bookstore.readers.addresses import set_address
 from bookstore.readers.models import Reader
 from bookstore.readers.reset_links import reset_link
 from bookstore.staff.admin.deleting import CountedDeletion, dependants_of
@@ -59,7 +59,7 @@ class AccountAdmin(CountedDeletion, FastList):
             obj.set_unusable_password()
         obj.save()
         if "email" in form.changed_data:
-            take_address(user=obj, email=obj.email)
+            set_address(user=obj, email=obj.email)
 
     def response_add(self, request: HttpRequest, obj: User, post_url_continue: Any = None) -> Any:
         if "_save" in request.POST and "_popup" not in request.POST:

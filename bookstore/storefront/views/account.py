@@ -1,16 +1,17 @@
 """A reader's own account."""
 
 from allauth.account import views as allauth_views
-from allauth.account.adapter import get_adapter
+from allauth.core import ratelimit
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
 from bookstore.readers.accounts import delete_reader, reader_of
-from bookstore.readers.addresses import take_address
+from bookstore.readers.addresses import address_to_confirm, set_address, unconfirmed_address
 from bookstore.readers.profiles import update_profile
 from bookstore.storefront.account_forms import EmailForm, PasswordCheckForm, ProfileForm
 
@@ -28,25 +29,44 @@ def account(request: SignedInRequest) -> HttpResponse:
         update_profile(reader=reader, **form.cleaned_data)
         messages.success(request, "Saved.")
         return redirect("storefront:account")
-    return render(request, "storefront/account/account.html", {"form": form})
+    context: dict[str, object] = {"form": form}
+    if settings.EMAIL_URL:
+        context["unconfirmed"] = unconfirmed_address(request.user)
+    return render(request, "storefront/account/account.html", context)
 
 
 @login_required
 def email(request: SignedInRequest) -> HttpResponse:
     form = EmailForm(request.POST or None, user=request.user)
-    if form.is_valid():
-        former = request.user.email
-        take_address(user=request.user, email=form.cleaned_data["email"])
-        if former and former != request.user.email:
-            get_adapter().send_notification_mail(
-                "account/email/email_changed",
-                request.user,
-                {"from_email": former, "to_email": request.user.email},
-                email=former,
-            )
+    if not form.is_valid():
+        context = {"form": form, "sends_mail": bool(settings.EMAIL_URL)}
+        return render(request, "storefront/account/email.html", context)
+    if settings.EMAIL_URL:
+        _send_link(request, form.cleaned_data["email"])
+    else:
+        set_address(user=request.user, email=form.cleaned_data["email"])
         messages.success(request, f"Your e-mail address is now {request.user.email}.")
-        return redirect("storefront:account")
-    return render(request, "storefront/account/email.html", {"form": form})
+    return redirect("storefront:account")
+
+
+@login_required
+@require_POST
+def send_link_again(request: SignedInRequest) -> HttpResponse:
+    if settings.EMAIL_URL and (address := unconfirmed_address(request.user)):
+        _send_link(request, address)
+    return redirect("storefront:account")
+
+
+def _send_link(request: SignedInRequest, email: str) -> None:
+    if not ratelimit.consume(request, action="send_link"):
+        messages.warning(request, "We have sent you several links. Try again in an hour.")
+    elif (address := address_to_confirm(user=request.user, email=email)).verified:
+        messages.success(request, f"Your e-mail address stays {email}.")
+    else:
+        address.send_confirmation(request)
+        messages.success(
+            request, f"We have sent a link to {email}. Open it to confirm the address."
+        )
 
 
 def password_reset(request: HttpRequest) -> HttpResponse:
