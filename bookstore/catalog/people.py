@@ -97,8 +97,9 @@ def split_authors(cell: str, *, prefer_lists: "AuthorColumn | None" = None) -> l
 @lru_cache(maxsize=16384)
 def read_contributor(text: str) -> Contributor:
     """One name as it stands, perhaps with a role: "Quentin Blake (Illustrator)"."""
-    found = [each for each in split_at_roles(text) if each.text.strip()]
-    marked = len(found) == 1 and text.endswith((")", "]")) and text.startswith(found[0].text)
+    stretches = split_at_roles(text) if text.endswith((")", "]")) else ()
+    found = [each for each in stretches if each.text.strip()]
+    marked = len(found) == 1 and text.startswith(found[0].text)
     return Contributor(found[0].text.strip(), found[0].last_role) if marked else Contributor(text)
 
 

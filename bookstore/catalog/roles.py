@@ -71,17 +71,17 @@ _TERMS = {
         r"(?:with an? )?(?:foreword|afterword|preface|introduction|photographs|notes|adapted) by",
     ),
 }
-_ROLES = {role: re.compile("|".join(terms), re.IGNORECASE) for role, terms in _TERMS.items()}
 _NAMES, _SHORT, _BEFORE = ("|".join(terms) for terms in zip(*_TERMS.values(), strict=True))
 _ANY = rf"(?:{_NAMES}|{_SHORT})\.?(?: by)?"
 _IN_FULL = rf"(?:{_NAMES}|(?-i:{_SHORT})(?=\.))\.?"  # "Smith, ed." but not "Smith, Ed."
-_MARK = re.compile(
+# Left for `re` to compile at its first use, which most processes never come to.
+_MARK = (
     rf"\s*[(\[（［【](?P<bracket>{_ANY}(?:\s*(?:[,/&・]|and)\s*{_ANY})*)[)\]）］】]\.?"
-    rf"|(?:,| -|(?<=\d)[-.]|(?<=[^\x00-\u2fff])(?=[ /／]\S{{1,3}}$)[ /／]) ?"
+    rf"|(?:,| -|(?<=\d)[-.]|(?<=[^\x00-\x7f])(?=[ /／]\S{{1,3}}$)[ /／]) ?"
     rf"(?P<after>{_IN_FULL}(?:(?:,| and) {_IN_FULL})*)(?=$|,)"
-    rf"|(?:^|[,.]? )(?P<before>(?:(?:edited|translated|illustrated|written) and )?(?:{_BEFORE})) ",
-    re.IGNORECASE,
+    rf"|(?:^|[,.]? )(?P<before>(?:(?:edited|translated|illustrated|written) and )?(?:{_BEFORE})) "
 )
+_PLAIN_NAME = re.compile(r"(?:[A-Z][A-Za-z'.]*+ ?){1,2}")
 
 
 class Stretch(NamedTuple):
@@ -95,7 +95,8 @@ class Stretch(NamedTuple):
 def split_at_roles(text: str) -> Iterator[Stretch]:
     """ "A, B (Editor), illustrated by C" gives "A, B" and "C"."""
     start, role = 0, Role.AUTHOR.value
-    for mark in _MARK.finditer(text):
+    is_plain = _PLAIN_NAME.fullmatch(text) and text[:3] != "By "
+    for mark in () if is_plain else re.finditer(_MARK, text, re.IGNORECASE):
         if mark["before"] and mark.start() and mark["before"].lower() == "by":
             continue  # "Books by Teens"
         said = mark["bracket"] or mark["after"]
@@ -109,5 +110,7 @@ def split_at_roles(text: str) -> Iterator[Stretch]:
 def _role(said: str) -> str:
     terms = re.split(r"\s*(?:[,/&・]|\band\b)\s*", said.replace(".", ""))
     terms = [form for term in terms for form in (term, term.removesuffix(" by"), f"{term} by")]
-    fitting = (role for role, form in _ROLES.items() if any(map(form.fullmatch, terms)))
-    return next(fitting, Role.CONTRIBUTOR).value
+    for role, forms in _TERMS.items():
+        if any(re.fullmatch("|".join(forms), term, re.IGNORECASE) for term in terms):
+            return role.value
+    return Role.CONTRIBUTOR.value

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bookstore.catalog.title_notes import companion_words, is_ignorable
+from bookstore.core.scripts import UNSPACED_RUN
 from bookstore.core.text import fold
 
 _SPELT_NUMBERS = {
@@ -32,7 +33,6 @@ _BOOK = r"books?|bk|buch|boek|bok|livre|libro|livro|księga|kniha|tom|del|osa|d�
 _ISSUE = r"number|no|nr|n[°º]|№"
 _ANY_VOLUME_WORD = f"{_VOLUME}|{_BOOK}|{_ISSUE}"
 _SERIES_WORD = r"series|serie|série|saga|trilogy|trilogie|trilogía|chronicles|cycle|reihe|zyklus"
-_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _CJK_NUMBER = r"(?P<first>\d{1,4}|[一二三四五六七八九十百]{1,5})(?:[-–~〜](?P<last>\d{1,4}))?"
 _CJK_VOLUME = rf"[第제]?\s*{_CJK_NUMBER}\s*[巻卷册冊권]"
 
@@ -58,11 +58,14 @@ _OWN_VOLUMES = _patterns(
     rf"(?:(?:[,:.]| [-–—])? (?:{_VOLUME})|(?:[,:.]| [-–—]) (?P<book>{_BOOK})|,? (?=#)| T(?=0\d))"
     rf"(?![^\W\d])\.? ?#?{_NUMBER}{_THEN}",
     rf"\s*(?<![\d第제一二三四五六七八九十百全共전]){_CJK_VOLUME}(?:$|[\s:：]+)",
-    rf"(?:(?<=[{_CJK}])|(?<=[{_CJK}]\W)|(?<=[{_CJK}]\W\W))\s(?=\d{{1,3}}$){_NUMBER}",
 )
+# Where words have no spaces between them, a number after a space is the volume.
+_AFTER_UNSPACED = re.compile(rf"\s(?=\d{{1,3}}$){_NUMBER}")
+_ANY_NUMBER = re.compile(rf"[^\x00-/:-\x7f]|[ .#](?:{_SPELT})\b")
 _LAST_BRACKET = re.compile(
     r"\(((?:[^()]|\([^()]*\))*)\)$|\[([^\[\]]*)\]$|[（【〔［〈]([^（【〔［〈]*)[）】〕］〉]$"
 )
+_CLOSINGS = tuple(")]）】〕］〉")
 _PART = re.compile(r",? *(part \w+)", re.IGNORECASE)
 # Publishers number their lines too, but nobody reads those in order.
 _PUBLISHERS_LINE = re.compile(r"book club|classics|harlequin|silhouette|mills (?:&|and) boon", re.I)
@@ -94,10 +97,13 @@ class TitleParts(NamedTuple):
 @lru_cache(maxsize=4096)
 def split_title(text: str) -> Title:
     """ "Mort (Discworld, #4; Death, #1)" is Mort, fourth of Discworld. Other brackets stay."""
-    title = _TRAILING_ARTICLE.sub(r"\2 \1", " ".join(text[:1000].split()))
+    title = " ".join(text[:1000].split())
+    if ", " in title:
+        title = _TRAILING_ARTICLE.sub(r"\2 \1", title)
+    if not _ANY_NUMBER.search(title.lower()):
+        return Title(title)
     bare, notes = _brackets(title)
-    for at in reversed(range(len(notes))):
-        start, end, inside = notes[at]
+    for start, end, inside in reversed(notes):
         if place := _place(inside):
             rest = title[:start].rstrip()
             if part := _PART.match(inside, place.end()):  # Half of one volume.
@@ -118,7 +124,7 @@ def split_title(text: str) -> Title:
         # "Gezeiten (Band 2)" is called after its series, and "Mort (Book 4)" is not.
         if (place := _bare_place(inside)) and not subtitles:
             word = place.groupdict().get("word") or ""
-            if re.fullmatch(_VOLUME, word, re.I) or re.search(f"[{_CJK}]", main):
+            if re.fullmatch(_VOLUME, word, re.I) or UNSPACED_RUN.search(main):
                 return Title(title, main, *_volumes(place))
     return Title(title)
 
@@ -134,8 +140,10 @@ def title_parts(title: str) -> TitleParts:
     for _, _, inside in brackets:
         if not volumes and (place := _bare_place(inside)):
             volumes = _volumes(place)
-        elif not is_ignorable(note := title_words(inside, article=True)):
-            notes.add(note)
+        else:
+            outer, inner = _brackets(inside)  # "(Tides (Paperback))"
+            texts = (title_words(text, article=True) for text in [outer, *(n for *_, n in inner)])
+            notes.update(note for note in texts if not is_ignorable(note))
     main, *subtitles = _SUBTITLE.split(bare)
     subtitle = " ".join(part for part in subtitles if not _is_label(part))
     return TitleParts(main or bare, subtitle if main else "", volumes, frozenset(notes - {""}))
@@ -156,8 +164,9 @@ def key_of(words: str, volumes: Volumes | None) -> str:
 def title_words(text: str, *, article: bool = False) -> str:
     """Folded, with the signs that tell C from C++ and C# spelt out, and without a first "the"."""
     plain = unicodedata.normalize("NFKC", text.replace("™", ""))
-    spelt_out = re.sub(r"(?<=\w)#", " sharp ", plain).replace("+", " plus ").replace("&", " and ")
-    words = fold(spelt_out)
+    if "#" in plain:
+        plain = re.sub(r"(?<=\w)#", " sharp ", plain)
+    words = fold(plain.replace("+", " plus ").replace("&", " and "))
     return (words if article else words.removeprefix("the ")) or text.strip()
 
 
@@ -171,7 +180,7 @@ def _is_label(subtitle: str) -> bool:
 def _brackets(title: str) -> tuple[str, list[tuple[int, int, str]]]:
     """The title before its closing brackets, and where each starts and ends and what it holds."""
     found: list[tuple[int, int, str]] = []
-    while title.endswith(tuple(")]）】〕］〉")) and (last := _LAST_BRACKET.search(title)):
+    while title.endswith(_CLOSINGS) and (last := _LAST_BRACKET.search(title)):
         if not last.start():
             break
         found.insert(0, (last.start(), last.end(), (last[1] or last[2] or last[3] or "").strip()))
@@ -199,7 +208,10 @@ def _bare_place(note: str) -> re.Match[str] | None:
 
 
 def _own_volume(title: str) -> re.Match[str] | None:
-    found = next(filter(None, (form.search(title, 1) for form in _OWN_VOLUMES)), None)
+    if not _ANY_NUMBER.search(title.lower()):
+        return None
+    forms = _OWN_VOLUMES + [_AFTER_UNSPACED] * bool(UNSPACED_RUN.search(title[-7:]))
+    found = next(filter(None, (form.search(title, 1) for form in forms)), None)
     name = title[: found.start()] if found else ""
     return found if name.count("(") == name.count(")") else None
 

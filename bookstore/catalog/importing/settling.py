@@ -51,6 +51,9 @@ def _settle_title(book: BookDraft, titles: list[str], by_id: bool, corrects: boo
     stored = book["title"]
     if not titles or titles[0] == stored:
         return
+    if not stored and len(set(titles)) == 1:
+        book["title"] = titles[0]
+        return
     if stored and not by_id and _is_trade_form(title_key(titles[0]), title_key(stored)):
         return
     key = title_key(titles[0] if corrects or not stored else stored)
