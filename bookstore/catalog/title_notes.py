@@ -72,7 +72,7 @@ _COMPANIONS = re.compile(
 _SETS = re.compile(r"\b(?:omnibus|trilogy|collection|integrale|gesamtausgabe|sammelband)\b")
 # One of several: a level, a part, a half, a number.
 _ONE_OF_SEVERAL = re.compile(
-    r"\b(?:level|stage|grade|year|part|pt|step|unit|niveau|nivel|livello|stufe|teil|partie|parte"
+    r"\b(?:level|stage|grade|year|part|pt|issue|step|unit|niveau|nivel|livello|stufe|teil|partie|parte"
     r"|часть|уровень|класс|first|second|third|fourth|beginners?|elementary|intermediate|advanced"
     r"|complete|[ivx]+|[a-h])\b|\d|^[上中下前後后상중하][巻卷册冊編编篇권]?$"
 )

@@ -112,10 +112,13 @@ def split_title(text: str) -> Title:
     main, *subtitles = _SUBTITLE.split(bare)
     if own := _own_volume(bare):
         name = bare[: own.start()]
-        # "Mort: Discworld, Book 4" names a book and its series, "X-Men: Legacy, Vol. 4" a series.
-        names_both = own.groupdict().get("book") or re.search(f"(?:{_SERIES_WORD})$", name, re.I)
-        if not (names_both and own.end() == len(bare) and _SUBTITLE.search(name)):
+        later = _SUBTITLE.split(name)[1:]
+        # "X-Men: Legacy, Vol. 4" names only a series, and "Mort: Discworld, Book 4" a book too.
+        if not later or own.end() < len(bare):
             return Title(title, name, *_volumes(own))
+        if not re.search(f"(?:{_SERIES_WORD})$", name, re.IGNORECASE):
+            names_both = own.groupdict().get("book") and not re.match("An? ", later[-1])
+            return Title(title, later[-1] if names_both else name, *_volumes(own))
     if subtitles and (place := _place(subtitles[-1])) and place.end() == len(subtitles[-1]):
         rest = bare.removesuffix(subtitles[-1]).rstrip(" :：-–—")
         if rest and (own or place.re is not _PLACES[0]):
@@ -136,6 +139,8 @@ def title_parts(title: str) -> TitleParts:
     volumes, notes = None, set()
     if own := _own_volume(bare):
         volumes = _volumes(own)
+        if "#" in own[0]:  # "Saga #1" is a comic, of which "Saga, Vol. 1" collects six.
+            notes.add("issue")
         bare = ": ".join(filter(None, [bare[: own.start()], bare[own.end() :]]))
     for _, _, inside in brackets:
         if not volumes and (place := _bare_place(inside)):

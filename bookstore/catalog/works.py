@@ -89,15 +89,15 @@ class Work:
 
     @cached_property
     def main(self) -> str:
-        return compact(self.parts.main)
+        return compact(self.parts.main) if self.parts.subtitle else self.whole
 
     @cached_property
     def subtitle(self) -> str:
-        return compact(self.parts.subtitle)
+        return self.parts.subtitle and compact(self.parts.subtitle)
 
     @cached_property
     def whole(self) -> str:
-        return compact(self._text)
+        return _without_spaces(self.words)
 
     @cached_property
     def series(self) -> str:
@@ -154,4 +154,8 @@ def title_with(title: str, series: str | None, volume: float | None, last: float
 
 def compact(text: str) -> str:
     """Folded, without a first article or spaces."""
-    return _ARTICLE.sub("", title_words(text)).replace(" ", "")
+    return _without_spaces(title_words(text))
+
+
+def _without_spaces(words: str) -> str:
+    return _ARTICLE.sub("", words).replace(" ", "")
