@@ -2,16 +2,18 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
+from itertools import chain, islice
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
 from bookstore.catalog.models import Author, AuthorAlias, Book, Credit
 from bookstore.catalog.people import name_parts, surname_key
+from bookstore.catalog.popularity import POPULARITY
 from bookstore.catalog.series import names_overlap, series_key
 from bookstore.catalog.title_notes import (
     companion_words,
@@ -20,12 +22,16 @@ from bookstore.catalog.title_notes import (
     tells_books_apart,
 )
 from bookstore.catalog.works import Work, compact, load_works
+from bookstore.core.batches import batched
 from bookstore.core.bulk import rows_among
 from bookstore.core.text import accents_clash, fold, name_key
 
 # Similarities, from 0 to 100.
 RESPELT = 90
 SIMILAR = 80
+# Of one author's books, for each row.
+MOST_COMPARED = 30
+MOST_BY_AN_AUTHOR = 200
 _NUMBER = re.compile(r"\d+|\b[ivx]+\b")
 
 
@@ -75,6 +81,8 @@ def same_place(row: Work, book: Work) -> bool:
 
 def compare_authors(row: Work, book: Work) -> Verdict:
     if not row.authors or not book.authors:
+        if row.contributors and book.contributors and row.authors == book.authors:
+            return _likely("Same title, no named author")  # Both say "Various" or "Anonymous".
         return _doubtful("Same title, no author")
     verdict = max(compare_names(row.authors[0], name) for name in book.authors)
     others = (compare_names(one, other) for one in row.authors[1:] for other in book.authors)
@@ -110,7 +118,7 @@ def compare_names(one: str, other: str) -> Verdict:
     )
     if shortened or ratio(*map(" ".join, words)) >= RESPELT:
         return _likely("The author's name is spelt differently")
-    if _script(a.surname) != _script(b.surname):
+    if script_of(a.surname) != script_of(b.surname):
         return _doubtful("Same title, and authors in different scripts")
     alike = fuzz.ratio(a.surname, b.surname) >= SIMILAR
     return _doubtful("Same title, and authors with similar names") if alike else DIFFERENT
@@ -138,8 +146,12 @@ def _initials_clash(one: list[str], other: list[str]) -> bool:
     return any(a[0] != b[0] for a, b in zip(one[:-1], other[:-1], strict=False))
 
 
-def _script(word: str) -> str:
-    return unicodedata.name(word[0], "?").split()[0]
+def script_of(text: str) -> str:
+    """That of most of its letters, such as "LATIN"."""
+    if text.isascii():
+        return "LATIN"
+    scripts = Counter(unicodedata.name(char, "?").split()[0] for char in text if char.isalpha())
+    return max(scripts, key=scripts.__getitem__, default="LATIN")
 
 
 # Titles.
@@ -182,7 +194,7 @@ def _compare_wording(row: Work, book: Work) -> Verdict:
         row.subtitle and row.subtitle == book.subtitle and _one_holds_the_other(row, book)
     ):
         return _doubtful("The title of one is the subtitle of the other")
-    if _years_apart(row, book) > 1 or not numbers_agree:
+    if years_apart(row, book) > 1 or not numbers_agree:
         return DIFFERENT
     pairs = (row.main, book.main), (row.whole, book.whole)
     if _one_holds_the_other(row, book) or any(fuzz.ratio(*pair) >= SIMILAR for pair in pairs):
@@ -197,7 +209,7 @@ def _series_then_title(long: Work, short: Work) -> bool:
 
 def _subtitle_is_incidental(row: Work, book: Work) -> bool:
     """It is in "Flow: The Psychology of Optimal Experience", but not in "Dune: House Atreides"."""
-    if _years_apart(row, book) > 1 or (bool(row.parts.volumes) != bool(book.parts.volumes)):
+    if years_apart(row, book) > 1 or (bool(row.parts.volumes) != bool(book.parts.volumes)):
         return same_place(row, book)
     if row.subtitle and book.subtitle:
         numbers = [_NUMBER.findall(fold(work.parts.subtitle)) for work in (row, book)]
@@ -286,7 +298,7 @@ def _same_series(row: Work, book: Work) -> bool:
     return bool(row.series) and series_key(row.title.series) == series_key(book.title.series)
 
 
-def _years_apart(row: Work, book: Work) -> int:
+def years_apart(row: Work, book: Work) -> int:
     return 0 if row.year is None or book.year is None else abs(row.year - book.year)
 
 
@@ -307,28 +319,64 @@ class Shortlist:
         wanted = {surname for row in rows for surname in row.surnames}
         authors = Author.objects.values_list("pk", "name") if wanted else []
         names = {pk: name for pk, name in authors if surname_key(name) in wanted}
-        self._by_name: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        self._by_name: dict[str, list[int]] = defaultdict(list)
         for author, pk in rows_among(Credit, ["author_id", "book_id"], "author_id", names):
-            self._by_name[surname_key(names[author])][names[author]].append(pk)
-        found = (pk for row in rows for pk in self._ids(row))
-        self._works = load_works(found)
+            self._by_name[names[author]].append(pk)
+        self._by_surname: dict[str, list[str]] = defaultdict(list)
+        for name in self._by_name:
+            self._by_surname[surname_key(name)].append(name)
+        self._indexes: dict[tuple[str, ...], tuple[list[Work], dict[str, list[Work]]]] = {}
+        lists = (self._by_title.get(key, ()) for key in keys)
+        authored = {
+            pk for name in set(chain(*map(self._names, rows))) for pk in self._by_name[name]
+        }
+        self._works = load_works(authored.union(*lists))
+        self._popularity = {
+            pk: popularity
+            for batch in batched(authored)
+            for pk, popularity in Book.objects.filter(pk__in=batch).values_list("pk", POPULARITY)
+        }
 
     def for_row(self, row: Work) -> list[Work]:
-        """The books with its title, and those by its authors."""
-        return [self._works[pk] for pk in self._ids(row) if pk in self._works]
+        """The books with its title, and those by its authors that are most like it."""
+        titled = (pk for key in sorted(row.title_keys) for pk in self._by_title.get(key, ()))
+        found = [self._works[pk] for pk in titled if pk in self._works]
+        books, by_term = self._written(self._names(row))
+        if len(books) <= MOST_COMPARED:
+            return list(dict.fromkeys(found + books))
+        # Rare terms first, so that a row's cost does not grow with its author's books.
+        sharing = sorted((by_term.get(term, []) for term in _terms(row)), key=len)
+        return list(dict.fromkeys([*found, *islice(chain(*sharing), MOST_COMPARED)]))
 
     def by_author(self, row: Work) -> list[Work]:
-        return [self._works[pk] for pk in self._by_author(row) if pk in self._works]
+        """Its authors' best-known books, in that order."""
+        return self._written(self._names(row))[0][:MOST_BY_AN_AUTHOR]
 
-    def _ids(self, row: Work) -> dict[int, None]:
-        titled = (pk for key in sorted(row.title_keys) for pk in self._by_title.get(key, ()))
-        return dict.fromkeys(titled) | self._by_author(row)
-
-    def _by_author(self, row: Work) -> dict[int, None]:
-        return {
-            pk: None
+    def _names(self, row: Work) -> tuple[str, ...]:
+        """What the catalogue calls its authors."""
+        return tuple(
+            theirs
             for surname in row.surnames
-            for theirs, pks in self._by_name.get(surname, {}).items()
+            for theirs in self._by_surname.get(surname, ())
             if any(compare_names(ours, theirs).likely for ours in row.authors)
-            for pk in pks
-        }
+        )
+
+    def _written(self, names: tuple[str, ...]) -> tuple[list[Work], dict[str, list[Work]]]:
+        """Their books, best known first, and the same under each of their terms."""
+        if names not in self._indexes:
+            pks = {pk for name in names for pk in self._by_name[name] if pk in self._works}
+            ranked = sorted(pks, key=lambda pk: (-self._popularity.get(pk, 0), pk))
+            books, by_term = [self._works[pk] for pk in ranked], defaultdict(list)
+            for book in books if len(books) > MOST_COMPARED else ():
+                for term in _terms(book):
+                    by_term[term].append(book)
+            self._indexes[names] = books, by_term
+        return self._indexes[names]
+
+
+def _terms(work: Work) -> list[str]:
+    """What a book that may be the same is likely to share with it."""
+    place = f"{series_key(work.title.series)} {work.volumes}" if work.volumes else ""
+    ends = work.main[:5], work.main[-5:]  # A respelling leaves one of them alone.
+    terms = (work.whole, work.main, work.subtitle, place, *ends, *work.words.split())
+    return list(dict.fromkeys(filter(None, terms)))

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from bookstore.core.errors import Refusal
 from bookstore.core.models import Revision
-from bookstore.readers.models import Reader
+from bookstore.readers.models import ImportedBook, Reader
 
 LONGEST_LIFE = 120
 
@@ -32,6 +32,7 @@ def personal_details(reader: Reader) -> dict[str, object]:
     sales = reader.sales.order_by("position").values(
         "kind", "quantity", "occurred_at", "receipt", title=F("book__title")
     )
+    imported = ImportedBook.objects.filter(library__reader=reader).order_by("book")
     return {
         "username": user.username if user else None,
         "email": user.email if user else None,
@@ -43,4 +44,5 @@ def personal_details(reader: Reader) -> dict[str, object]:
         "muted_genres": [genre.name for genre in reader.muted_genres.all()],
         "muted_authors": [author.name for author in reader.muted_authors.all()],
         "purchases_and_loans": list(sales),
+        "imported": list(imported.values("site", "stars", "status", title=F("book__title"))),
     }

@@ -1,11 +1,11 @@
 from celery import shared_task
 
-from bookstore.readers.library import arrivals, uploads
+from bookstore.readers.library import kept_rows, uploads
 
 
 @shared_task
 def notice_arrivals() -> None:
-    arrivals.notice_arrivals()
+    kept_rows.notice_arrivals()
 
 
 @shared_task

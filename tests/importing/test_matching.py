@@ -84,12 +84,12 @@ AUTHORS = {
         ("Anonymous; Ann Lee (Translator)", "Ann Lee"),
     ],
     "likely": [
+        ("Various", "Various"),
         ("Fyodor Dostoevsky", "Fyodor Dostoyevsky"),
         ("Paul Lee", "Paula Lee"),
         ("Nancy Butler; Jane Austen", "Jane Austen"),
     ],
     "doubtful": [
-        ("Various", "Various"),
         ("Anonymous", "Ann Lee"),
         ("", "Ann Lee"),
         ("Bill Bryson", "William Bryson"),

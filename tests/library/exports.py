@@ -18,6 +18,11 @@ LIBRARYTHING = [
     *("Book Id", "Title", "Primary Author", "Date", "Rating", "Media", "Date Started"),
     *("Date Read", "Collections", "ISBN", "ISBNs", "Entry Date"),
 ]
+BOOKWYRM = [
+    *("title", "author_text", "remote_id", "goodreads_key", "isbn_10", "isbn_13", "start_date"),
+    *("finish_date", "stopped_date", "rating", "review_content", "review_published", "shelf"),
+    *("shelf_name", "shelf_date"),
+]
 PRIVATE_NOTE = "a note for my eyes only"
 
 
@@ -53,8 +58,8 @@ def bring(reader, data):
     return import_library(reader=reader, file=io.BytesIO(data), progress=lambda *_: None)
 
 
-def outcomes(report):
-    return [line.outcome for line in report.lines]
+def results(report):
+    return [line.result for line in report.lines]
 
 
 def stars_of(reader):

@@ -9,7 +9,7 @@ from bookstore.readers.bulk.opinions import save_ratings
 from bookstore.readers.models import Source
 from bookstore.readers.statuses import set_status
 from tests.factories import make_book, make_reader, rate
-from tests.library.exports import bring, goodreads, outcomes, row, stars_of
+from tests.library.exports import bring, goodreads, results, row, stars_of
 
 FORMULA = '=HYPERLINK("http://example.org","<b>x</b>")'
 
@@ -38,7 +38,7 @@ def test_an_export_imports_back_whole(exported, reader, tmp_path):
             set(getattr(one, rows).values_list("book", *fields.split())) for one in (reader, other)
         )
         assert ours == theirs
-    assert outcomes(bring(reader, exported.read_bytes())) == [*["unchanged"] * 4, "waiting"]
+    assert results(bring(reader, exported.read_bytes())) == [*["unchanged"] * 4, "waiting"]
 
 
 def test_text_stays_text_in_a_spreadsheet(exported):
@@ -55,6 +55,24 @@ def test_another_shop_finds_the_books_without_the_ids(exported, emma):
     other = make_reader("bob")
     bring(other, exported.read_bytes())
     assert stars_of(other).keys() == {"Emma", "Poems"}
+
+
+def test_volumes_with_one_title_stay_apart_in_another_shop(reader, tmp_path):
+    def stock():
+        saga = {"authors": ["Ann Lee"], "series": "Saga (2012)"}
+        volumes = [make_book("Saga", volume=volume, **saga) for volume in (1, 2, 3)]
+        return [*volumes, make_book("Saga", volume=1, last_volume=3, **saga)]
+
+    for stars, book in enumerate(stock(), start=1):
+        rate(reader, book, stars)
+    call_command("export_library", "ada", tmp_path / "ada.csv")
+    reader.ratings.all().delete()
+    Book.objects.all().delete()
+    other, data = make_reader("bob"), (tmp_path / "ada.csv").read_bytes()
+    assert results(bring(other, data)) == ["waiting"] * 4
+    books = stock()
+    assert results(bring(other, data)) == ["added"] * 4
+    assert [other.ratings.get(book=book).stars for book in books] == [1, 2, 3, 4]
 
 
 def test_the_commands_name_what_is_missing(reader, tmp_path):

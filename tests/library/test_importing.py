@@ -6,17 +6,19 @@ from django.test.utils import CaptureQueriesContext
 
 from bookstore.catalog.models import BookIdentifier
 from bookstore.core.errors import Refusal
-from bookstore.readers.library import importing, reading
+from bookstore.readers.library import kept_rows, reading
 from bookstore.readers.models import KeptRow, Source
-from bookstore.readers.statuses import set_status
+from bookstore.readers.ratings import clear_rating
+from bookstore.readers.statuses import clear_status, set_status
 from recommendations.shelves import Audience, Kind, ShelfKey, Shelves
 from tests.factories import make_book, rate
 from tests.library.exports import (
+    BOOKWYRM,
     LIBRARYTHING,
     STORYGRAPH,
     bring,
     goodreads,
-    outcomes,
+    results,
     row,
     stars_of,
     statuses_of,
@@ -41,7 +43,7 @@ def test_the_report_accounts_for_every_row(reader, emma):
     )
     report = bring(reader, data + b"too," * 30 + b"many\r\n")
     assert [line.number for line in report.lines] == list(range(2, 10))
-    assert outcomes(report) == [
+    assert results(report) == [
         *("added", "repeated", "doubtful", "waiting", "repeated"),
         *["unreadable"] * 3,
     ]
@@ -66,6 +68,47 @@ def test_shelves_keep_their_meaning_and_nought_is_unrated(reader):
     bring(reader, goodreads(*rows, row("Tagged", "Ann Lee", 0, more={"Bookshelves": "sf, dnf"})))
     assert statuses_of(reader) == meanings | {"Tagged": "abandoned"}
     assert stars_of(reader) == {}
+
+
+def test_only_a_shelf_that_speaks_of_the_book_makes_it_unfinished(reader):
+    unfinished = ["dnf-2023", "couldn-t-finish", "abandoned-books", "gave-up-on", "unfinished"]
+    finished = ["unfinished-series", "series-dropped", "dnf-series", "abandoned-places"]
+    finished += ["stopped-my-heart", "authors-i-gave-up-on", "jaw-dropped"]
+    books(*unfinished, *finished, "Loved")
+    rows = [row(tag, "Ann Lee", 3, more={"Bookshelves": tag}) for tag in unfinished + finished]
+    bring(reader, goodreads(*rows, row("Loved", "Ann Lee", 5, more={"Bookshelves": "dnf"})))
+    assert statuses_of(reader) == (
+        dict.fromkeys(unfinished, "abandoned") | dict.fromkeys([*finished, "Loved"], "read")
+    )
+
+
+def test_bookwyrm(reader, emma):
+    BookIdentifier.objects.create(book=emma, scheme="goodreads", value="7")
+    make_book("Good Omens", authors=["Neil Gaiman"])
+    make_book("Sanditon", editions=[{"isbn": "9780140431025"}])
+    books("Ash", "Birch", "Cedar")
+    lee = {"author_text": "Ann Lee", "shelf": "garden-12", "shelf_date": "2024-01-05"}
+    rows = [
+        {"title": "Эмма", "author_text": "Jane Austen", "goodreads_key": "7", "rating": "4.50"}
+        | {"finish_date": "2025-03-21", "shelf": "read", "shelf_date": "2025-03-23"},
+        {"title": "Good Omens", "author_text": "Terry Pratchett, Neil Gaiman", "rating": "3"}
+        | {"review_published": "2022-07-08"},
+        {"title": "Sanditon", "isbn_10": "0140431020", "shelf": "to-read"},
+        lee | {"title": "Ash", "start_date": "2024-02-01", "stopped_date": "2024-02-09"},
+        lee | {"title": "Birch", "start_date": "2024-02-01"},
+        lee | {"title": "Cedar", "shelf": "notinterested-3", "shelf_name": "Not interested"},
+        {"title": "Only quoted", "author_text": "Ann Lee"},
+    ]
+    report = bring(reader, table(BOOKWYRM, rows))
+    assert (report.site, results(report)) == ("BookWyrm", [*["added"] * 6, "unreadable"])
+    assert set(reader.ratings.values_list("book__title", "stars", "rated_at")) == {
+        ("Emma", 4.5, datetime(2025, 3, 21, tzinfo=UTC)),
+        ("Good Omens", 3, datetime(2022, 7, 8, tzinfo=UTC)),
+    }
+    assert statuses_of(reader) == {
+        **{"Emma": "read", "Good Omens": "read", "Sanditon": "want"},
+        **{"Ash": "abandoned", "Birch": "reading", "Cedar": "dismissed"},
+    }
 
 
 def test_quarter_stars_are_rounded_and_the_report_says_so(reader):
@@ -93,7 +136,7 @@ def test_librarything(reader, emma):
         {"Title": "Sanditon", "ISBN": "[0140431020]", "Collections": "Your library, To read"},
     ]
     report = bring(reader, table(LIBRARYTHING, rows, "\t"))
-    assert outcomes(report) == ["added", "not-a-book", "waiting", "added"]
+    assert results(report) == ["added", "not-a-book", "waiting", "added"]
     assert stars_of(reader) == {"The Peripheral": 4.5}
     assert statuses_of(reader)["Sanditon"] == "want"
 
@@ -117,7 +160,7 @@ def test_importing_again_changes_nothing(reader, emma):
     data = goodreads(row("Emma", "Jane Austen", read="2021/03/04"), row("Solaris", "S. Lem"))
     bring(reader, data)
     before = list(reader.ratings.values()), list(reader.statuses.values())
-    assert outcomes(bring(reader, data)) == ["unchanged", "waiting"]
+    assert results(bring(reader, data)) == ["unchanged", "waiting"]
     assert (list(reader.ratings.values()), list(reader.statuses.values())) == before
     assert KeptRow.objects.count() == 1
 
@@ -130,7 +173,12 @@ def test_what_the_reader_said_since_is_not_overwritten(reader):
         row("Birch", "Ann Lee", 5),
         row("Cedar", "Ann Lee", 0, shelf="to-read"),
     )
-    assert outcomes(bring(reader, data)) == ["newer"] * 3
+    report = bring(reader, data)
+    assert results(report) == ["newer"] * 3
+    assert [line.remark for line in report.lines] == [
+        *["It keeps its rating of 2, as you chose here."] * 2,
+        "You have rated it since.",
+    ]
     assert set(stars_of(reader).values()) == {2}
     assert "Cedar" not in statuses_of(reader)
 
@@ -139,8 +187,61 @@ def test_a_later_export_updates_an_earlier_one(reader):
     books("Ash", "Birch")
     bring(reader, goodreads(row("Ash", "Ann Lee", 0, shelf="to-read"), row("Birch", "Ann Lee", 2)))
     later = goodreads(row("Ash", "Ann Lee", 0), row("Birch", "Ann Lee", 3))
-    assert outcomes(bring(reader, later)) == ["updated", "updated"]
+    assert results(bring(reader, later)) == ["updated", "updated"]
     assert (statuses_of(reader)["Ash"], stars_of(reader)) == ("read", {"Birch": 3})
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "stars", "status"),
+    [
+        ({"stars": 0, "shelf": "did-not-finish"}, {"stars": 5}, 5, "read"),
+        ({"stars": 0, "shelf": "did-not-finish"}, {"stars": 5, "read": "2019/03/04"}, 5, "read"),
+        ({"read": "2021/03/04"}, {"shelf": "currently-reading"}, 4, "reading"),
+        ({"read": "2021/03/04"}, {"stars": 0, "shelf": "currently-reading"}, 4, "reading"),
+        ({"read": "2021/03/04"}, {"stars": 2}, 2, "read"),
+    ],
+)
+def test_a_change_needs_no_date_of_its_own(reader, emma, first, then, stars, status):
+    bring(reader, goodreads(row("Emma", "Jane Austen", **first)))
+    later = goodreads(row("Emma", "Jane Austen", **then))
+    assert results(bring(reader, later)) == ["updated"]
+    assert (stars_of(reader), statuses_of(reader)) == ({"Emma": stars}, {"Emma": status})
+    assert results(bring(reader, later)) == ["unchanged"]
+
+
+def test_an_older_export_undoes_nothing_and_the_report_says_why(reader):
+    books("Ash", "Birch", "Cedar")
+    old = [row("Ash", "Ann Lee", 0, shelf="currently-reading"), row("Birch", "Ann Lee", 2)]
+    new = [row("Ash", "Ann Lee", 0, read="2021/03/04"), row("Birch", "Ann Lee", 5)]
+    bring(reader, goodreads(*new, row("Cedar", "Ann Lee", added="2022/01/01")))
+    for _ in range(2):
+        assert [(line.result, line.remark) for line in bring(reader, goodreads(*old)).lines] == [
+            ("newer", "It stays on “Read”, from an export with a later date."),
+            ("newer", "It keeps its rating of 5, from an export with a later date."),
+        ]
+
+
+def test_between_sites_the_later_date_stands(reader, emma):
+    bring(reader, goodreads(row("Emma", "Jane Austen", 0, read="2023/03/04")))
+    wanted = {"Title": "Emma", "Authors": "Jane Austen", "Read Status": "to-read"}
+    bring(reader, table(STORYGRAPH, [wanted | {"Date Added": "2021/01/20"}]))
+    assert statuses_of(reader) == {"Emma": "read"}
+
+
+def test_what_the_reader_removed_stays_removed_until_the_export_changes(reader):
+    ash, birch = books("Ash", "Birch")
+    data = goodreads(row("Ash", "Ann Lee", 4), row("Birch", "Ann Lee", 0, shelf="to-read"))
+    bring(reader, data)
+    clear_rating(reader=reader, book_id=ash.pk)
+    clear_status(reader=reader, book_id=birch.pk)
+    for _ in range(2):
+        assert [(line.result, line.remark) for line in bring(reader, data).lines] == [
+            ("newer", "You removed this rating here."),
+            ("newer", "You have taken it off that shelf here."),
+        ]
+    assert (stars_of(reader), statuses_of(reader)) == ({}, {"Ash": "read"})
+    bring(reader, goodreads(row("Ash", "Ann Lee", 5), row("Birch", "Ann Lee", 0)))
+    assert (stars_of(reader), statuses_of(reader)) == ({"Ash": 5}, {"Ash": "read", "Birch": "read"})
 
 
 @pytest.mark.parametrize(
@@ -161,7 +262,7 @@ def test_a_file_that_cannot_be_trusted_is_refused_with_the_cause(reader, emma, d
 
 def test_limits(reader, emma, monkeypatch):
     monkeypatch.setattr(reading, "MAX_ROWS", 2)
-    monkeypatch.setattr(importing, "MAX_ROWS", 2)
+    monkeypatch.setattr(kept_rows, "MAX_ROWS", 2)
     ash, birch, cedar = (row(title, "Ann Lee") for title in ("Ash", "Birch", "Cedar"))
     with pytest.raises(Refusal, match="more than 2 rows"):
         bring(reader, goodreads(ash, birch, cedar))
@@ -178,7 +279,7 @@ def test_queries_do_not_grow_with_rows(reader):
     books(*titles[:40])
     with CaptureQueriesContext(connection) as queries:
         report = bring(reader, goodreads(*(row(title, "Ann Lee") for title in titles)))
-    assert outcomes(report).count("added") == 40
+    assert results(report).count("added") == 40
     assert len(queries) < 55
 
 
@@ -188,7 +289,7 @@ def test_unfinished_books_are_neither_offered_nor_taken_for_a_liking(reader, sta
     begun = shop.fantasy[:4]
     shelves = ("did-not-finish", "currently-reading") * 2
     rows = [row(b.title, b.byline, stars, shelf=s) for b, s in zip(begun, shelves, strict=True)]
-    assert outcomes(bring(reader, goodreads(*rows))) == ["added"] * 4
+    assert results(bring(reader, goodreads(*rows))) == ["added"] * 4
     items = Shelves(Audience.of_reader(reader)).get(ShelfKey(Kind.FOR_YOU), 40).items
     offered = {item.book.id for item in items}
     reasons = {item.reason.book.id for item in items if item.reason.book}

@@ -1,12 +1,14 @@
+from datetime import UTC, datetime
+
 import pytest
 
 from bookstore.core.errors import Refusal
 from bookstore.core.models import Job
-from bookstore.readers.library.review import doubtful_rows, pick_book, skip_rows
-from bookstore.readers.models import KeptRow
+from bookstore.readers.library.kept_rows import State, answer_row, doubtful_rows, last_report
+from bookstore.readers.models import KeptRow, Source
 from bookstore.readers.tasks import notice_arrivals
-from tests.factories import make_book, make_reader
-from tests.library.exports import bring, goodreads, outcomes, row, stars_of
+from tests.factories import make_book, make_reader, rate
+from tests.library.exports import bring, goodreads, results, row, stars_of, statuses_of
 
 TRANSLATED = goodreads(row("Эмма", "Jane Austen", 5))
 
@@ -21,30 +23,87 @@ def tick(run_queued_jobs):
     return run
 
 
+def answer(reader, state, book=None, *, place=0):
+    row_id = KeptRow.objects.order_by("pk")[place].pk
+    answer_row(reader=reader, row_id=row_id, state=state, book_id=book and book.pk)
+
+
+def test_changing_an_answer_gives_the_wrong_book_back_what_it_had(reader, emma):
+    wrong = make_book("Persuasion", authors=["Jane Austen"])
+    rate(reader, wrong, 2, source=Source.IMPORT, rated_at=datetime(2001, 1, 1, tzinfo=UTC))
+    columns = ("book", "stars", "rated_at", "source", "position")
+    before = reader.ratings.values(*columns).get()
+    bring(reader, goodreads(row("Эмма", "Jane Austen", 5, read="2020/02/20")))
+    answer(reader, State.PICKED, wrong)
+    assert stars_of(reader) == {"Persuasion": 5}
+    answer(reader, State.PICKED, emma)
+    assert reader.ratings.values(*columns).get(book=wrong) == before
+    assert statuses_of(reader) == {"Emma": "read"}
+    assert [line[3:5] for line in last_report(reader).lines] == [("picked", emma.pk)]
+    wrong.refresh_from_db()
+    assert (wrong.rating_count, wrong.star_sum) == (1, 2)
+
+
+def test_undo_spares_what_the_reader_has_said_since(reader, emma):
+    bring(reader, TRANSLATED)
+    answer(reader, State.PICKED, emma)
+    bring(reader, TRANSLATED)
+    rate(reader, emma, 3)
+    answer(reader, State.DOUBTFUL)
+    assert (stars_of(reader), results(last_report(reader))) == ({"Emma": 3}, ["doubtful"])
+
+
+@pytest.mark.parametrize(("first", "stars_left"), [(0, 2), (1, 5)])
+def test_two_rows_picked_for_one_book_are_undone_in_either_order(reader, emma, first, stars_left):
+    bring(reader, goodreads(row("Эмма", "Jane Austen", 5), row("Чувство", "Jane Austen", 2)))
+    for place in (0, 1):
+        answer(reader, State.PICKED, emma, place=place)
+    answer(reader, State.DOUBTFUL, place=first)
+    assert stars_of(reader) == {"Emma": stars_left}
+    answer(reader, State.DOUBTFUL, place=1 - first)
+    assert (stars_of(reader), statuses_of(reader)) == ({}, {})
+
+
+@pytest.mark.parametrize("arrives_later", [False, True])
+def test_a_likely_match_is_told_of_and_once_undone_is_not_made_again(reader, tick, arrives_later):
+    data = goodreads(row("Flow", "Ann Lee", 5))
+    if arrives_later:
+        bring(reader, data)
+    book = make_book("Flow: The Psychology of Rivers", authors=["Ann Lee"])
+    tick() if arrives_later else bring(reader, data)
+    [line] = last_report(reader).lines
+    assert (line.book_id, stars_of(reader)) == (book.pk, {book.title: 5})
+    assert "likely" in line.result + line.remark
+    answer(reader, State.DOUBTFUL)
+    assert results(last_report(reader)) == results(bring(reader, data)) == ["doubtful"]
+    assert stars_of(reader) == {}
+
+
 def test_a_picked_book_is_saved_and_not_asked_about_again(reader, emma):
     bring(reader, TRANSLATED)
     assert stars_of(reader) == {}
-    pick_book(reader=reader, row_id=doubtful_rows(reader).get().pk, book_id=emma.pk)
+    answer(reader, State.PICKED, emma)
     assert stars_of(reader) == {"Emma": 5}
-    assert outcomes(bring(reader, TRANSLATED)) == ["unchanged"]
+    assert results(bring(reader, TRANSLATED)) == ["unchanged"]
     assert not doubtful_rows(reader)
 
 
 def test_a_skipped_row_is_not_asked_about_again_but_is_matched_when_it_arrives(reader, emma, tick):
     bring(reader, TRANSLATED)
-    skip_rows(reader=reader, row_id=doubtful_rows(reader).get().pk)
-    assert outcomes(bring(reader, TRANSLATED)) == ["waiting"]
+    answer(reader, State.SKIPPED)
+    assert results(bring(reader, TRANSLATED)) == ["skipped"]
     make_book("Эмма", authors=["Jane Austen"])
     tick()
     assert stars_of(reader) == {"Эмма": 5}
+    assert results(last_report(reader)) == ["arrived"]
 
 
 def test_nobody_answers_for_another_reader(reader, emma):
     bring(reader, TRANSLATED)
     theirs, other = doubtful_rows(reader).get(), make_reader("bob")
-    with pytest.raises(Refusal):
-        pick_book(reader=other, row_id=theirs.pk, book_id=emma.pk)
-    skip_rows(reader=other, row_id=theirs.pk)
+    for state in (State.PICKED, State.SKIPPED):
+        with pytest.raises(Refusal):
+            answer(other, state, emma)
     assert doubtful_rows(reader).get() == theirs
 
 

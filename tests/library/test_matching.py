@@ -1,6 +1,10 @@
+from unittest.mock import Mock
+
 import pytest
 
-from bookstore.catalog.models import Author, AuthorAlias, Book, BookIdentifier
+from bookstore.catalog.models import Author, AuthorAlias, Book, BookIdentifier, Credit
+from bookstore.catalog.refresh import refresh_books
+from bookstore.readers.library import matching
 from bookstore.readers.library.entries import Entry
 from bookstore.readers.library.matching import match_entries
 from tests.factories import make_book
@@ -46,6 +50,8 @@ def verdict(title, author="", **fields):
     """The title of its book, a list of those that it may be, or [] if the shop lacks it."""
     [match] = match_entries([Entry(title, [author] if author else [], **fields)])
     titles = dict(Book.objects.values_list("pk", "title"))
+    if match.small_doubt:
+        return titles[match.candidates[0]]
     return titles[match.book_id] if match.book_id else [titles[pk] for pk in match.candidates]
 
 
@@ -148,3 +154,19 @@ def test_a_merged_author_is_known_by_the_old_name():
     author = Author.objects.get(name="Agatha Christie")
     AuthorAlias.objects.create(author=author, key="marywestmacott", former_id=999)
     assert verdict(CATALOGUE[13][0], "Mary Westmacott") == CATALOGUE[13][0]
+
+
+@pytest.mark.parametrize("name", ["Various", "Ann Lee"])
+def test_a_row_is_not_compared_with_all_its_authors_books(name, monkeypatch):
+    author = Author.objects.create(name=name)
+    titles = [f"The Tale of {a}o{b}el" for a in "BCDFGHJKLMNPRST" for b in "bcdfgklmnprstvz"]
+    books = Book.objects.bulk_create(Book(title=title) for title in titles)
+    Credit.objects.bulk_create(Credit(book=book, author=author) for book in books)
+    refresh_books([book.pk for book in books])
+    compare = Mock(wraps=matching.compare)
+    monkeypatch.setattr(matching, "compare", compare)
+    assert verdict("The Tale of Tozel", name) == "The Tale of Tozel"
+    assert verdict("The Tale of Zed", name) != "The Tale of Tozel"
+    assert compare.call_count < 70
+    if name != "Various":
+        assert verdict("Tale of Tozel: Her Life and Times", name) == "The Tale of Tozel"

@@ -1,14 +1,16 @@
 import os
+from contextlib import suppress
 
 import pytest
 from django.core import serializers
 from django.core.files.base import ContentFile
 from django.core.files.storage import storages
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import OperationalError, connection
 
 from bookstore.core.models import Job
 from bookstore.readers.library import uploads
-from bookstore.readers.library.review import doubtful_rows
+from bookstore.readers.library.kept_rows import doubtful_rows
 from bookstore.readers.models import KeptRow, Library
 from tests.factories import make_book, make_reader
 from tests.library.exports import PRIVATE_NOTE, bring, goodreads, row, stars_of
@@ -61,6 +63,25 @@ def test_a_job_that_is_run_again_after_its_file_has_gone_succeeds(client, run_qu
     Job.objects.update(state=Job.State.QUEUED)
     run_queued_jobs()
     assert Job.objects.get().state == Job.State.DONE
+
+
+@pytest.mark.parametrize(("failures", "stars"), [(2, {"Emma": 4}), (3, {})])
+def test_the_file_outlasts_a_passing_database_error(
+    client, reader, run_queued_jobs, failures, stars
+):
+    def busy(execute, sql, *arguments):
+        if "readers_library" in sql:
+            raise OperationalError("database is locked")
+        return execute(sql, *arguments)
+
+    upload(client)
+    for _ in range(failures):
+        assert len(stored()) == 1
+        with connection.execute_wrapper(busy), suppress(OperationalError):
+            run_queued_jobs()
+        Job.objects.filter(state=Job.State.RUNNING).update(state=Job.State.QUEUED)
+    run_queued_jobs()
+    assert (stored(), stars_of(reader)) == ([], stars)
 
 
 def test_one_import_at_a_time(client):

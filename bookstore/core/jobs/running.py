@@ -56,6 +56,11 @@ class JobRun:
         self._update(checkpoint=checkpoint)
         self.checkpoint = checkpoint
 
+    def will_retry(self, error: Exception) -> bool:
+        """Whether the job is run again after this error: the database is away or busy."""
+        passing = isinstance(error, OperationalError | InterfaceError)
+        return passing and self.job.attempt < MAX_ATTEMPTS
+
     def while_leased(self) -> QuerySet[Job]:
         return Job.objects.filter(pk=self.job.pk, state=Job.State.RUNNING, attempt=self.job.attempt)
 
@@ -93,8 +98,8 @@ def run_job(job_id: int, watcher: Progress | None = None) -> None:
         _finish(run, state=Job.State.FAILED, error="It was interrupted.")
         raise
     except Exception as error:
-        if isinstance(error, OperationalError | InterfaceError) and job.attempt < MAX_ATTEMPTS:
-            raise  # The database is away or busy. The job goes on when its lease has ended.
+        if run.will_retry(error):
+            raise  # The job goes on when its lease has ended.
         logger.exception("Job %s failed", job_id)
         _finish(run, state=Job.State.FAILED, error=f"{type(error).__name__}: {error}")
     else:

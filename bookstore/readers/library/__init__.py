@@ -1,1 +1,1 @@
-"""Bringing a library from Goodreads, StoryGraph or LibraryThing, and taking it away again."""
+"""Bringing a reader's library from another site, and taking it away again."""

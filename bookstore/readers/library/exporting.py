@@ -12,12 +12,13 @@ from bookstore.core.batches import batched
 from bookstore.core.tables.cells import Code
 from bookstore.core.tables.lists import join_list
 from bookstore.readers.library.entries import Entry
-from bookstore.readers.library.review import unmatched_rows
+from bookstore.readers.library.kept_rows import unmatched_rows
 from bookstore.readers.models import Reader
 
 HEADER = (
     *("book_id", "rating", "rated_at", "status", "status_at"),
     *("title", "authors", "year", "isbn", "goodreads_id"),
+    *("series", "volume", "last_volume"),
 )
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 
@@ -30,7 +31,7 @@ def library_rows(reader: Reader) -> Iterator[list[Any]]:
     for entry in [*_own_entries(reader), *waiting]:
         yield [
             Code(entry.book_id),
-            f"{entry.stars:g}" if entry.stars else None,
+            _number(entry.stars),
             entry.rated_at.isoformat() if entry.rated_at else None,
             entry.status,
             entry.status_at.isoformat() if entry.status_at else None,
@@ -39,7 +40,14 @@ def library_rows(reader: Reader) -> Iterator[list[Any]]:
             entry.year,
             Code("; ".join(entry.isbns)),
             Code(entry.goodreads_id),
+            entry.series,
+            _number(entry.volume),
+            _number(entry.last_volume),
         ]
+
+
+def _number(number: float | None) -> str | None:
+    return None if number is None else f"{number:g}"
 
 
 def _own_entries(reader: Reader) -> list[Entry]:
@@ -60,9 +68,12 @@ def _own_entries(reader: Reader) -> list[Entry]:
 
 def _described(books: QuerySet[Book]) -> dict[int, Entry]:
     """With enough for another shop, whose ids are different, to find each one."""
+    columns = ("title", "year", "volume", "last_volume")
     entries = {
-        pk: Entry(title, year=year, book_id=public_id)
-        for pk, title, year, public_id in books.values_list("pk", "title", "year", "public_id")
+        pk: Entry(book_id=book_id, series=series or "", **dict(zip(columns, values, strict=True)))
+        for pk, book_id, series, *values in books.values_list(
+            "pk", "public_id", "series__name", *columns
+        )
     }
     for pk, name in Credit.objects.filter(book__in=books).values_list("book", "author__name"):
         entries[pk].authors.append(name)

@@ -1,15 +1,56 @@
-"""Turning matched entries into ratings and statuses, without undoing anything newer."""
+"""Turning matched entries into ratings and statuses, without undoing what the reader did here."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import datetime
+from typing import Any, NamedTuple
 
-from bookstore.readers.bulk.opinions import StatusRow, save_ratings, save_statuses
-from bookstore.readers.library.entries import Entry
-from bookstore.readers.library.report import Outcome
-from bookstore.readers.library.shelves import Status
-from bookstore.readers.models import Reader, Source
+from bookstore.core.batches import batched
+from bookstore.readers.bulk.opinions import save_ratings, save_statuses
+from bookstore.readers.library.entries import Entry, RowResult
+from bookstore.readers.models import ImportedBook, Library, Rating, ReadingStatus, Source
+from bookstore.readers.ratings import clear_rating
+from bookstore.readers.statuses import clear_status
 
-_NOT_YET_READ = (Status.WANT, Status.READING)
+Status = ReadingStatus.Status
+
+_SAID_HERE = (Source.SITE, Source.ONBOARDING, Source.APP)
+
+
+class _Stored(NamedTuple):
+    value: Any
+    date: datetime | None
+    source: int
+    position: int
+
+
+class _Opinion(NamedTuple):
+    """Stars or a status. `name` is its attribute in the model, in `Entry` and in `ImportedBook`."""
+
+    model: type[Rating | ReadingStatus]
+    name: str
+    date_column: str
+    save: Callable[..., object]
+    clear: Callable[..., object]
+
+    def stored(self, library: Library, book_ids: Iterable[int]) -> dict[int, _Stored]:
+        rows = self.model.objects.filter(reader=library.reader_id)
+        columns = ("book", self.name, self.date_column, "source", "position")
+        return {
+            pk: _Stored(*values)
+            for batch in batched(book_ids)
+            for pk, *values in rows.filter(book__in=batch).values_list(*columns)
+        }
+
+    def write(self, library: Library, rows: Iterable[tuple[Any, ...]], source: Source) -> None:
+        named = [(library.reader.external_id, *row) for row in rows]
+        self.save(rows=named, source=source, create_readers=False)
+
+
+# Ratings first: books must be locked before the revision is.
+_STARS, _STATUS = _OPINIONS = (
+    _Opinion(Rating, "stars", "rated_at", save_ratings, clear_rating),
+    _Opinion(ReadingStatus, "status", "changed_at", save_statuses, clear_status),
+)
 
 
 def best_for_each_book(matched: Iterable[tuple[int, Entry]]) -> dict[int, Entry]:
@@ -21,53 +62,140 @@ def best_for_each_book(matched: Iterable[tuple[int, Entry]]) -> dict[int, Entry]
     return best
 
 
-def save_entries(*, reader: Reader, entries: Mapping[int, Entry]) -> dict[int, Outcome]:
-    """By book id, in reading order. Call it in a transaction that has locked the reader."""
-    before = _opinions(reader)
-    name = reader.external_id
-    ratings = [(name, pk, e.stars, e.rated_at) for pk, e in entries.items() if e.stars]
-    statuses = _statuses(reader, entries)
-    # Ratings first: books must be locked before the revision is.
-    save_ratings(rows=ratings, source=Source.LIBRARY, create_readers=False)
-    save_statuses(rows=statuses, source=Source.LIBRARY, create_readers=False)
-    after = _opinions(reader)
-    return {pk: _outcome(entry, before.get(pk), after.get(pk)) for pk, entry in entries.items()}
+def save_entries(
+    *, library: Library, entries: Mapping[int, Entry]
+) -> dict[int, tuple[RowResult, str]]:
+    """Each book's result and remark. Call it in a transaction that has locked the reader.
 
-
-def _statuses(reader: Reader, entries: Mapping[int, Entry]) -> list[StatusRow]:
-    rated_at = dict(reader.ratings.values_list("book_id", "rated_at"))
-    unread = reader.statuses.filter(source=Source.LIBRARY, status__in=_NOT_YET_READ)
-    shelved_at = dict(unread.values_list("book_id", "changed_at"))
-    rows: list[StatusRow] = []
+    The entries are by book id, in reading order.
+    """
+    ratings, statuses = (opinion.stored(library, entries) for opinion in _OPINIONS)
+    earlier = {
+        row.book_id: row
+        for batch in batched(entries)
+        for row in library.books.filter(book__in=batch)
+    }
+    new_ratings, new_statuses = [], []
     for pk, entry in entries.items():
-        moment = entry.status_at
-        if entry.status not in _NOT_YET_READ:
-            # Finishing a book follows wanting it, even where the export has no date for that.
-            moment = _later(moment, shelved_at.get(pk))
-        elif not entry.stars and pk in rated_at and _later(moment, rated_at[pk]) == rated_at[pk]:
-            continue  # They have read it since.
-        if entry.status:
-            rows.append((reader.external_id, pk, entry.status, moment))
-    return rows
+        last = earlier.setdefault(pk, ImportedBook(library=library, book_id=pk))
+        rating, status = ratings.get(pk), statuses.get(pk)
+        if entry.stars and (rating or entry.stars != last.stars):
+            new_ratings += _dated(pk, entry.stars, entry.rated_at, rating, _age(entry, last))
+        if entry.status and (status or entry.status != last.status):
+            age = _age(entry, last)
+            if status and status.value == Status.WANT and entry.status != Status.DISMISSED:
+                age = 1  # Opening a book follows wanting it, even where no date says so.
+            if not _read_since(entry, rating, _age(entry, last)):
+                new_statuses += _dated(pk, entry.status, entry.status_at, status, age)
+    _STARS.write(library, new_ratings, Source.LIBRARY)
+    _STATUS.write(library, new_statuses, Source.LIBRARY)
+
+    ratings_now, statuses_now = (opinion.stored(library, entries) for opinion in _OPINIONS)
+    results = {}
+    for pk, entry in entries.items():
+        after = ratings_now.get(pk), statuses_now.get(pk)
+        results[pk] = _result(entry, (ratings.get(pk), statuses.get(pk)), after)
+        _remember(entry, earlier[pk], after)
+    for batch in batched(entries):
+        library.books.filter(book__in=batch).delete()
+    ImportedBook.objects.bulk_create(earlier.values(), batch_size=500)
+    return results
 
 
-def _later(one: datetime | None, other: datetime | None) -> datetime | None:
-    return max(filter(None, (one, other)), default=None)
+def _age(entry: Entry, last: ImportedBook) -> int:
+    """1 if the export follows the one that last spoke for the book, -1 if it is older, else 0."""
+    if not entry.site or entry.site != last.site:
+        return 0
+    dates = entry.export_date, last.export_date
+    return -1 if dates[0] and dates[1] and dates[0] < dates[1] else 1
 
 
-Opinion = tuple[float | None, str]
+def _dated(
+    book_id: int, value: object, date: datetime | None, stored: _Stored | None, age: int
+) -> list[tuple[Any, ...]]:
+    """The row to save, if any. The later date stands, but exports do not date their changes."""
+    if stored and stored.source == Source.LIBRARY:
+        if age > 0:
+            date = max(filter(None, (date, stored.date)), default=None)
+        elif age < 0 and date in (None, stored.date):
+            return []
+    return [(book_id, value, date)]
 
 
-def _opinions(reader: Reader) -> dict[int, Opinion]:
-    stars = dict(reader.ratings.values_list("book_id", "stars"))
-    statuses = dict(reader.statuses.values_list("book_id", "status"))
-    return {pk: (stars.get(pk), statuses.get(pk, "")) for pk in stars.keys() | statuses.keys()}
+def _read_since(entry: Entry, rating: _Stored | None, age: int) -> bool:
+    """Whether a rating shows that the book has left the entry's shelf of unread books."""
+    if not rating or entry.stars or entry.status not in (Status.WANT, Status.READING):
+        return False
+    if rating.source == Source.LIBRARY and age > 0:
+        return False
+    return not entry.status_at or bool(rating.date and rating.date >= entry.status_at)
 
 
-def _outcome(entry: Entry, before: Opinion | None, after: Opinion | None) -> Outcome:
-    stars, status = after or (None, "")
-    if (entry.stars != stars) if entry.stars else (entry.status != status):
-        return Outcome.NEWER_HERE
-    if before is None:
-        return Outcome.ADDED
-    return Outcome.UNCHANGED if before == after else Outcome.UPDATED
+Pair = tuple[_Stored | None, _Stored | None]  # A book's rating and status.
+
+
+def _values(pair: Pair) -> list[Any]:
+    return [stored and stored.value for stored in pair]
+
+
+def _result(entry: Entry, before: Pair, after: Pair) -> tuple[RowResult, str]:
+    (rating, status), (stars, shelf) = after, _values(after)
+    stars_left = entry.stars and entry.stars != stars
+    status_left = entry.status and entry.status != shelf
+    remarks = []
+    if rating and (stars_left or (not entry.stars and rating.source == Source.LIBRARY)):
+        remarks.append(f"It keeps its rating of {stars:g}, {_origin(rating, entry.stars)}.")
+    elif stars_left:
+        remarks.append("You removed this rating here.")
+    if status_left and status:
+        remarks.append(f"It stays on “{Status(shelf).label}”, {_origin(status, entry.status)}.")
+    elif status_left:
+        moved = "rated it since" if rating and not entry.stars else "taken it off that shelf here"
+        remarks.append(f"You have {moved}.")
+    changed = _values(before) != _values(after)
+    if stars_left or (status_left and not changed):
+        result = RowResult.LEFT
+    elif changed:
+        result = RowResult.UPDATED if any(before) else RowResult.ADDED
+    else:
+        result = RowResult.UNCHANGED
+    return result, " ".join(remarks)
+
+
+def _origin(stored: _Stored, offered: object) -> str:
+    if stored.source == Source.LIBRARY:
+        return "from an export with a later date" if offered else "from an earlier import"
+    return "as you chose here" if stored.source in _SAID_HERE else "from the shop’s records"
+
+
+def _remember(entry: Entry, last: ImportedBook, after: Pair) -> None:
+    for opinion, value in zip(_OPINIONS, _values(after), strict=True):
+        if value and value == getattr(entry, opinion.name):
+            setattr(last, opinion.name, value)
+            if _age(entry, last) >= 0:
+                last.site, last.export_date = entry.site, entry.export_date
+
+
+def opinions_of(library: Library, book_ids: Collection[int]) -> dict[int, dict[str, Any]]:
+    """Each book's rating and status as JSON, for `take_back`."""
+    opinions: dict[int, dict[str, Any]] = {pk: {} for pk in book_ids}
+    for opinion in _OPINIONS:
+        for pk, (value, date, *rest) in opinion.stored(library, book_ids).items():
+            opinions[pk][opinion.name] = [value, date and date.isoformat(), *rest]
+    return opinions
+
+
+def take_back(*, library: Library, book_id: int, entry: Entry, before: dict[str, Any]) -> None:
+    """Undoes `save_entries` for one book, but not what the reader has said of it since."""
+    for opinion in _OPINIONS:
+        stored = opinion.stored(library, [book_id]).get(book_id)
+        imported = stored and stored.source == Source.LIBRARY and stored.value
+        if imported and imported == getattr(entry, opinion.name):
+            opinion.clear(reader=library.reader, book_id=book_id)
+            if opinion.name in before:
+                value, date, source, position = before[opinion.name]
+                row = (book_id, value, date and datetime.fromisoformat(date))
+                opinion.write(library, [row], Source(source))
+                restored = opinion.model.objects.filter(reader=library.reader, book=book_id)
+                restored.update(position=position)
+    library.books.filter(book=book_id).delete()

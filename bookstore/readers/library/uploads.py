@@ -48,16 +48,18 @@ def imports_of(reader: Reader) -> QuerySet[Job]:
 
 
 def import_upload(run: JobRun, *, reader_id: int, upload: str) -> dict[str, Any]:
-    if "rows" in run.checkpoint:  # Only saying so was left to do.
-        return run.checkpoint
     try:
-        reader = Reader.objects.get(pk=reader_id)
-        with storages["uploads"].open(upload) as file:
-            report = import_library(reader=reader, file=file, progress=run.report)
-        run.save_checkpoint({"rows": len(report.lines)})
-    finally:
-        if run.while_leased().exists():  # Otherwise the worker that took over needs it.
+        if "rows" not in run.checkpoint:  # Otherwise only saying so was left to do.
+            reader = Reader.objects.get(pk=reader_id)
+            with storages["uploads"].open(upload) as file:
+                report = import_library(reader=reader, file=file, progress=run.report)
+            run.save_checkpoint({"rows": len(report.lines)})
+    except Exception as error:
+        # The next attempt needs the file, and so does a worker that has taken the job over.
+        if not run.will_retry(error) and run.while_leased().exists():
             storages["uploads"].delete(upload)
+        raise
+    storages["uploads"].delete(upload)
     return run.checkpoint
 
 

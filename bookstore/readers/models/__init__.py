@@ -1,4 +1,4 @@
-from bookstore.readers.models.library import KeptRow, Library
+from bookstore.readers.models.library import ImportedBook, KeptRow, Library
 from bookstore.readers.models.opinions import (
     HALF_STARS,
     IS_SELF_REPORTED,
@@ -15,6 +15,7 @@ __all__ = [
     "IS_SELF_REPORTED",
     "LEAST_TRUST",
     "SELF_REPORTED",
+    "ImportedBook",
     "KeptRow",
     "Library",
     "Rating",

@@ -50,6 +50,7 @@ MOVES = {
     "readers.ReadingStatus.book": _newest("changed_at"),
     "readers.Sale.book": Move(),
     "readers.KeptRow.picked": Move(),
+    "readers.ImportedBook.book": Move(one_per="library"),
     "recommendations.StaffPick.book": Move(one_per="shelf", keep=["position"]),
     "recommendations.SimilarOverride.book": Move(one_per="other"),
     "recommendations.SimilarOverride.other": Move(one_per="book"),

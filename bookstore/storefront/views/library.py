@@ -1,5 +1,6 @@
 """Bringing a library, and taking it away."""
 
+from collections import Counter
 from typing import Any
 
 from allauth.core import ratelimit
@@ -9,17 +10,23 @@ from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from bookstore.catalog.cards import cards_by_id
 from bookstore.core.errors import Refusal
 from bookstore.readers.accounts import reader_of
+from bookstore.readers.library.kept_rows import (
+    UNMATCHED,
+    State,
+    forget_library,
+    kept_rows,
+    last_report,
+    unmatched_rows,
+)
 from bookstore.readers.library.reading import MAX_BYTES, MAX_ROWS
-from bookstore.readers.library.report import Report
-from bookstore.readers.library.review import doubtful_rows, forget_library, unmatched_rows
 from bookstore.readers.library.uploads import imports_of, start_import
-from bookstore.readers.models import Library, Reader
+from bookstore.readers.models import Reader
 from bookstore.storefront.views.account import SignedInRequest
 
 LINES_ON_A_PAGE = 50
@@ -52,23 +59,24 @@ def library_import(request: SignedInRequest) -> HttpResponse:
 
 
 def _last_import(request: SignedInRequest, reader: Reader) -> dict[str, Any]:
-    saved = Library.objects.filter(reader=reader).values_list("report", flat=True).first()
-    if not saved:
+    if not (report := last_report(reader)):
         return {}
-    report = Report.from_json(saved)
     counts = report.counts()
     shown = next((one for one in counts if one == request.GET.get("rows")), None)
-    lines = [line for line in report.lines if line.outcome == shown]
+    lines = [line for line in report.lines if line.result == shown]
     page = Paginator(lines, LINES_ON_A_PAGE).get_page(request.GET.get("page"))
     books = cards_by_id(line.book_id for line in page if line.book_id)
+    states = Counter(kept_rows(reader).values_list("state", flat=True))
     return {
         "report": report,
         "counts": counts,
         "shown": shown,
         "page": page,
         "lines": [(line, books.get(line.book_id or 0)) for line in page],
-        "doubtful": doubtful_rows(reader).count(),
-        "kept": unmatched_rows(reader).count(),
+        "doubtful": states[State.DOUBTFUL],
+        "answered": states[State.PICKED] + states[State.SKIPPED],
+        "kept": sum(states[state] for state in UNMATCHED),
+        "likely": states[State.LIKELY],
     }
 
 
@@ -82,8 +90,11 @@ def progress(request: SignedInRequest) -> HttpResponse:
 
 
 @login_required
-@require_POST
 def forget(request: SignedInRequest) -> HttpResponse:
-    forget_library(reader=reader_of(request.user))
+    reader = reader_of(request.user)
+    if request.method != "POST":
+        context = {"kept": unmatched_rows(reader).count()}
+        return render(request, "storefront/library/forget.html", context)
+    forget_library(reader=reader)
     messages.success(request, "The report and the kept rows are gone. Your ratings stay.")
     return redirect("storefront:library_import")

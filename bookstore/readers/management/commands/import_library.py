@@ -5,12 +5,12 @@ from typing import Any
 from bookstore.catalog.cards import cards_by_id
 from bookstore.core.commands import ShopCommand
 from bookstore.readers.accounts import reader_named
+from bookstore.readers.library.entries import RowResult
 from bookstore.readers.library.importing import import_library
-from bookstore.readers.library.report import Outcome
 
 
 class Command(ShopCommand):
-    help = "Imports one reader's Goodreads, StoryGraph, LibraryThing or Grundy export."
+    help = "Imports one reader's Goodreads, StoryGraph, LibraryThing, BookWyrm or Grundy export."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("username")
@@ -21,17 +21,15 @@ class Command(ShopCommand):
         reader = reader_named(username)
         with file.open("rb") as export, self.progress_bar() as progress:
             report = import_library(reader=reader, file=export, progress=progress)
-        lines = [line for line in report.lines if rows or line.outcome == Outcome.UNREADABLE]
+        lines = [line for line in report.lines if rows or line.result == RowResult.UNREADABLE]
         books = cards_by_id(line.book_id for line in lines if line.book_id)
         for line in lines:
             book = books.get(line.book_id or 0)
             found = f"→ {book.title} ({book.byline})" if book else ""
             words = (line.title, line.author and f"({line.author})", found, line.remark)
-            self.stdout.write(
-                f"Line {line.number}, {line.outcome}: {' '.join(filter(None, words))}"
-            )
+            self.stdout.write(f"Line {line.number}, {line.result}: {' '.join(filter(None, words))}")
         self.stdout.write(f"Rows in this {report.site} export: {len(report.lines):,}")
-        for outcome, count in report.counts().items():
-            self.stdout.write(f"{count:>8,}  {outcome.label}")
+        for result, count in report.counts().items():
+            self.stdout.write(f"{count:>8,}  {result.label}")
         for note in report.notes:
             self.stdout.write(note)
