@@ -100,6 +100,8 @@ def _start_again_at(migrations: layout.Migrations) -> None:
         for table in [*_tables(), "django_migrations"]:
             editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
     MigrationExecutor(connection).migrate(migrations)
+    # On PostgreSQL a foreign key that was just added is checked row by row. This defers it again.
+    connection.check_constraints()
 
 
 def _tables() -> list[str]:
