@@ -19,7 +19,14 @@ def edition_to_offer(editions: Iterable[Edition]) -> Edition | None:
 
 
 def buy_link(pattern: str, *, book_id: str, title: str, edition: Edition | None) -> str:
-    """The shop's pattern filled in, or "" if it asks for something that the edition lacks."""
+    """The edition's own page, or else the shop's pattern filled in.
+
+    It is "" if the pattern asks for something that the edition lacks.
+    """
+    if edition and edition.product_url:
+        return edition.product_url
+    if not pattern:
+        return ""
     values = {
         "book_id": book_id,
         "title": title,

@@ -82,7 +82,7 @@ def test_a_book_answers_to_a_former_id_and_keeps_its_stock_to_itself(nobody):
     assert book["url"].startswith("http://testserver/books/")
     assert book["editions"] == [
         {"sku": "D-1", "isbn": "9780441172719", "price": "9.90", "pages": 600, "in_stock": True}
-        | dict.fromkeys(["format", "publisher", "published_on"])
+        | dict.fromkeys(["format", "publisher", "published_on", "product_url"])
     ]
 
 

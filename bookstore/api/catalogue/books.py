@@ -14,6 +14,7 @@ from bookstore.api.protocol.cursors import page_of
 from bookstore.api.protocol.endpoints import Endpoint, operation
 from bookstore.api.protocol.json import JSON
 from bookstore.catalog import models
+from bookstore.catalog.audiences import AudienceSource
 from bookstore.catalog.cards import cards_by_id
 from bookstore.catalog.importing.records import BookRecord
 from bookstore.catalog.importing.upsert import upsert_books
@@ -69,7 +70,9 @@ class OneBook(Endpoint):
             isbn = isbn13_or_none(book_id)
             by_isbn = isbn and book.editions.filter(isbn=isbn).exists()
             values = {"isbn" if by_isbn else "sku": book_id} | values
-        return _save(BookRecord(book_id=book.public_id, **values))
+        # A change to one book is someone's decision, as it is in the admin.
+        source = AudienceSource.STAFF.value
+        return _save(BookRecord(book_id=book.public_id, audience_source=source, **values))
 
 
 class BulkBooks(BatchEndpoint):

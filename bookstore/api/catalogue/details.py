@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from bookstore.api.catalogue import summaries
 from bookstore.api.protocol.json import JSON
 from bookstore.catalog import models
+from bookstore.catalog.audiences import Audience
 from bookstore.catalog.cards import cards_by_id
 
 
@@ -19,6 +20,7 @@ class Edition(serializers.Serializer):
     pages = serializers.IntegerField(allow_null=True)
     published_on = serializers.DateField(allow_null=True)
     in_stock = serializers.BooleanField()
+    product_url = serializers.CharField(allow_null=True)
 
 
 class Name(serializers.Serializer):
@@ -37,6 +39,7 @@ class BookInFull(summaries.Book):
     description = serializers.CharField(allow_null=True, help_text="Sanitised HTML.")
     keywords = serializers.ListField(child=serializers.CharField())
     language = serializers.CharField(allow_null=True)
+    audience = serializers.ChoiceField(Audience.values, allow_null=True)
     editions = Edition(many=True)
 
 
@@ -53,6 +56,7 @@ def in_full(request: Request, book_id: int) -> JSON:
         "description": book.description or None,
         "keywords": book.keywords,
         "language": book.language or None,
+        "audience": book.audience or None,
         # How many copies there are is the shop's own business.
         "editions": [
             summaries.codes_and_price(edition)
@@ -61,6 +65,7 @@ def in_full(request: Request, book_id: int) -> JSON:
                 "pages": edition.pages,
                 "published_on": edition.published_on,
                 "in_stock": edition.in_stock,
+                "product_url": edition.product_url or None,
             }
             for edition in book.editions.all()
         ],

@@ -7,6 +7,7 @@ from rest_framework.exceptions import ValidationError
 
 from bookstore.api.protocol.inputs import Input, Many, Text, Whole
 from bookstore.api.protocol.json import JSON
+from bookstore.catalog.audiences import Audience
 
 _OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 
@@ -27,6 +28,7 @@ class BookValues(Input):
     last_volume = serializers.FloatField(min_value=0, help_text="Of a box set.", **_OPTIONAL)
     year = Whole(-9999, 9999, **_OPTIONAL)
     language = _text(35)
+    audience = serializers.ChoiceField(Audience.values, allow_blank=True, **_OPTIONAL)
     cover_url = _text(500)
     hidden = serializers.BooleanField(**_OPTIONAL)
     isbn = _text(help_text="This and the fields after it are about one edition.")
@@ -38,6 +40,7 @@ class BookValues(Input):
     quantity = Whole(0, 10**9, **_OPTIONAL)
     published_on = serializers.DateField(**_OPTIONAL)
     received_on = serializers.DateField(**_OPTIONAL)
+    product_url = _text(500, help_text="Its page on your own site, which Buy links prefer.")
 
 
 class BookRow(BookValues):

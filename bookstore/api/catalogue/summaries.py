@@ -32,7 +32,7 @@ class Offer(serializers.Serializer):
     format = serializers.CharField(allow_null=True)
     price = serializers.CharField(allow_null=True, help_text="A decimal such as 8.99.")
     currency = serializers.CharField()
-    url = serializers.CharField(allow_null=True, help_text="The shop's Buy link.")
+    url = serializers.CharField(allow_null=True, help_text="Its Buy link.")
 
 
 class Book(serializers.Serializer):
@@ -57,9 +57,7 @@ def summaries(request: Request, cards: Iterable[BookCard]) -> dict[int, JSON]:
 
     def offer(card: BookCard) -> JSON | None:
         edition = edition_to_offer(editions[card.id])
-        link = shop.buy_url and buy_link(
-            shop.buy_url, book_id=card.public_id, title=card.title, edition=edition
-        )
+        link = buy_link(shop.buy_url, book_id=card.public_id, title=card.title, edition=edition)
         if edition is None and not (link and card.in_stock):
             return None
         # A shop that lists no editions can still sell by book id.
@@ -114,6 +112,7 @@ class _EditionRow(NamedTuple):
     sku: str | None = None
     format: str = ""
     price: float | None = None
+    product_url: str = ""
     in_stock: bool = True
 
 
@@ -124,7 +123,7 @@ def _editions(book_ids: Collection[int]) -> dict[int, list[Edition]]:
     editions = defaultdict(list)
     if book_ids:
         for book_id, *values in fetch_all(
-            "SELECT book_id, id, isbn, sku, format, price, COALESCE(quantity, 1) > 0 "
+            "SELECT book_id, id, isbn, sku, format, price, product_url, COALESCE(quantity, 1) > 0 "
             f"FROM catalog_edition WHERE book_id {IN_LIST}",
             [id_list(book_ids)],
         ):

@@ -82,6 +82,7 @@ _KINDS_OF_FICTION = [
     ("FIC052", "Satire", "Humour"),
     ("FIC055", "Dystopian", "Dystopian"),
 ]
+GENRE_NAMES = {genre for _, _, genre in _SECTIONS + _KINDS_OF_FICTION}
 _BY_CODE = {code: genre for code, _, genre in _SECTIONS + _KINDS_OF_FICTION}
 _BY_SECTION = {fold(heading): genre for _, heading, genre in _SECTIONS}
 _BY_KIND = {fold(heading): genre for _, heading, genre in _KINDS_OF_FICTION}

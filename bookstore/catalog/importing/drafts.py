@@ -13,11 +13,12 @@ BLANK_BOOK: dict[str, Any] = {
     **dict.fromkeys(["public_id", "title", "language", "description", "cover_url", "series"], ""),
     **dict.fromkeys(["volume", "last_volume", "year"]),
     **dict.fromkeys(["keywords", "tags", "authors", "genres"], ()),
+    **dict.fromkeys(["audience", "audience_source"], ""),
     "hidden": False,
 }
 BLANK_EDITION: dict[str, Any] = {
     **dict.fromkeys(["isbn", "sku", *EDITION_DETAILS]),
-    **dict.fromkeys(["format", "publisher"], ""),
+    **dict.fromkeys(["format", "publisher", "product_url"], ""),
 }
 
 

@@ -5,7 +5,6 @@ from typing import Any
 
 from bookstore.catalog.importing.drafts import BLANK_EDITION, BookDraft, load_drafts
 from bookstore.catalog.importing.genres import split_genres
-from bookstore.catalog.importing.records import EDITION_DETAILS
 from bookstore.catalog.models import Book, BookIdentifier
 from bookstore.catalog.people import split_authors
 from bookstore.core.batches import batched
@@ -14,8 +13,9 @@ from bookstore.core.tables.lists import join_list, split_words
 
 HEADER = [
     *("book_id", "isbn", "sku", "title", "authors", "genres", "keywords", "description"),
-    *("series", "volume", "last_volume", "year", "language", *EDITION_DETAILS),
-    *("cover_url", "hidden", "goodreads_id", "reader_tags"),
+    *("series", "volume", "last_volume", "year", "language"),
+    *("format", "publisher", "pages", "price", "quantity", "published_on", "received_on"),
+    *("cover_url", "hidden", "goodreads_id", "reader_tags", "audience", "product_url"),
 ]
 
 

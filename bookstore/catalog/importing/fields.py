@@ -2,6 +2,9 @@
 
 from bookstore.core.tables.columns import field
 
+# Two more things that a quantity can say: see `available` and `withdrawn` of BookRecord.
+UNCOUNTED, WITHDRAWN = "uncounted", "withdrawn"
+
 BOOK_ID = field("book_id", "Book id", "work id, title id, bib id, biblionumber")
 GOODREADS_ID = field("goodreads_id", "Goodreads id", "goodreads book id")
 ISBN = field(
@@ -49,6 +52,8 @@ BOOK_FIELDS = [
         "bisac subject, bisac subjects, bisac heading, bisac category, subject",
         repeats=True,
     ),
+    field("thema", "Thema codes", "thema code, thema subject, thema subjects", repeats=True),
+    field("bic", "BIC codes", "bic code, bic subject, bic subjects, bic category", repeats=True),
     field("keywords", "Keywords", "keyword, tags, subjects, themes, topics", repeats=True),
     field(
         "description",
@@ -70,6 +75,11 @@ BOOK_FIELDS = [
         "year published, published year, pub year, jahr",
     ),
     field("language", "Language", "language code, languages, lang"),
+    field(
+        "audience",
+        "Audience",
+        "target audience, age range, age group, ages, reading age, interest age, readership",
+    ),
     field("format", "Format", "binding, book format, product form, media"),
     field("publisher", "Publisher", "book publisher, publisher name, imprint, verlag"),
     field("pages", "Pages", "page count, number of pages, num pages, no of pages, extent"),
@@ -95,6 +105,7 @@ BOOK_FIELDS = [
     ),
     field("received_on", "Date received", "date received, received, received date, acquired"),
     field("cover_url", "Cover address", "cover, cover image, image url, image url l, image src"),
+    field("product_url", "Product page", "product link, buy url, buy link, permalink"),
     field("reader_tags", "Readers' tags, never shown"),
     field("hidden", "Hidden"),
     GOODREADS_ID,

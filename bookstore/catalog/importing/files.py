@@ -1,14 +1,15 @@
 """Importing a catalogue or stock file."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from django.db import IntegrityError
 
 from bookstore.catalog.importing.drafts import BookDraft
 from bookstore.catalog.importing.fields import BOOK_FIELDS
+from bookstore.catalog.importing.formats import BOOK_FORMATS
 from bookstore.catalog.importing.reading import BookReader
-from bookstore.catalog.importing.records import BookRecord
+from bookstore.catalog.importing.records import BookRecord, revised
 from bookstore.catalog.importing.stock import mark_absent, take_labels_for_titles
 from bookstore.catalog.importing.upsert import Plan
 from bookstore.catalog.lookup import BookRef, find_books
@@ -31,22 +32,28 @@ BOOKS_IN_A_BATCH = 900
 def _load(table: Table, options: ImportOptions, run: ImportRun) -> Report:
     report = Report(table)
     reader = BookReader(table)
-    records = {}
+    records: dict[int, BookRecord] = {}
+    latest: dict[str, int] = {}  # The line of each of a feed's records, by its id.
     for line, row in table.records():
         if line % 500 == 0:
             run.progress("Reading", 0.3 * min(line / table.grid.most_rows, 1))
         if _is_footer(row):
             continue
         try:
-            records[line], warning = reader.read(row)
+            records[line], warnings = reader.read(row)
         except Ambiguous as doubt:
             raise doubt.at(line) from None
         except Refusal as refusal:
             report.refusals[line] = str(refusal)
         else:
-            if warning:
-                report.warnings[line] = warning
-    return import_records(records, report, run, whole_stock=options.whole_stock)
+            for warning in warnings:
+                report.remarks.warn(line, warning)
+            if earlier := latest.get(row["record"]):
+                records[line] = revised(records.pop(earlier), records[line])
+                report.remarks.skip("revised later in the file", records[line].title)
+            if row["record"]:
+                latest[row["record"]] = line
+    return import_records(records, report, run, options)
 
 
 BOOKS = Importer(
@@ -55,16 +62,31 @@ BOOKS = Importer(
     limits.MAX_ROWS,
     _load,
     take_labels_for_titles,
+    formats=BOOK_FORMATS,
 )
 
 
 def import_records(
-    records: Mapping[int, BookRecord], report: Report, run: ImportRun, *, whole_stock: bool = False
+    records: dict[int, BookRecord],
+    report: Report,
+    run: ImportRun,
+    options: ImportOptions | None = None,
 ) -> Report:
-    """`records` are by line. A run that follows a killed one finds less to do, and does that."""
+    """Uses up `records`, which are by line. A run that follows a killed one finds less to do."""
+    options = options or ImportOptions()
+    whole_stock = options.whole_stock
     run.progress("Comparing with the catalogue", 0.3)
     lines = list(records)
-    plan = Plan(list(records.values()))
+    plan = Plan(
+        map(records.pop, lines),
+        only_known=options.only_known,
+        warn=lambda index, warning: report.remarks.warn(lines[index], warning),
+    )
+    for name in plan.unknown.values():
+        report.remarks.skip("not in your catalogue", name)
+    if plan.audiences_kept:
+        books_kept = counted(plan.audiences_kept, "book")
+        report.notes.append(f"Kept the audience that staff chose for {books_kept}.")
     report.refusals.update({lines[index]: str(error) for index, error in plan.errors.items()})
     report.require_a_good_row(len(plan.books))
     absent = _take_stock(plan, report) if whole_stock else []
@@ -95,6 +117,8 @@ def _is_footer(row: Record) -> bool:
 
 
 def _take_stock(plan: Plan, report: Report) -> list[BookDraft]:
+    if not plan.books:
+        raise Refusal("The file has no books, so it cannot stand for the whole stock.")
     if len(report.refusals) > len(plan.books):
         line = min(report.refusals)
         raise Refusal(
@@ -130,6 +154,7 @@ def _example(plan: Plan, index: int) -> str:
         for draft in (book, edition)
         if draft and draft.pk
         for field, value in draft.changes.items()
+        if field != "audience_source"
     ]
     if book.pk and edition and not edition.pk:
         changes.append("a new edition")

@@ -2,17 +2,30 @@
 
 import html
 import re
+from collections.abc import Callable
 from datetime import date
+from decimal import Decimal
+from functools import partial
 from itertools import islice
 
+from bookstore.catalog.audiences import (
+    Audience,
+    AudienceSource,
+    audience_named,
+    audience_of_subjects,
+)
+from bookstore.catalog.importing.fields import UNCOUNTED, WITHDRAWN
 from bookstore.catalog.importing.genres import split_genres
-from bookstore.catalog.importing.records import BookRecord
+from bookstore.catalog.importing.records import BookRecord, is_needed
+from bookstore.catalog.importing.thema import coded_genre
 from bookstore.catalog.isbn import BadIsbn, split_isbns, to_isbn13
-from bookstore.catalog.people import commas_make_lists, split_authors
+from bookstore.catalog.people import AuthorColumn
 from bookstore.catalog.titles import split_title
 from bookstore.core.errors import Refusal
+from bookstore.core.importing.formats import Converted
 from bookstore.core.tables.codes import read_code
 from bookstore.core.tables.dates import Dates
+from bookstore.core.tables.errors import Ambiguous
 from bookstore.core.tables.lists import split_words
 from bookstore.core.tables.numbers import Numbers
 from bookstore.core.tables.table import Record, Table
@@ -28,12 +41,31 @@ _OUT_OF_STOCK = _NO | {
     *("on order", "to order", "back order", "backorder", "temporarily out of stock"),
 }
 _ROUGH_COUNT = re.compile(r"^[<>]=? ?|\+$")  # A distributor says "50+" or ">100".
-_NOT_KNOWN = {"", "n d", "nd", "na", "n a", "unknown", "none", "tbc", "tba", "poa"}
+_NOT_KNOWN = {
+    "",
+    "n d",
+    "nd",
+    "na",
+    "n a",
+    "unknown",
+    "none",
+    "tbc",
+    "tba",
+    "poa",
+    UNCOUNTED,
+    WITHDRAWN,
+}
+_NO_DATE = re.compile(
+    r"0000-|0101(?:$|-0)|0100-12-31"
+)  # Databases write the first, Calibre the rest.
 _YEAR = re.compile(
     r"(?:c\.? ?|©|\[)?(?P<year>-?\d{1,4})(?:[.,]0+)?\??\]?\.?(?: ?(?P<era>BCE?|AD|CE))?", re.I
 )
 _MARC_PUNCTUATION = re.compile(r" [/:;]$")
 _ENTITY = re.compile(r"&#?\w{2,8};")
+_PAGINATION = re.compile(r"(.+?)(?<![a-z])(?:pp?|pages?|s|seiten|leaves)\b", re.I)
+_THOUSANDS = re.compile(r"(?<=\d)[,.](?=\d{3}\b)")
+_SUBJECT_CODE = re.compile(r"\b[A-Z1-6][A-Z0-9]{0,7}\b")
 _LONE_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 
 
@@ -41,53 +73,87 @@ class BookReader:
     def __init__(self, table: Table) -> None:
         self._dates = Dates(table, "published_on", "received_on")
         self._numbers = Numbers(table, "price", "quantity", "volume")
-        self._has_years = "year" in table.columns
-        self._author_lists = commas_make_lists(islice(table.values("authors"), ROWS_FOR_HABITS))
+        self._headings = {field: table.headings[at[0]] for field, at in table.columns.items()}
+        # A blank year in a table of our own is meant, and an export must import back unchanged.
+        self._dates_give_years = isinstance(table, Converted) or "year" not in table.columns
+        self._authors = AuthorColumn(islice(table.values("authors"), ROWS_FOR_HABITS))
+        # Each of these gives a record's value from a cell that is not blank, or raises a Refusal.
+        self._details: dict[str, Callable[[str], object]] = {
+            "book_id": partial(read_code, what="book id"),
+            "goodreads_id": partial(read_code, what="Goodreads id"),
+            "sku": partial(read_code, what="SKU"),
+            "year": _year,
+            "audience": _audience,
+            "hidden": _yes_or_no,
+            "pages": self._pages,
+            "price": self._price,
+            "quantity": self._quantity,
+            "published_on": self._day,
+            "received_on": self._day,
+        }
 
-    def read(self, row: Record) -> tuple[BookRecord, str]:
+    def read(self, row: Record) -> tuple[BookRecord, list[str]]:
         """The record, and what had to be left out of it. Raises a Refusal if the row is no use."""
         if "book_id" not in row:  # The shop's own exports have one, and mean what they say.
             _decode_entities(row)
         isbns, bad_isbn = _isbns(row)
         names = [*row.all("authors"), f"{row['author_first_name']} {row['author_surname']}"]
         record = BookRecord(
-            book_id=read_code(row["book_id"], "book id"),
-            goodreads_id=read_code(row["goodreads_id"], "Goodreads id"),
-            sku=read_code(row["sku"], "SKU"),
             isbn=isbns[0] if isbns else "",
             other_isbns=isbns[1:],
             title=_title(row),
-            authors=[
-                name
-                for cell in names
-                for name in split_authors(cell, prefer_lists=self._author_lists)
-            ],
+            authors=[name for cell in names for name in self._authors.split(cell)],
             genres=[name for cell in row.all("genres") for name in split_genres(cell)],
             keywords=[word for cell in row.all("keywords") for word in split_words(cell)],
-            tags=split_words(row["reader_tags"]),
+            tags=split_words(row["reader_tags"]) or (),
             description=row["description"],
             series=row["series"],
-            year=_year(row["year"]),
             language=row["language"],
             cover_url=row["cover_url"],
-            hidden=_yes_or_no(row["hidden"]),
             format=row["format"],
             publisher=row["publisher"],
-            pages=self._numbers.whole(row["pages"], "page count") or None
-            if _known(row["pages"])
-            else None,
-            price=self._numbers.read(row["price"], "price") if _known(row["price"]) else None,
-            quantity=self._quantity(row["quantity"]),
-            published_on=self._day(row["published_on"]),
-            received_on=self._day(row["received_on"]),
+            product_url=row["product_url"],
+            product=row["product"],
+            available=row["quantity"].lower() == UNCOUNTED,
+            withdrawn=row["quantity"].lower() == WITHDRAWN,
         )
-        record.volume, record.last_volume = self._volumes(row)
-        if not self._has_years and _known(row["published_on"]):
-            day = record.published_on
-            record.printed_in = day.year if day else _year(row["published_on"])
+        warnings = [f"{bad_isbn} The row was imported without it."] if bad_isbn else []
+        for field in [*self._details, "volume"]:
+            try:
+                if field in row:
+                    self._read_detail(field, row, record)
+            except Refusal as refusal:
+                if isinstance(refusal, Ambiguous) or is_needed(
+                    field, isbn=record.isbn, book_id=record.book_id
+                ):
+                    raise
+                heading = self._headings[field]
+                warnings.append(f"{refusal} The row was imported without its “{heading}”.")
+        if "thema" in row or "bic" in row or "readership" in row:
+            _read_subject_codes(row, record)
         if bad_isbn and not (record.title or record.book_id or record.sku):
             raise Refusal(bad_isbn)
-        return record, bad_isbn and f"{bad_isbn} The row was imported without it."
+        return record, warnings
+
+    def _read_detail(self, field: str, row: Record, record: BookRecord) -> None:
+        if field == "volume":
+            record.volume, record.last_volume = self._volumes(row)
+            return
+        text = row[field]
+        setattr(record, field, self._details[field](text))
+        if field == "published_on" and self._dates_give_years and _known(text):
+            year = record.published_on.year if record.published_on else _year(text)
+            if year and 0 < year < 1000:  # A web shop's "Published" is 1 or 0.
+                raise Refusal(f"“{text}” is not a date.")
+            record.printed_in = year
+
+    def _pages(self, text: str) -> int | None:
+        if pages := pages_in_extent(text):
+            return pages
+        return self._numbers.whole(text, "page count") or None if _known(text) else None
+
+    def _price(self, text: str) -> Decimal | None:
+        return self._numbers.read(text, "price") if _known(text) else None
 
     def _quantity(self, text: str) -> int | None:
         if (word := text.lower()) in _IN_STOCK or word in _OUT_OF_STOCK:
@@ -126,7 +192,9 @@ def _decode_entities(row: Record) -> None:
 
 
 def _known(text: str) -> bool:
-    return bool(text) and (text[0].isdigit() or fold(text) not in _NOT_KNOWN)
+    if text[:1].isdigit():
+        return not _NO_DATE.match(text)
+    return bool(text) and fold(text) not in _NOT_KNOWN
 
 
 def _isbns(row: Record) -> tuple[list[str], str]:
@@ -166,3 +234,38 @@ def _yes_or_no(text: str) -> bool | None:
     if text and text.lower() not in _YES | _NO:
         raise Refusal(f"Hidden is yes or no, not “{text[:40]}”.")
     return text.lower() in _YES if text else None
+
+
+def _audience(text: str) -> str:
+    if not (audience := audience_named(text)) and _known(text):
+        raise Refusal(
+            f"The audience “{text[:40]}” is not 0-8, 9-12, teen, adult or a range of ages."
+        )
+    return audience
+
+
+def pages_in_extent(text: str) -> int | None:
+    """From a library's description of a book: "xii, 300, [4] p. :"."""
+    found = _PAGINATION.match(text[:200])
+    numbers = re.findall(r"\d+", _THOUSANDS.sub("", found[1])) if found else []
+    return max(map(int, numbers), default=None)
+
+
+def _read_subject_codes(row: Record, record: BookRecord) -> None:
+    """Thema's and BIC's give genres, and with BISAC's an audience if the row states none.
+
+    A format's `readership` is the audience to fall back on when it knows no ages.
+    """
+    codes = [
+        (scheme, code)
+        for scheme in ("thema", "bic")
+        for cell in row.all(scheme)
+        for code in _SUBJECT_CODE.findall(cell)
+    ]
+    implied = audience_of_subjects(record.genres, [code for _, code in codes])
+    if not record.audience and (audience := implied or row["readership"]):
+        record.audience, record.audience_source = audience, AudienceSource.GENRES.value
+    genres = [*record.genres, *(coded_genre(*each) for each in codes)]
+    if any(code.startswith("Y") for _, code in codes):
+        genres.append("Young Adult" if record.audience == Audience.TEEN else "Children's")
+    record.genres = list(dict.fromkeys(filter(None, genres)))

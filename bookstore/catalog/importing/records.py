@@ -1,21 +1,23 @@
 """What goes into the bulk upsert of books, and what comes out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+from bookstore.catalog.audiences import AudienceSource, audience_of_subjects
 from bookstore.catalog.isbn import BadIsbn, to_isbn13
 from bookstore.core.errors import Refusal
 
 EDITION_DETAILS = (
     *("format", "publisher", "pages", "price", "quantity", "published_on", "received_on"),
+    "product_url",
 )
-_LONGEST = {
+LONGEST = {
     **dict.fromkeys(["book_id", "goodreads_id", "sku", "format", "keywords", "tags"], 100),
     **dict.fromkeys(["authors", "genres", "series", "publisher"], 255),
-    **dict.fromkeys(["title", "cover_url"], 500),
+    **dict.fromkeys(["title", "cover_url", "product_url"], 500),
     "language": 35,
     "description": 100_000,
 }
@@ -48,8 +50,11 @@ class BookRecord:
     last_volume: float | None = None
     year: int | None = None
     language: str = ""
+    audience: str = ""
+    audience_source: str = AudienceSource.FILE.value
     cover_url: str = ""
     hidden: bool | None = None
+    product: str = ""  # Rows of one file that share it are editions of one book. It is not stored.
 
     isbn: str = ""
     other_isbns: Sequence[str] = ()  # Further editions, of which nothing more is known.
@@ -59,8 +64,11 @@ class BookRecord:
     pages: int | None = None
     price: Decimal | None = None
     quantity: int | None = None
+    available: bool = False  # In stock, in a number that the row does not give.
+    withdrawn: bool = False  # No longer sold or lent. Such a row never adds a book.
     published_on: date | None = None
     received_on: date | None = None
+    product_url: str = ""
     printed_in: int | None = None  # Stands in for `year`, for a book that has none.
 
 
@@ -81,48 +89,90 @@ class BadRecord(Refusal):
         self.field = field
 
 
-def checked(record: BookRecord) -> BookRecord:
-    """A copy in the form in which values are stored, or a BadRecord."""
-    for field, longest in _LONGEST.items():
-        if value := getattr(record, field):
-            _check_texts(field, [value] if isinstance(value, str) else value, longest)
-    for field, (low, high) in _RANGES.items():
-        value = getattr(record, field)
-        if value is not None and not low <= float(value) <= high:
-            raise BadRecord(field, f"The {_spoken(field)} must be from {low} to {high}: {value}.")
-    if record.last_volume is not None and (
-        record.volume is None or record.last_volume <= record.volume
-    ):
-        raise BadRecord("last_volume", "A box set's last volume must come after its first.")
-    if record.cover_url and not record.cover_url.lower().startswith(("https://", "http://")):
-        raise BadRecord("cover_url", "A cover's address must start with https:// or http://.")
+def revised(record: BookRecord, later: BookRecord) -> BookRecord:
+    """What a feed says of one product after a second record about it."""
+    blank = BookRecord()
+    changes = {
+        name: value
+        for name in BookRecord.__slots__
+        if (value := getattr(later, name)) not in (getattr(blank, name), [])
+    }
+    if later.audience:
+        changes["audience_source"] = later.audience_source
+    if changes.keys() & {"quantity", "available", "withdrawn"}:
+        changes = {"quantity": None, "available": False} | changes
+    return replace(record, **{"withdrawn": False} | changes)
+
+
+def checked(record: BookRecord, warn: Callable[[str], None] | None = None) -> BookRecord:
+    """A copy in the form in which values are stored, or a BadRecord.
+
+    With `warn`, a bad value that the record can do without is reported to it and left out.
+    """
     try:
         isbns = list(
             dict.fromkeys(map(to_isbn13, filter(None, [record.isbn, *record.other_isbns])))
         )
     except BadIsbn as error:
         raise BadRecord("isbn", str(error)) from None
-    return replace(
+    record = replace(
         record,
         title=record.title.strip(),
         authors=[name for name in map(str.strip, record.authors) if name],
         isbn=isbns[0] if isbns else "",
         other_isbns=isbns[1:],
-        price=None if record.price is None else round(record.price, 2),
     )
+    for field, fault, remainder in _faults(record):
+        if warn is None or is_needed(field, isbn=record.isbn, book_id=record.book_id):
+            raise BadRecord(field, fault)
+        lost = "the rest" if fault.startswith("There are more") else "it"
+        warn(f"{fault} The row was imported without {lost}.")
+        setattr(record, field, remainder)
+    if record.price is not None:
+        record.price = round(record.price, 2)
+    if not record.audience and (audience := audience_of_subjects(record.genres)):
+        record.audience, record.audience_source = audience, AudienceSource.GENRES.value
+    return record
 
 
-def _check_texts(field: str, texts: Sequence[str], longest: int) -> None:
-    if len(texts) > _MOST_IN_A_LIST:
-        raise BadRecord(field, f"There are more than {_MOST_IN_A_LIST} {field}.")
-    for text in texts:
-        if len(text) > longest:
-            raise BadRecord(
-                field,
-                f"{_spoken(field).capitalize()}: “{text[:30]}…” is over {longest:,} characters.",
-            )
-        if "\x00" in text:
-            raise BadRecord(field, f"There is a NUL character in the {_spoken(field)}.")
+def is_needed(field: str, *, isbn: str, book_id: str) -> bool:
+    """Whether a row without this value would be taken for another book or edition."""
+    return field in ("title", "book_id") or (field == "sku" and not (isbn or book_id))
+
+
+def _faults(record: BookRecord) -> Iterator[tuple[str, str, object]]:
+    """Each field that is wrong, the cause, and what could be kept of it."""
+    for field, longest in LONGEST.items():
+        if not (value := getattr(record, field)):
+            continue
+        if isinstance(value, str):
+            if fault := _fault_in_text(field, value, longest):
+                yield field, fault, ""
+            continue
+        if len(value) > _MOST_IN_A_LIST:
+            value = value[:_MOST_IN_A_LIST]
+            yield field, f"There are more than {_MOST_IN_A_LIST} {field}.", value
+        for text in value:
+            if fault := _fault_in_text(field, text, longest):
+                yield field, fault, [each for each in getattr(record, field) if each != text]
+    for field, (low, high) in _RANGES.items():
+        value = getattr(record, field)
+        if value is not None and not low <= float(value) <= high:
+            yield field, f"The {_spoken(field)} must be from {low} to {high}: {value}.", None
+    if record.last_volume is not None and (
+        record.volume is None or record.last_volume <= record.volume
+    ):
+        yield "last_volume", "A box set's last volume must come after its first.", None
+    for field, name in [("cover_url", "cover"), ("product_url", "product page")]:
+        address = getattr(record, field)
+        if address and not address[:8].lower().startswith(("https://", "http://")):
+            yield field, f"A {name}'s address must start with https:// or http://.", ""
+
+
+def _fault_in_text(field: str, text: str, longest: int) -> str:
+    if len(text) > longest:
+        return f"{_spoken(field).capitalize()}: “{text[:30]}…” is over {longest:,} characters."
+    return f"There is a NUL character in the {_spoken(field)}." if "\x00" in text else ""
 
 
 def _spoken(field: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from itertools import islice
 
 from bookstore.catalog.importing.drafts import BLANK_EDITION, BookDraft, EditionDraft, load_drafts
+from bookstore.catalog.importing.records import BookRecord
 from bookstore.catalog.models import Book
 from bookstore.core.tables.table import Table
 
@@ -25,6 +26,19 @@ def take_labels_for_titles(table: Table) -> None:
     prose = sum(len(text) > LONGEST_LABEL or text.endswith((".", ">", "…")) for text in texts)
     if prose < len(texts) / 4:
         columns["title"] = columns.pop("description")
+
+
+def note_availability(record: BookRecord, book: BookDraft, edition: EditionDraft | None) -> None:
+    """For a row that counts no copies. Being available leaves the shop's own count alone."""
+    if record.withdrawn and not book.editions:
+        book.editions.append(EditionDraft(BLANK_EDITION))
+    for each in [edition] if edition else book.editions:
+        if "quantity" in (each.given or ()):
+            continue
+        if record.withdrawn:
+            each["quantity"] = 0
+        elif record.available and each["quantity"] == 0:
+            each["quantity"] = None
 
 
 def mark_absent(

@@ -1,17 +1,22 @@
 """The one bulk write of books."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import partial
 
 from django.db import transaction
 
+from bookstore.catalog.audiences import AudienceSource, may_replace
 from bookstore.catalog.importing.drafts import BookDraft, EditionDraft
 from bookstore.catalog.importing.editions import place_edition
+from bookstore.catalog.importing.enriching import only_fill_in
 from bookstore.catalog.importing.matching import Matcher
 from bookstore.catalog.importing.records import BadRecord, BookRecord, Outcome, Result, checked
 from bookstore.catalog.importing.saving import save_drafts
 from bookstore.catalog.importing.series import choose_series
 from bookstore.catalog.importing.settling import settle
 from bookstore.catalog.importing.spellings import Spellings
+from bookstore.catalog.importing.stock import note_availability
 from bookstore.core.bulk import lock_topic
 
 
@@ -31,16 +36,29 @@ def upsert_books(*, records: Sequence[BookRecord]) -> list[Outcome]:
 
 
 class Plan:
-    """What some records would do to the catalogue, by each record's index. Making one is a read."""
+    """What some records would do to the catalogue, by each record's index. Making one is a read.
 
-    def __init__(self, records: Sequence[BookRecord]) -> None:
+    With `warn(index, text)`, a bad optional value costs only itself, and not its record.
+    """
+
+    def __init__(
+        self,
+        records: Iterable[BookRecord],
+        *,
+        only_known: bool = False,
+        warn: Callable[[int, str], None] | None = None,
+    ) -> None:
+        self._only_known = only_known
+        self.unknown: dict[int, str] = {}  # The titles of rows that may not add a book, and would.
+        self.audiences_kept = 0  # Books whose rows differ from staff's choice.
+        self._products: dict[str, BookDraft] = {}
         self.errors: dict[int, BadRecord] = {}
         self.books: dict[int, BookDraft] = {}
         self.editions: dict[int, EditionDraft | None] = {}
         valid = {}
         for index, record in enumerate(records):
             try:
-                valid[index] = checked(record)
+                valid[index] = checked(record, warn and partial(warn, index))
             except BadRecord as error:
                 self.errors[index] = error
         spellings = Spellings(list(valid.values()))
@@ -50,10 +68,22 @@ class Plan:
         self.named = list(dict.fromkeys(self.books.values()))
         for book in self.named:
             settle(book)
+            if only_known:
+                only_fill_in(book)
+            self._settle_audience(book)
+        for index, book in self.books.items():
+            if only_known and (edition := self.editions[index]) and not edition.pk:
+                self.editions[index] = None
+            elif not only_known:
+                note_availability(valid[index], book, self.editions[index])
         self._series = choose_series(self.named)
 
     def _place(self, records: dict[int, BookRecord]) -> None:
         matcher = Matcher(list(records.values()))
+        for record in records.values():
+            with suppress(BadRecord):  # A product's new variant joins the book of its old ones.
+                if record.product and (book := matcher.find(record)).pk:
+                    self._products.setdefault(record.product, book)
         waiting = dict(sorted(records.items(), key=lambda row: _needs_others(row[1])))
         # A later row may bring the code that an earlier one needs, as a second import would find.
         for _ in range(2):
@@ -67,17 +97,45 @@ class Plan:
                 matcher.leave(records[index], self.books.pop(index))
 
     def _match(self, index: int, record: BookRecord, matcher: Matcher) -> bool:
+        adds_nothing = self._only_known or record.withdrawn
         try:
             book = matcher.find(record)
+            is_new = not (book.pk or book.rows)
+            if adds_nothing and is_new:
+                self.unknown[index] = record.title or record.isbn
+                return True
+            if record.product:
+                first = self._products.setdefault(record.product, book)
+                book = first if is_new else book
             if record.isbn or record.sku:
                 self.editions[index] = place_edition(record, book)
         except BadRecord as error:
+            if adds_nothing and not record.title and error.field == "title":
+                self.unknown[index] = record.isbn or record.sku or record.book_id
+                return True
             self.errors[index] = error
             return False
         self.errors.pop(index, None)
         matcher.join(record, book)
         self.books[index] = book
         return True
+
+    def _settle_audience(self, book: BookDraft) -> None:
+        row = None
+        for each in book.rows:
+            if each.audience and not (
+                row and may_replace(each.audience_source, row.audience_source)
+            ):
+                row = each
+        if row is None:
+            return
+        source, is_same = book["audience_source"], row.audience == book["audience"]
+        if not may_replace(source, row.audience_source):
+            self.audiences_kept += source == AudienceSource.STAFF and not is_same
+        elif is_same and row.book_id and row.audience_source == AudienceSource.FILE:
+            return  # The shop's own export tells it nothing new.
+        elif not (self._only_known and source == row.audience_source):
+            book["audience"], book["audience_source"] = row.audience, row.audience_source
 
     @property
     def unsaved(self) -> list[BookDraft]:
@@ -90,7 +148,7 @@ class Plan:
         book, edition = self.books[index], self.editions[index]
         if book.pk is None or (edition and edition.pk is None):
             return "added"
-        further = book.needs_saving and any(row.other_isbns for row in book.rows)
+        further = book.needs_saving and any(row.other_isbns or not edition for row in book.rows)
         return (
             "changed"
             if book.is_changed or further or (edition and edition.changes)

@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
+from bookstore.catalog.audiences import Audience, AudienceSource
 from bookstore.catalog.models.names import Author, Genre, Series
 from bookstore.catalog.popularity import average_stars
 from bookstore.core.public_ids import new_book_id
@@ -35,6 +36,10 @@ class Book(models.Model):
         null=True, blank=True, help_text="When it was first published; negative for BC."
     )
     language = models.CharField(max_length=35, blank=True, help_text="A code such as en or ja.")
+    audience = models.CharField(max_length=5, blank=True, choices=Audience)
+    audience_source = models.CharField(
+        max_length=8, blank=True, choices=AudienceSource, editable=False
+    )
     description = models.TextField(blank=True)  # Sanitised HTML.
     keywords = models.JSONField(default=list, blank=True)
     # Readers' own uncleaned labels. Books are matched by them, and they are never shown.

@@ -1,3 +1,4 @@
+from django.core.validators import URLValidator
 from django.db import models
 from django.db.models import Q
 
@@ -20,6 +21,13 @@ class Edition(models.Model):
     )
     published_on = models.DateField(null=True, blank=True)
     received_on = models.DateField(null=True, blank=True)
+    product_url = models.URLField(
+        "product page",
+        max_length=500,
+        blank=True,
+        validators=[URLValidator(["http", "https"])],
+        help_text="Its page on your own site. The Buy link then leads there.",
+    )
 
     class Meta:
         ordering = ["pk"]

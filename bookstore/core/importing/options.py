@@ -7,10 +7,13 @@ from bookstore.core.tables.options import TableOptions
 @dataclass(frozen=True, kw_only=True)
 class ImportOptions(TableOptions):
     whole_stock: bool = False  # Editions that the file leaves out are out of stock.
+    only_known: bool = False  # Fill in the books that the shop has, and add none.
     scale: float | None = None  # The best rating possible, if it is not 5.
     loans: bool = False  # Rows without a rating are loans, not purchases.
     catch_all: list[str] = field(default_factory=list)  # Accounts that stand for many customers.
 
     def __post_init__(self) -> None:
+        if self.only_known and self.whole_stock:
+            raise Refusal("A file that only fills in your books cannot also be your whole stock.")
         if self.scale is not None and not 1 <= self.scale <= 1000:
             raise Refusal("The scale is the best rating possible, from 1 to 1,000.")

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.core.validators import RegexValidator
+from django.core.validators import RegexValidator, URLValidator
 from django.db import models
 
 from bookstore.core.models.revision import Revision
@@ -16,6 +16,13 @@ class Shop(models.Model):
         max_length=3,
         default="GBP",
         validators=[RegexValidator(r"^[A-Z]{3}\Z", "Use a three-letter code such as GBP or USD.")],
+    )
+    website = models.URLField(
+        "online shop's address",
+        blank=True,
+        validators=[URLValidator(["http", "https"])],
+        help_text="Such as https://shop.example. Books imported from Shopify or WooCommerce "
+        "then link to their pages there.",
     )
     buy_url = models.CharField(
         "Buy link",

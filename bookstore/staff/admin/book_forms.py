@@ -6,10 +6,12 @@ from django import forms
 from django.contrib.admin.widgets import AdminFileWidget
 from django.core.files.uploadedfile import UploadedFile
 
+from bookstore.catalog.audiences import AudienceSource
 from bookstore.catalog.descriptions import safe_html
 from bookstore.catalog.isbn import to_isbn13
+from bookstore.catalog.languages import language_code
 from bookstore.catalog.lookup import books_by_identifier
-from bookstore.catalog.models import Book
+from bookstore.catalog.models import Book, Edition
 from bookstore.core.errors import Refusal
 from bookstore.staff import covers
 from bookstore.staff.fields import WordsField
@@ -47,6 +49,23 @@ class BookForm(forms.ModelForm):
         help_text="Your own id for it, or leave it empty. An id that it has had still finds it.",
     )
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if audience := self.fields.get("audience"):
+            audience.show_hidden_initial = True  # Only a change makes it staff's choice.
+            source = self.instance.get_audience_source_display()
+            audience.help_text = f"{f'Now {source}. ' * bool(source)}No file replaces your choice."
+
+    def clean_audience(self) -> str:
+        if "audience" not in self.changed_data:
+            return self.instance.audience
+        audience = self.cleaned_data["audience"]
+        self.instance.audience_source = AudienceSource.STAFF if audience else ""
+        return audience
+
+    def clean_language(self) -> str:
+        return language_code(self.cleaned_data["language"])
+
     def clean_description(self) -> str:
         return safe_html(self.cleaned_data["description"])
 
@@ -77,6 +96,9 @@ class BookForm(forms.ModelForm):
 
 class EditionForm(forms.ModelForm):
     isbn = forms.CharField(label="ISBN", required=False, max_length=40)
+    product_url = Edition._meta.get_field("product_url").formfield(
+        assume_scheme="https", widget=forms.URLInput({"class": "vURLField"})
+    )
 
     # Imports and the API change these while the form is open, so they are saved only if edited.
     VOLATILE = ("price", "quantity")

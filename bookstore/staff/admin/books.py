@@ -39,7 +39,19 @@ class BookAdmin(CountedDeletion, MergeAction, FastList):
     autocomplete_fields = ["series"]
     readonly_fields = ["present_cover"]
     fieldsets = [
-        (None, {"fields": ["title", "description", ("year", "language"), "keywords", "hidden"]}),
+        (
+            None,
+            {
+                "fields": [
+                    "title",
+                    "description",
+                    ("year", "language"),
+                    "audience",
+                    "keywords",
+                    "hidden",
+                ]
+            },
+        ),
         ("Series", {"fields": ["series", ("volume", "last_volume")]}),
         ("Cover", {"fields": ["present_cover", "cover", "cover_url"]}),
         ("In files and the API", {"fields": ["public_id"]}),

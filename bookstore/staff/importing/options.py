@@ -61,11 +61,17 @@ class OptionsForm(forms.Form):
 
 
 class BookOptionsForm(OptionsForm):
-    field_order = ["whole_stock"]
+    field_order = ["whole_stock", "only_known"]
     whole_stock = forms.BooleanField(
         label="This is my whole stock",
         required=False,
         help_text="Editions that are not in this file become out of stock. Nothing is deleted.",
+    )
+    only_known = forms.BooleanField(
+        label="Only fill in the books that I have",
+        required=False,
+        help_text="For a publisher's feed. It adds subjects, and blurbs, series and covers where "
+        "there are none. No book is added, and your prices and stock stay as they are.",
     )
 
 

@@ -4,6 +4,7 @@ from typing import TypeVar
 
 from django.db import transaction
 
+from bookstore.catalog.audiences import may_replace
 from bookstore.catalog.models import Author, AuthorAlias, Book, BookIdentifier, Genre, GenreAlias
 from bookstore.catalog.people import same_person
 from bookstore.catalog.refresh import refresh_books
@@ -91,6 +92,8 @@ def _fill_blanks(book: Book, *, source: Book) -> None:
     book.language = book.language or source.language
     book.keywords = list(dict.fromkeys([*book.keywords, *source.keywords]))
     book.tags = list(dict.fromkeys([*book.tags, *source.tags]))
+    if not may_replace(source.audience_source, book.audience_source):
+        book.audience, book.audience_source = source.audience, source.audience_source
     if book.year is None:
         book.year = source.year
     if not (book.cover or book.cover_url):

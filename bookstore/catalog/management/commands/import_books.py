@@ -15,3 +15,8 @@ class Command(ImportCommand):
             action="store_true",
             help="mark the editions that the file leaves out as out of stock",
         )
+        parser.add_argument(
+            "--only-known",
+            action="store_true",
+            help="fill in what your books lack; add none, and leave prices and stock alone",
+        )
