@@ -60,6 +60,8 @@ _SET = re.compile(r"\bset\b", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _VOLUME = re.compile(r"(?:v|vol|volume|bk|book|no)?[.# ]*(\d{1,3})", re.IGNORECASE)
 _ABBREVIATION = re.compile(r"(?:\b\w|\b(?:Jr|Sr|Inc|Ltd|Co|etc)|\.)\.$")
+_KIND_OF_BOOK = re.compile(r"(?i)\b(?:fiction|stories|tales|books)\b|^fantasy$")
+_PICTURE_BOOK_PAGES = 48
 _AGE_RANGE = re.compile(r"(\d{1,3}|K)(?:\.\d)?(?: ?(?:-|to) ?(\d{1,3}))?")
 
 
@@ -152,11 +154,12 @@ def _role(field: Field, statement: str) -> str:
         return ", ".join(terms)
     if codes := [code.strip()[-3:] for code in field.get_subfields("4")]:
         return min((_ROLES[code] for code in codes if code in _ROLES), default="Contributor")
-    surname = (field.get("a") or "").partition(",")[0].strip()
+    surname, _, given = _bare(field.get("a") or "").partition(", ")
+    named_as = f"{given} {surname}" if f"{given} {surname}" in statement else surname
     if field.tag == "100" or not statement:
         return ""
     for place, clause in enumerate(statement.split(";")):
-        before, named, _ = clause.partition(surname or ";")
+        before, named, _ = clause.partition(named_as or ";")
         if named:
             for word, role in _STATED_ROLES.items():
                 if word in before.lower():
@@ -221,13 +224,18 @@ def _subjects(record: Record) -> dict[str, str]:
             keywords += [part.strip() for term in terms for part in term.split("--")]
     forms = " | ".join(_all(record, "655", "av") + _all(record, "600 650 651", "v"))
     genres = [code for code in bisac if re.match(r"[A-Z]{3}\d{6}$|[A-Z ,&-]{3,} ?/", code)]
+    fixed, topics = _control(record, "008"), [*map(_bare, _all(record, "650", "a"))]
+    is_fiction = fixed[33:34] in ("1", "f")
+    if is_fiction:  # Older records have the genre among the topics.
+        forms = " | ".join([forms, *filter(_KIND_OF_BOOK.search, topics)])
     genres += [name for name, terms in _GENRE_TERMS.items() if terms.search(forms)]
-    genres += genres_among(map(_bare, _all(record, "650", "a")))
-    fixed = _control(record, "008")
-    if not genres and fixed[33:34] in ("1", "f"):
-        genres = ["Fiction"]
+    if not genres:
+        genres = ["Fiction"] if is_fiction else genres_among(topics)
     is_juvenile = fixed[22:23] == "j" or "juvenile" in forms.lower()
-    is_picture_book = re.search("(?i)picture books|board books", forms)
+    is_short = (pages_in_extent(_first(record, "300", "a")) or 0) <= _PICTURE_BOOK_PAGES
+    is_picture_book = re.search("(?i)picture books|board books", forms) or (
+        is_juvenile and is_short and "ill" in _first(record, "300", "b")
+    )
     broad = Audience.YOUNG if is_picture_book else Audience.MIDDLE if is_juvenile else ""
     return {
         "genres": listed(genres),

@@ -27,7 +27,6 @@ def xml_records(file: IO[bytes], names: Sequence[str]) -> Iterator[Element]:
         no_network=True,
         remove_comments=True,
         remove_pis=True,
-        collect_ids=False,
     )
     held = 0
     try:
