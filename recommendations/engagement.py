@@ -18,7 +18,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from recommendations.models import ShelfDay
-from recommendations.shelves.keys import ShelfKey
+from recommendations.shelves.kinds import ShelfKey
 
 logger = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from bookstore.core.revisions import revisions_read_once
 from bookstore.readers.models import Reader
 from recommendations.live import live_model
 from recommendations.processes import on_every_core
-from recommendations.shelves import ShelfFilter, ShelfKey, ShelfKind, Viewer
+from recommendations.shelves import ShelfKey, ShelfKind, Viewer
 from recommendations.shelves.labels import Row, label_shelves
 from recommendations.shelves.picker import Picker
 
@@ -45,7 +45,7 @@ def similar_rows(limit: int, progress: Progress) -> Iterator[Line]:
 def _in_batches(
     work: Callable[[list[Any]], list[Line]], owners: list[Any], progress: Callable[[float], None]
 ) -> Iterator[Line]:
-    Picker(Viewer.visitor(), ShelfFilter())  # Reads the catalogue once, for all the processes.
+    Picker(Viewer.visitor())  # Reads the catalogue once, for all the processes.
     batches = list(batched(owners, SHELVES_PER_BATCH))
     for number, lines in enumerate(on_every_core(work, batches), start=1):
         progress(number / len(batches))
@@ -57,7 +57,7 @@ def _for_readers(key: ShelfKey, limit: int, reader_ids: list[int]) -> list[Line]
     require_model()
     readers = list(Reader.objects.filter(pk__in=reader_ids).order_by("pk"))
     shelves = [
-        (key, Picker(viewer, ShelfFilter()).picks(key, limit))
+        (key, Picker(viewer).picks(key, limit))
         for viewer in (Viewer.of_readers(readers) if readers else [])
     ]
     return _lines([reader.external_id for reader in readers], shelves)
@@ -66,7 +66,7 @@ def _for_readers(key: ShelfKey, limit: int, reader_ids: list[int]) -> list[Line]
 @revisions_read_once()
 def _for_books(limit: int, books: list[tuple[int, str]]) -> list[Line]:
     require_model()
-    picker = Picker(Viewer.visitor(), ShelfFilter())
+    picker = Picker(Viewer.visitor())
     keys = [ShelfKey(ShelfKind.SIMILAR, pk) for pk, _ in books]
     shelves = [(key, picker.picks(key, limit)) for key in keys]
     return _lines([public_id for _, public_id in books], shelves)

@@ -40,6 +40,14 @@ class BookCard(NamedTuple):
         return default_storage.url(self.cover_file) if self.cover_file else self.cover_url
 
     @property
+    def volume_label(self) -> str:
+        if self.volume is None:
+            return ""
+        if self.last_volume is None:
+            return f"Book {self.volume:g}"
+        return f"Books {self.volume:g}–{self.last_volume:g}"
+
+    @property
     def average_stars(self) -> float | None:
         return average_stars(self.trusted_stars, self.trusted_ratings)
 

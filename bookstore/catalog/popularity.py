@@ -1,14 +1,11 @@
 """The figures that every average and public order rests on, and that new accounts hardly move."""
 
-from django.db.models import Case, F, When
+from django.db.models import F
 from django.db.models.functions import Greatest
-from django.db.models.lookups import LessThan
 
 RATINGS, STARS = F("trusted_ratings"), F("trusted_stars")
 # How many have read a book. Browse, search and the shelves of a shop with no model all use it.
 POPULARITY = RATINGS + Greatest("copies_sold", 0)
-# A book that its readers rate below the middle is well known, but is no recommendation.
-POPULARITY_IF_LIKED = Case(When(LessThan(STARS, 2.5 * RATINGS), then=0.0), default=POPULARITY)
 
 
 def average_stars(trusted_stars: float, trusted_ratings: float) -> float | None:

@@ -68,14 +68,6 @@ def series_in_order(series_id: int) -> list[int]:
     return list(volumes.values_list("pk", flat=True))
 
 
-def volume_label(book: BookCard) -> str:
-    if book.volume is None:
-        return ""
-    if book.last_volume is None:
-        return f"Book {book.volume:g}"
-    return f"Books {book.volume:g}–{book.last_volume:g}"
-
-
 def _series_link(book: BookCard) -> Link | None:
     if not (book.series_id and book.series_name):
         return None

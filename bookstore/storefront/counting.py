@@ -5,8 +5,7 @@ from contextlib import suppress
 
 from django.http import HttpRequest
 
-from recommendations.shelves import ShelfKey, ShelfKind
-from recommendations.shelves.merchandising import running_staff_shelves
+from recommendations.shelves import ShelfKey, ShelfKind, has_its_subject
 
 MOST_SHELVES_AT_ONCE = 30
 # Most crawlers run no script, and so report nothing. This is for those that do.
@@ -21,8 +20,5 @@ def shelves_to_count(request: HttpRequest) -> list[ShelfKey]:
     for name in dict.fromkeys(request.POST.getlist("shelf")[:MOST_SHELVES_AT_ONCE]):
         with suppress(ValueError):
             keys.append(ShelfKey.parse(name))
-    return [key for key in keys if not is_closed_staff_shelf(key)]
-
-
-def is_closed_staff_shelf(key: ShelfKey) -> bool:
-    return key.kind == ShelfKind.STAFF and key.subject_id not in running_staff_shelves()
+    # The others are counted by their kind, whatever their subject.
+    return [key for key in keys if key.kind != ShelfKind.STAFF or has_its_subject(key)]

@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from .blocks import keep_blas_to_one_thread
-from .tables import Array, Links, SparseRows, locate
+from .catalogue import Catalogue
+from .tables import Array, Links, SparseRows
 
-LAYOUT = 9  # Raise it when the arrays change. It is part of `ranker.FORMAT`.
+LAYOUT = 10  # Raise it when the arrays change. It is part of `ranker.FORMAT`.
 SCRATCH_BYTES = 8 << 20
 
 
-class Model:
+class Model(Catalogue):
     """Copies next to nothing and never changes, so threads and processes can share it."""
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
@@ -20,41 +20,13 @@ class Model:
         # Freeing one large block makes glibc keep smaller ones for reuse (see mallopt). Otherwise
         # each ranking faults its scratch memory in again, which took a third of its time.
         np.empty(SCRATCH_BYTES, np.uint8)
-        # Slicing a memmap subclass is several times slower than slicing a plain view of it.
-        self.arrays = arrays = {name: np.asarray(array) for name, array in arrays.items()}
+        super().__init__(arrays)
+        arrays = self.arrays
         self.taken_at = float(arrays["taken_at"][0])
         self.euclidean = bool(arrays["euclidean"][0])
         self.centring = bool(arrays["centring"][0])
         self.shrinkage = float(arrays["shrinkage"][0])
         self.smallest_group = int(arrays["smallest_group"][0])
-
-        # The catalogue. Authors, genres, series and languages are rows too; -1 means none.
-        self.book_ids = arrays["book_ids"]
-        self.size = len(self.book_ids)
-        self.years = arrays["book_years"]
-        self.arrivals = arrays["book_arrivals"]
-        self.languages = arrays["book_languages"]
-        self.language_names = arrays["language_names"]
-        self.ages = arrays["book_ages"]  # log(1 + years since publication).
-        self.author_ids = arrays["author_ids"]
-        self.authors = SparseRows.load(arrays, "authors")
-        self.lead_authors = arrays["lead_authors"]
-        self.author_output = arrays["book_author_output"]  # log(1 + books by its lead author).
-        self.books_by_author = SparseRows.load(arrays, "books_by_author")
-        self.genre_ids = arrays["genre_ids"]
-        self.genres = SparseRows.load(arrays, "genres")
-        self.main_genres = arrays["main_genres"]
-        self.books_by_genre = SparseRows.load(arrays, "books_by_genre")
-        self.keyword_names = arrays["keyword_names"]
-        self.keywords = SparseRows.load(arrays, "keywords")
-        self.series_ids = arrays["series_ids"]
-        self.series = arrays["series_rows"]
-        self.books_by_series = SparseRows.load(arrays, "books_by_series")
-        self.volumes = arrays["book_volumes"]
-        self.last_volumes = arrays["book_last_volumes"]  # NaN unless a box set.
-        self.collections = np.flatnonzero(arrays["book_is_collection"])  # Rows, by their titles.
-        self.any_order = arrays["any_order"]
-        self.openers = arrays["openers"]  # Books that someone new to their series may be offered.
 
         # Content.
         self.term_count = len(arrays["term_keys"])
@@ -104,8 +76,3 @@ class Model:
             self.log_popularity[rows],
             self.main_genres[rows],
         )
-
-    def rows_of(self, book_ids: ArrayLike) -> Array:
-        """The rows of those of the books that the model knows, in the order given."""
-        rows = locate(self.book_ids, book_ids)
-        return rows[rows >= 0]

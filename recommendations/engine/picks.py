@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+LIKED_FROM_STARS = 3.5  # A lower figure is never given as a reason to read.
+
 
 class ReasonKind(StrEnum):
     """Why a book was picked. Each comment names the fields that are set, then a wording."""

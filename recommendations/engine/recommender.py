@@ -1,10 +1,8 @@
 """Every shelf for one reader, from one model."""
 
-import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, groupby
-from operator import attrgetter
+from itertools import chain
 
 import numpy as np
 
@@ -18,7 +16,6 @@ from .model import Model
 from .picks import Pick, Reason, ReasonKind, TasteProfile
 from .profile import Profile
 from .rules import Eligibility, Ranking, fill, unmuted
-from .series import offerable_beside
 from .stars import StarPredictor
 from .tables import Array, best, locate
 
@@ -30,8 +27,7 @@ Others = Collection[int]
 class Recommender:
     """Made for one request, and shares its work between that request's shelves.
 
-    `allowed` masks the books that may be offered. `listed` masks those that are not hidden:
-    series order counts them all, so that a filter in `allowed` never promotes volume 2.
+    `allowed` and `listed` are the masks that `Eligibility` describes.
     Each shelf takes `shown`, the book ids on its own earlier pages in order, and `avoid`, the
     books elsewhere on the page. Ids that the model does not know are ignored.
     """
@@ -39,14 +35,14 @@ class Recommender:
     def __init__(
         self, model: Model, history: History, allowed: Array, listed: Array | None = None
     ) -> None:
-        self.model, self._history, self._listed = model, history, listed
+        self.model, self._history = model, history
         self._profile = Profile.of(model, history)
         allowed = unmuted(model, history, allowed)
-        self._eligible = Eligibility(model, self._profile.books, allowed, listed)
+        self.eligible = Eligibility(model, self._profile.books, allowed, listed)
 
     @cached_property
     def _hybrid(self) -> Hybrid:
-        return Hybrid(self._profile, self._eligible, self._stars)
+        return Hybrid(self._profile, self.eligible, self._stars)
 
     @cached_property
     def _neighbourhood(self) -> Neighbourhood:
@@ -59,33 +55,27 @@ class Recommender:
     def _shelf(
         self, rankings: Iterable[Ranking], limit: int, shown: Ids, avoid: Others, full: bool = False
     ) -> list[Pick]:
-        model = self.model
-        chosen = fill(model, rankings, limit, self._rows(shown), self._rows(avoid), full)
-        picks = []
-        for ranking, run in groupby(chosen, attrgetter("ranking")):
-            books = list(run)
-            rows = np.array([book.row for book in books])
-            stars = (ranking.stars or self._stars)(rows).tolist()
-            for book, reason, guess in zip(books, ranking.reasons(rows), stars, strict=True):
-                picks.append(_pick(model, book.row, book.score, reason, guess))
-        return picks
-
-    def _rows(self, book_ids: Others) -> list[int]:
-        return self.model.rows_of(list(book_ids)).tolist() if book_ids else []
+        return fill(self.model, rankings, limit, shown, avoid, full, self._stars)
 
     def _strategy(self, strategy: str) -> Iterator[Ranking]:
-        among = self._eligible.in_order
+        model, eligible = self.model, self.eligible
         match strategy:
+            case "trending":
+                yield popular.trending(model, eligible.in_reach)
+                return
+            case "new":
+                yield popular.new(model, eligible.in_reach, model.log_popularity)
+                return
             case "hybrid":
                 hybrid = self._hybrid
                 yield Ranking(hybrid.batches(), lambda rows: reasons(hybrid, hybrid.score(rows)))
             case "item":
-                yield item_based.ranking(self._profile, among)
+                yield item_based.ranking(self._profile, eligible.in_order)
             case "user":
-                yield self._neighbourhood.ranking(among)
+                yield self._neighbourhood.ranking(eligible.in_order)
             case "content":
-                yield content_based.ranking(self._profile, among)
-        yield popular.popular(self.model, among)
+                yield content_based.ranking(self._profile, eligible.in_order)
+        yield popular.popular(model, eligible.in_order)
 
     def recommend(
         self, strategy: str, limit: int, *, shown: Ids = (), avoid: Others = ()
@@ -93,9 +83,6 @@ class Recommender:
         """Popular books top up a personal strategy. `trending` and `new` can run out."""
         if strategy not in STRATEGIES:
             raise ValueError(f"Unknown strategy {strategy!r}: choose from {', '.join(STRATEGIES)}.")
-        if news := {"trending": popular.trending, "new": popular.new}.get(strategy):
-            # These report facts about the shop: a third volume that sells is still the news.
-            return self._shelf([news(self.model, self._eligible.unread)], limit, shown, avoid, True)
         return self._shelf(self._strategy(strategy), limit, shown, avoid, full=True)
 
     def popular(
@@ -108,18 +95,11 @@ class Recommender:
         avoid: Others = (),
     ) -> list[Pick]:
         """The whole shop stands in for a group that is too small; each reason says which served."""
-        model, among = self.model, self._eligible.in_order
-        tiers = [among]
-        if genre_id is not None:
-            tiers = [among & self._mask(rows) for rows in popular.genre_tiers(model, genre_id)]
+        model = self.model
+        tiers = popular.genre_tiers(model, self.eligible.in_order, genre_id)
         groups = popular.popular_in_group(model, self._history, group, tiers[-1], genre_id)
         rankings = chain(groups, (popular.popular(model, tier, genre_id) for tier in tiers))
         return self._shelf(rankings, limit, shown, avoid, full=True)
-
-    def _mask(self, rows: Array | list[int]) -> Array:
-        mask = np.zeros(self.model.size, bool)
-        mask[rows] = True
-        return mask
 
     def liked_books(self, n: int) -> list[int]:
         """Seeds for `because_you_liked`: well liked, read lately, and by different authors."""
@@ -131,16 +111,17 @@ class Recommender:
         seed = int(locate(self.model.book_ids, book_id))
         if seed < 0:
             return []
-        rankings = similar.rankings(self.model, seed, "blend", self._eligible.in_order)
+        among = self.eligible.apart_from(seed, self.eligible.in_order)
+        rankings = similar.rankings(self.model, seed, "blend", among)
         books = self._profile.books
         for place in np.flatnonzero((books.books == seed) & (books.strengths > 0)):
             reason = self._profile.because_of(int(place))
             rankings = (Ranking.for_one_reason(each.batches, reason) for each in rankings)
-        return self._shelf(rankings, limit, shown, [*avoid, book_id])
+        return self._shelf(rankings, limit, shown, avoid)
 
     def continue_series(self, limit: int, *, shown: Ids = (), avoid: Others = ()) -> list[Pick]:
         model = self.model
-        among = self._eligible.in_order & self._mask(self._eligible.continuations)
+        among = self.eligible.in_order & model.mask(self.eligible.continuations)
 
         def next_in(rows: Array) -> list[Reason]:
             ids = model.series_ids[model.series[rows]].tolist()
@@ -160,12 +141,12 @@ class Recommender:
                 Reason(ReasonKind.SAME_AUTHOR, author_id=int(model.author_ids[a])) for a in names
             ]
 
-        ranking = Ranking(self._hybrid.batches(self._eligible.in_order & self._mask(rows)), by)
+        ranking = Ranking(self._hybrid.batches(self.eligible.in_order & model.mask(rows)), by)
         return self._shelf([ranking], limit, shown, avoid)
 
     def readers_like_you(self, limit: int, *, shown: Ids = (), avoid: Others = ()) -> list[Pick]:
         near = self._neighbourhood
-        ranking = near.ranking(self._eligible.in_order & near.admired())
+        ranking = near.ranking(self.eligible.in_order & near.admired())
         return self._shelf([Ranking(ranking.batches, ranking.reasons)], limit, shown, avoid)
 
     def top_genres(self, n: int) -> list[int]:
@@ -185,23 +166,23 @@ class Recommender:
         avoid: Others = (),
     ) -> list[Pick]:
         """Only `blend` is topped up with popular books; the others claim more, and can run out."""
-        model, eligible = self.model, self._eligible
+        model, eligible = self.model, self.eligible
         seed = int(locate(model.book_ids, book_id))
         if seed < 0:
             return []
         if kind == "bought_together":
-            among = eligible.unread
+            among = eligible.apart_from(seed, eligible.in_reach)
         else:
-            among = eligible.unread & offerable_beside(model, seed, eligible.permitted)
+            among = eligible.beside(seed)
         rankings: Iterable[Ranking] = similar.rankings(model, seed, kind, among)
         if kind == "blend":
             rankings = chain(rankings, [popular.popular(model, among)])
-        return self._shelf(rankings, limit, shown, [*avoid, book_id], full=kind == "blend")
+        return self._shelf(rankings, limit, shown, avoid, full=kind == "blend")
 
     def onboarding(self, limit: int, *, shown: Ids = (), avoid: Others = ()) -> list[Pick]:
         """Well-known and varied books, leaning to the chosen genres and the answers so far."""
         ranking = Ranking(
-            onboarding.batches(self._hybrid, self._eligible.in_order),
+            onboarding.batches(self._hybrid, self.eligible.in_order),
             lambda rows: [popular.popular_reason(self.model, row) for row in rows],
         )
         return self._shelf([ranking], limit, shown, avoid, full=True)
@@ -226,7 +207,8 @@ class Recommender:
             return Pick(book_id, 0, Reason(ReasonKind.CATALOGUE))
         scored = self._hybrid.score(rows)
         reason = objection(self._hybrid, scored) or reasons(self._hybrid, scored)[0]
-        return _pick(self.model, rows[0], scored.scores.item(), reason, self._stars(rows).item())
+        stars = self._stars(rows).item()
+        return Pick(book_id, scored.scores.item(), reason, None if np.isnan(stars) else stars)
 
     def signals(self, book_ids: Ids) -> list[dict[str, float]]:
         """The ranker's named inputs, for staff; none for an unknown book."""
@@ -237,7 +219,7 @@ class Recommender:
 
     def affinity(self) -> Array:
         """A sort key for each of `model.book_ids`, highest for the reader's best books."""
-        return affinity(self._hybrid, self._eligible.unread)
+        return affinity(self._hybrid, self.eligible.unread)
 
     def taste(self) -> TasteProfile:
         return content_based.taste(self._profile)
@@ -247,7 +229,3 @@ class Recommender:
         near = self._neighbourhood
         ids = self.model.owner_ids[near.owners[:limit]].tolist()
         return list(zip(ids, near.similarities[:limit].tolist(), strict=True))
-
-
-def _pick(model: Model, row: int, score: float, reason: Reason, stars: float) -> Pick:
-    return Pick(model.book_ids.item(row), score, reason, None if math.isnan(stars) else stars)

@@ -2,18 +2,20 @@
 
 import math
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from . import series
+from .catalogue import Catalogue
 from .inputs import History, Signal
 from .interactions import Interactions
-from .model import Model
-from .picks import Reason
-from .series import offerable
+from .picks import Pick, Reason
 from .tables import Array, best, locate
 
 WINDOW = 10
@@ -23,39 +25,78 @@ MOST_WAITING = 1000  # After so many books in a row that break the limits, no be
 
 
 class Eligibility:
-    """Masks over the catalogue, for one reader and one filter."""
+    """Masks over the catalogue, for one reader and one filter. Every pick passes one of them.
+
+    Each is narrower than the one before: `allowed`, `unread`, `acceptable`, `in_reach`, `in_order`.
+    `allowed` has the filters and mutes. `listed` masks the books that are not hidden: series order
+    counts them all, so that a filter never promotes volume 2.
+    """
 
     def __init__(
-        self, model: Model, books: Interactions, allowed: Array, listed: Array | None = None
+        self, catalogue: Catalogue, books: Interactions, allowed: Array, listed: Array | None = None
     ) -> None:
-        self._model, self._books, self._listed = model, books, listed
-        self.unread = allowed.copy()
-        self.unread[books.books[books.signals != Signal.VIEWED]] = False
+        self.catalogue, self.allowed, self._books, self._listed = catalogue, allowed, books, listed
+        self.unread = _without(allowed, books.books[books.signals != Signal.VIEWED])
 
     @cached_property
-    def _series(self) -> tuple[Array, Array]:
-        return offerable(self._model, self._books, self._listed)
+    def _progress(self) -> series.Progress:
+        return series.progress(self.catalogue, self._books, self._listed)
 
-    @property
-    def permitted(self) -> Array:
-        """The right place to start or continue its series, or in none."""
-        return self._series[0]
+    @cached_property
+    def acceptable(self) -> Array:
+        """For what staff choose, which may be any volume."""
+        return _without(self.unread, self._progress.disliked, self._progress.repeats)
+
+    @cached_property
+    def in_reach(self) -> Array:
+        """For shelves that report facts about the shop, where a third volume can be the news."""
+        return _without(self.acceptable, self._progress.too_far)
 
     @cached_property
     def in_order(self) -> Array:
-        return self.unread & self.permitted
+        """For recommendations."""
+        return self.unread & self._progress.in_order
 
-    @cached_property
+    @property
     def continuations(self) -> Array:
         """The rows that come next in the series that the reader has begun."""
-        return self._series[1]
+        return self._progress.continuations
+
+    def apart_from(self, seed: int, among: Array) -> Array:
+        """For a shelf about one book: neither that book nor one that holds it."""
+        return _without(among, seed, series.holding(self.catalogue, seed))
+
+    def beside(self, seed: int) -> Array:
+        """`in_order` for a book's own page, where its series also goes on from that book."""
+        among = self.in_order
+        following, too_far = series.after(self.catalogue, seed)
+        if len(following):
+            among, own = _without(among, too_far), self.continuations
+            among[following], among[own] = self.in_reach[following], self.in_order[own]
+        return self.apart_from(seed, among)
+
+    def listed_with(self, seed: int) -> Array:
+        """For the list of a book's series, which also has the volumes already read."""
+        return self.apart_from(seed, _without(self.allowed, self._progress.disliked))
+
+    def passing(self, book_ids: Sequence[int], mask: Array) -> list[int]:
+        """Those of the books that one of these masks lets through, in the order given."""
+        rows = self.catalogue.rows_of(book_ids)
+        return self.catalogue.book_ids[rows[mask[rows]]].tolist()
 
 
-def unmuted(model: Model, history: History, allowed: Array) -> Array:
+def _without(mask: Array, *parts: Array | int) -> Array:
+    mask = mask.copy()
+    for rows in parts:
+        mask[rows] = False
+    return mask
+
+
+def unmuted(catalogue: Catalogue, history: History, allowed: Array) -> Array:
     allowed = np.array(allowed, bool)
     for ids, muted, books in (
-        (model.genre_ids, history.muted_genre_ids, model.books_by_genre),
-        (model.author_ids, history.muted_author_ids, model.books_by_author),
+        (catalogue.genre_ids, history.muted_genre_ids, catalogue.books_by_genre),
+        (catalogue.author_ids, history.muted_author_ids, catalogue.books_by_author),
     ):
         for row in locate(ids, muted) if muted else ():
             if row >= 0:
@@ -112,10 +153,10 @@ class Candidate(NamedTuple):
     groups: list[int]
 
 
-def _groups(model: Model, row: int) -> list[int]:
+def _groups(catalogue: Catalogue, row: int) -> list[int]:
     """The rows of a book's authors and, counted down from -1, of its series."""
-    groups, series = model.authors[row].tolist(), model.series.item(row)
-    return [*groups, -1 - series] if series >= 0 else groups
+    groups, its_series = catalogue.authors[row].tolist(), catalogue.series.item(row)
+    return [*groups, -1 - its_series] if its_series >= 0 else groups
 
 
 class _Window:
@@ -141,32 +182,54 @@ class _Window:
                 self.filled.add(group)
 
 
-def _candidates(model: Model, rankings: Iterable[Ranking], seen: set[int]) -> Iterator[Candidate]:
+def _candidates(
+    catalogue: Catalogue, rankings: Iterable[Ranking], seen: set[int]
+) -> Iterator[Candidate]:
     for ranking in rankings:
         for rows, scores in ranking.batches:
             for row, score in zip(rows.tolist(), scores.tolist(), strict=True):
                 if row not in seen:
                     seen.add(row)
-                    yield Candidate(row, score, ranking, _groups(model, row))
+                    yield Candidate(row, score, ranking, _groups(catalogue, row))
 
 
 def fill(
-    model: Model,
+    catalogue: Catalogue,
     rankings: Iterable[Ranking],
     limit: int,
-    shown: list[int],
-    avoid: list[int],
-    full: bool,
+    shown: Sequence[int],
+    avoid: Collection[int],
+    full: bool = False,
+    stars: Callable[[Array], Array] = lambda rows: np.full(len(rows), np.nan),
+) -> list[Pick]:
+    """A shelf from each ranking in turn, after the ids `shown` on earlier pages, less `avoid`."""
+    earlier, others = (
+        catalogue.rows_of(list(ids)).tolist() if ids else [] for ids in (shown, avoid)
+    )
+    candidates = _candidates(catalogue, rankings, {*earlier, *others})
+    chosen = _varied(catalogue, candidates, limit, earlier, full)
+    picks = []
+    for ranking, run in groupby(chosen, attrgetter("ranking")):
+        books = list(run)
+        rows = np.array([book.row for book in books])
+        guesses = (ranking.stars or stars)(rows).tolist()
+        for book, reason, guess in zip(books, ranking.reasons(rows), guesses, strict=True):
+            known = None if math.isnan(guess) else guess
+            picks.append(Pick(catalogue.book_ids.item(book.row), book.score, reason, known))
+    return picks
+
+
+def _varied(
+    catalogue: Catalogue, candidates: Iterator[Candidate], limit: int, shown: list[int], full: bool
 ) -> list[Candidate]:
-    """Take the best books that keep any ten varied, from each ranking in turn.
+    """Take the best books that keep any ten varied.
 
     A book that would break a limit waits for a later place. When only such books remain, a
     shelf that must be `full` takes them, and any other ends.
     """
-    candidates = _candidates(model, rankings, {*shown, *avoid})
     window = _Window()
     for row in shown[1 - WINDOW :]:
-        window.add(_groups(model, row))
+        window.add(_groups(catalogue, row))
     fits = window.filled.isdisjoint
     waiting: list[Candidate] = []
     shelf: list[Candidate] = []

@@ -1,10 +1,28 @@
 """Which volumes of a series a reader may be offered."""
 
+from typing import TYPE_CHECKING, NamedTuple
+
 import numpy as np
 
+from .inputs import Signal
 from .interactions import Interactions
-from .model import Model
 from .tables import Array, same_group, totals
+
+if TYPE_CHECKING:
+    from .catalogue import Catalogue
+
+_NONE = np.zeros(0, np.intp)
+_SERIES_APART = 1e7  # More than any volume's number.
+
+
+class Progress(NamedTuple):
+    """What the books that one reader has had mean for the others. All but the first are rows."""
+
+    in_order: Array  # A mask: the right place to start or continue its series, or in none.
+    continuations: Array = _NONE  # Next in a series that they have begun.
+    too_far: Array = _NONE  # After the next volume of a series that they read from its start.
+    disliked: Array = _NONE  # In a series that they disliked, or turned down at its start.
+    repeats: Array = _NONE  # Holding, or held by, a book that they have had.
 
 
 def next_volumes(series: Array, first: Array, last: Array, furthest: Array) -> Array:
@@ -31,82 +49,113 @@ def next_volumes(series: Array, first: Array, last: Array, furthest: Array) -> A
     return ahead & (((first == due) & (single | stands_in)) | novella_on_the_way)
 
 
-def collections_that_may_hold(model: Model, rows: Array) -> Array:
-    """The collections by these books' authors. Within one series, the volume numbers decide."""
-    sets = model.collections
-    by_author = same_group(model.lead_authors[sets], model.lead_authors[rows]).ravel().nonzero()[0]
+def _collections_that_may_hold(catalogue: "Catalogue", rows: Array) -> Array:
+    """The collections by these books' authors. Within one series, volume numbers decide."""
+    sets, authors = catalogue.collections, catalogue.lead_authors
+    by_author = same_group(authors[sets], authors[rows]).ravel().nonzero()[0]
     if not len(by_author):
         return by_author
     sets, books = sets[by_author // len(rows)], rows[by_author % len(rows)]
-    series = model.series[sets]
-    return sets[(series < 0) | (series != model.series[books])]
+    series = catalogue.series[sets]
+    return sets[
+        (series < 0) | (series != catalogue.series[books]) | np.isnan(catalogue.volumes[sets])
+    ]
 
 
-def offerable(model: Model, books: Interactions, listed: Array | None) -> tuple[Array, Array]:
-    """A mask of the books that series order permits, and the rows that continue a series.
+def _overlapping(catalogue: "Catalogue", rows: Array, read: Array) -> Array:
+    """True for each of `rows` that shares a volume with one of `read`. All are in a series."""
 
-    The model already knows each series' opening, so only the series that this reader has
-    begun, or whose opening is no longer listed, are worked out here.
-    """
-    opened = books.opened
-    in_series = (opened & (model.series[books.books] >= 0)).nonzero()[0]
+    def spans(books: Array) -> tuple[Array, Array]:
+        # Laid end to end, all the series are one line of numbers.
+        offsets, first = catalogue.series[books] * _SERIES_APART, catalogue.volumes[books]
+        return offsets + first, offsets + np.fmax(first, catalogue.last_volumes[books])
+
+    (first, last), (read_first, read_last) = spans(rows), spans(read)
+    order = read_first.argsort()
+    reach = np.fmax.accumulate(np.concatenate([[-np.inf], read_last[order]]))
+    return reach[read_first[order].searchsorted(last, "right")] >= first
+
+
+def progress(catalogue: "Catalogue", books: Interactions, listed: Array | None) -> Progress:
+    """The catalogue already knows each series' opening, so this works out only the series that
+    the reader has touched, and those whose opening is no longer listed."""
+    opened, their_series = books.opened, catalogue.series[books.books]
+    in_series = (opened & (their_series >= 0)).nonzero()[0]
     read, strengths = books.books[in_series], books.strengths[in_series]
-    is_touched = np.zeros(len(model.series_ids) + 1, bool)  # The last is for books in none.
-    is_touched[model.series[read]] = True
+    is_touched = np.zeros(len(catalogue.series_ids) + 1, bool)  # The last is for books in none.
+    is_touched[their_series[in_series]] = True
+    if len(refused := books.books[books.signals == Signal.DISMISSED]):
+        refused = refused[(catalogue.volumes[refused] == 1) & ~catalogue.marked_any_order[refused]]
+        is_touched[catalogue.series[refused]] = True
     if listed is not None and not listed.all():
-        is_touched[model.series[model.openers & ~listed]] = True
+        is_touched[catalogue.series[catalogue.openers & ~listed]] = True
     touched = is_touched[:-1].nonzero()[0]
-    permitted = model.openers.copy()
-    repeats = collections_that_may_hold(model, books.books[opened])
-    permitted[repeats] = False
+    in_order = catalogue.openers.copy()
+    collections = _collections_that_may_hold(catalogue, books.books[opened])
+    in_order[collections] = False
     if not len(touched):
-        return permitted, touched
+        return Progress(in_order, repeats=collections)
 
-    series, places = model.books_by_series.entries(touched)
-    rows = model.books_by_series.items[places].astype(np.intp)
+    series, places = catalogue.books_by_series.entries(touched)
+    rows = catalogue.books_by_series.items[places].astype(np.intp)
     if listed is not None:
         kept = listed[rows]
         series, rows = series[kept], rows[kept]
-    first, last = model.volumes[rows], model.last_volumes[rows]
+    first = catalogue.volumes[rows]
 
-    read_series = touched.searchsorted(model.series[read])
-    read_first = model.volumes[read]
-    read_last = np.fmax(read_first, model.last_volumes[read])
+    read_series = touched.searchsorted(their_series[in_series])
+    read_first = catalogue.volumes[read]
+    read_last = np.fmax(read_first, catalogue.last_volumes[read])
     furthest = np.full(len(touched), -np.inf, np.float32)
     np.fmax.at(furthest, read_series, read_last)
+    begun = np.bincount(read_series, minlength=len(touched)) > 0
+    due = next_volumes(series, first, catalogue.last_volumes[rows], furthest)
 
-    any_order = model.any_order[rows]
-    free = any_order | np.isnan(first)
-    due = next_volumes(series, first, last, furthest)
-    if len(check := any_order.nonzero()[0]):
-        free[check] &= ~(
-            (series[check, None] == read_series)
-            & (first[check, None] <= read_last)
-            & (np.fmax(first, last)[check, None] >= read_first)
-        ).any(1)
+    # Only staff's mark frees someone who began at the beginning. The model's guess does not.
+    from_start = np.bincount(read_series[read_first <= 1], minlength=len(touched)) > 0
+    too_far = from_start[series] & (first > furthest[series]) & ~due
+    too_far &= ~catalogue.marked_any_order[rows]
 
-    # Disliked on the whole, or given up at the furthest volume.
+    # Disliked on the whole, given up at the furthest volume, or refused at the first.
     disliked = totals(read_series, strengths, len(touched)) < 0
     given_up = (strengths < 0) & (read_last == furthest[read_series])
-    disliked[read_series[given_up & ~model.any_order[read]]] = True
+    disliked[read_series[given_up & ~catalogue.any_order[read]]] = True
+    if len(refused):
+        disliked |= np.isin(touched, catalogue.series[refused]) & ~begun
 
-    permitted[rows] = (free | due) & ~disliked[series]
-    permitted[repeats] = False
-    begun = np.bincount(read_series, minlength=len(touched)) > 0
-    return permitted, rows[permitted[rows] & due & begun[series]]
+    repeats = _overlapping(catalogue, rows, read)
+    free = catalogue.any_order[rows] | np.isnan(first)
+    in_order[rows] = (free | due) & ~(too_far | repeats | disliked[series])
+    in_order[collections] = False
+    return Progress(
+        in_order,
+        continuations=rows[in_order[rows] & due & begun[series]],
+        too_far=rows[too_far],
+        disliked=rows[disliked[series]],
+        repeats=np.concatenate([collections, rows[repeats]]),
+    )
 
 
-def offerable_beside(model: Model, seed: int, permitted: Array) -> Array:
-    """The same mask for a book's own page, where its series may also go on from that book."""
-    permitted = permitted.copy()
-    permitted[collections_that_may_hold(model, np.array([seed]))] = False
-    series = model.series[seed]
-    if series < 0 or np.isnan(model.volumes[seed]):
-        return permitted
-    rows = model.books_by_series[series]
-    first, last = model.volumes[rows], model.last_volumes[rows]
-    reached = np.fmax(model.volumes[[seed]], model.last_volumes[[seed]])
-    permitted[rows[next_volumes(np.zeros(len(rows), int), first, last, reached)]] = True
-    holds_it = (first <= reached) & (last >= model.volumes[seed])  # Only a box set has a `last`.
-    permitted[rows[holds_it]] = False
-    return permitted
+def holding(catalogue: "Catalogue", seed: int) -> Array:
+    """The rows of the box sets and collections that hold a book, or may."""
+    collections = _collections_that_may_hold(catalogue, np.array([seed]))
+    if (series := catalogue.series[seed]) < 0:
+        return collections
+    rows, volume = catalogue.books_by_series[series], catalogue.volumes[seed]
+    reached = np.fmax(volume, catalogue.last_volumes[seed])
+    # Only a box set has a last volume.
+    boxed = (catalogue.volumes[rows] <= reached) & (catalogue.last_volumes[rows] >= volume)
+    return np.concatenate([collections, rows[boxed]])
+
+
+def after(catalogue: "Catalogue", seed: int) -> tuple[Array, Array]:
+    """The rows that come next after a book and, if it starts its series, those that are too far."""
+    series, volume = catalogue.series[seed], catalogue.volumes[seed]
+    if series < 0 or np.isnan(volume):
+        return _NONE, _NONE
+    rows = catalogue.books_by_series[series]
+    first, reached = catalogue.volumes[rows], np.fmax(volume, catalogue.last_volumes[[seed]])
+    due = next_volumes(np.zeros(len(rows), int), first, catalogue.last_volumes[rows], reached)
+    if volume > 1 or catalogue.marked_any_order[seed]:
+        return rows[due], _NONE
+    return rows[due], rows[(first > reached) & ~due]

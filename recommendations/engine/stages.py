@@ -10,9 +10,10 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from . import catalogue
 from .blocks import Pending
 from .inputs import Books
-from .learn import catalogue, content, embedding, similarity
+from .learn import any_order, content, embedding, similarity
 from .learn.dataset import Dataset
 from .learn.popularity import popularity
 from .options import Options
@@ -77,7 +78,7 @@ STAGES: tuple[BookStage | ActivityStage, ...] = (
     ActivityStage(
         "series order",
         lambda data, arrays, options: catalogue.reading_order(
-            arrays, catalogue.series_read_in_any_order(arrays, data)
+            arrays, any_order.series_read_in_any_order(arrays, data)
         ),
         lambda arrays, books: catalogue.reading_order(arrays, arrays["any_order_ids"]),
     ),

@@ -1,29 +1,47 @@
 """Turns the engine's ids into cards, titles and reasons, in two queries for a whole page."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from bookstore.catalog.cards import cards_by_id
+from bookstore.catalog.cards import BookCard, cards_by_id
 from bookstore.core.id_lists import IN_LIST, id_list
 from bookstore.core.sql import fetch_all
-from recommendations.engine.picks import Pick, Reason, ReasonKind
-from recommendations.shelves.items import Named, Shelf, ShelfItem, ShelfReason
-from recommendations.shelves.keys import ShelfKey, ShelfKind
+from recommendations.engine.picks import Pick, Reason
+from recommendations.shelves.kinds import ShelfKey, ShelfKind, Subject
 from recommendations.shelves.merchandising import running_staff_shelves
-from recommendations.shelves.wording import TITLES, TITLES_BY_REASON, because_title, reason_text
+from recommendations.shelves.wording import reason_text
 
 Row = tuple[ShelfKey, list[Pick]]
 
-_GROUP_REASONS = {
-    ShelfKind.POPULAR_WITH_AGE: ReasonKind.POPULAR_WITH_AGE,
-    ShelfKind.POPULAR_IN_REGION: ReasonKind.POPULAR_IN_REGION,
-}
+
+class Named(NamedTuple):
+    id: int
+    name: str
+    slug: str
 
 
-def served_by_its_group(key: ShelfKey, picks: list[Pick]) -> bool:
-    """False where an age band or a region was too small, and a wider group stood in for it."""
-    return key.kind not in _GROUP_REASONS or any(
-        pick.reason.kind == _GROUP_REASONS[key.kind] for pick in picks
-    )
+class ShelfReason(NamedTuple):
+    kind: str  # One of the engine's ReasonKind.
+    text: str
+    book: BookCard | None = None
+    author: Named | None = None
+    series: Named | None = None
+    genre: Named | None = None
+    stars: float | None = None
+
+
+class ShelfItem(NamedTuple):
+    book: BookCard
+    score: float
+    reason: ShelfReason
+    predicted_stars: float | None
+
+
+class Shelf(NamedTuple):
+    key: ShelfKey
+    title: str
+    items: list[ShelfItem]
+    model_version: int | None  # None while the shop has no model.
 
 
 def label_shelves(rows: Sequence[Row], model_version: int | None) -> list[Shelf]:
@@ -38,13 +56,13 @@ class _Labels:
         self._cards = cards_by_id(
             [pick.book_id for pick in picks]
             + [reason.book_id for reason in reasons if reason.book_id]
-            + [key.subject_id for key, _ in rows if key.kind == ShelfKind.BECAUSE]
+            + [key.subject_id for key, _ in rows if key.subject == Subject.BOOK]
         )
         self._names = _read_names(
             author={reason.author_id for reason in reasons},
             series={reason.series_id for reason in reasons},
             genre={reason.genre_id for reason in reasons}
-            | {key.subject_id for key, _ in rows if key.kind == ShelfKind.TOP_IN_GENRE},
+            | {key.subject_id for key, _ in rows if key.subject == Subject.GENRE},
         )
         self._reasons = {reason: self._in_words(reason) for reason in reasons}
 
@@ -54,23 +72,16 @@ class _Labels:
             for pick in picks
             if (card := self._cards.get(pick.book_id))
         ]
-        if key.kind == ShelfKind.STAFF and (chosen := running_staff_shelves().get(key.subject_id)):
-            notes = {pick.book_id: pick.note for pick in chosen.picks.all()}
-            items = [_with_note(item, notes.get(item.book.id)) for item in items]
-            return Shelf(key, chosen.title, items, model_version)
-        return Shelf(key, self._title(key, picks), items, model_version)
-
-    def _title(self, key: ShelfKey, picks: list[Pick]) -> str:
-        reason = picks[0].reason if picks else Reason(ReasonKind.CATALOGUE)
-        if key.kind == ShelfKind.BECAUSE and (card := self._cards.get(key.subject_id)):
-            return because_title(reason, card.title)
-        if title := TITLES_BY_REASON.get((key.kind, reason.kind)):
-            return title
-        if key.kind == ShelfKind.TOP_IN_GENRE and (
-            genre := self._names.get(("genre", key.subject_id))
-        ):
-            return f"Top in {genre.name}"
-        return TITLES[key.kind if served_by_its_group(key, picks) else ShelfKind.POPULAR]
+        name = ""
+        if key.subject == Subject.STAFF_SHELF:
+            if chosen := running_staff_shelves().get(key.subject_id):
+                name, notes = chosen.title, {pick.book_id: pick.note for pick in chosen.picks.all()}
+                items = [_with_note(item, notes.get(item.book.id)) for item in items]
+        elif key.subject == Subject.GENRE and (genre := self._names.get(("genre", key.subject_id))):
+            name = genre.name
+        elif key.subject == Subject.BOOK and (card := self._cards.get(key.subject_id)):
+            name = card.title
+        return Shelf(key, _title(key, name, picks), items, model_version)
 
     def _in_words(self, reason: Reason) -> ShelfReason:
         book = self._cards.get(reason.book_id or 0)
@@ -86,6 +97,14 @@ class _Labels:
             genre=genre.name if genre else None,
         )
         return ShelfReason(reason.kind.value, text, book, author, series, genre, reason.stars)
+
+
+def _title(key: ShelfKey, subject_name: str, picks: list[Pick]) -> str:
+    definition = key.kind.definition
+    if definition.is_only_popular(picks):
+        return ShelfKind.POPULAR.definition.title
+    heading = definition.heading
+    return (heading and heading(subject_name, [pick.reason for pick in picks])) or definition.title
 
 
 def _with_note(item: ShelfItem, note: str | None) -> ShelfItem:

@@ -22,6 +22,11 @@ def running_staff_shelves() -> dict[int, StaffShelf]:
     }
 
 
+def on_staff_shelf(shelf_id: int) -> list[int]:
+    shelf = running_staff_shelves().get(shelf_id)
+    return [pick.book_id for pick in shelf.picks.all()] if shelf else []
+
+
 def pinned_to(book_id: int) -> list[int]:
     return _overrides().get((book_id, SimilarOverride.Action.PIN), [])
 

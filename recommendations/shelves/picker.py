@@ -1,102 +1,96 @@
-"""Chooses the books of one shelf: by the engine, by staff, or by the stopgap."""
+"""Chooses a shelf's books: staff's first, then the engine's or the fallback's.
+
+Every one of them passes a mask of the engine's `Eligibility`, which holds the rules and filters.
+"""
 
 from collections.abc import Collection, Sequence
-from functools import lru_cache
-from typing import Any
+from dataclasses import replace
+from functools import cached_property, lru_cache
 
-from bookstore.core.models import Revision
-from bookstore.core.revisions import current_revisions
+from bookstore.catalog.filters import UNFILTERED, Filters
+from bookstore.core.context import current_shop
+from recommendations.engine.fallback import Fallback
 from recommendations.engine.picks import Pick, Reason, ReasonKind
 from recommendations.engine.recommender import Recommender
 from recommendations.live import OpenModel, live_model
-from recommendations.shelves.filters import ShelfFilter
-from recommendations.shelves.keys import (
-    ABOUT_A_BOOK,
-    SIMILAR_KINDS,
-    STRATEGY_KINDS,
-    ShelfKey,
-    ShelfKind,
-)
-from recommendations.shelves.merchandising import blocked_from, pinned_to, running_staff_shelves
-from recommendations.shelves.stopgap import stopgap_picks
+from recommendations.shelves import catalogue
+from recommendations.shelves.kinds import ShelfKey, Subject
+from recommendations.shelves.merchandising import blocked_from
 from recommendations.shelves.viewer import STRANGER, Viewer
 
-_STRATEGY_OF = {kind: name for name, kind in STRATEGY_KINDS.items()}
-_SIMILARITY_OF: dict[ShelfKind, Any] = {kind: name for name, kind in SIMILAR_KINDS.items()}
+_PLAIN = (UNFILTERED, Filters(in_stock=True))
 
 
 class Picker:
-    def __init__(self, viewer: Viewer, shelf_filter: ShelfFilter) -> None:
-        self.viewer = viewer
-        self.model = live_model()
-        self._filter = shelf_filter
-        self.recommender = self.model and _recommender_for(self.model, viewer, shelf_filter)
+    def __init__(
+        self, viewer: Viewer, filters: Filters = UNFILTERED, exclude: Collection[int] = ()
+    ) -> None:
+        if current_shop().recommend_only_in_stock:
+            filters = replace(filters, in_stock=True)
+        self.viewer, self._filters, self._exclude = viewer, filters, exclude
+        self.model = model = live_model()
+        self.recommender: Recommender | None = None
+        if model and viewer is STRANGER and filters in _PLAIN and not exclude:
+            self.recommender = _for_strangers(model, catalogue.catalogue_revision(), filters)
+        elif model:
+            masks = catalogue.masks(model.engine, filters, exclude)
+            self.recommender = Recommender(model.engine, viewer.history, *masks)
 
-    def picks(
-        self, key: ShelfKey, limit: int, shown: Sequence[int] = (), avoid: Collection[int] = ()
+    @cached_property
+    def _fallback(self) -> Fallback:
+        books = catalogue.with_newer_books(self.model)
+        masks = catalogue.masks(books, self._filters, self._exclude)
+        return Fallback(books, self.viewer.history, *masks, catalogue.popularity_if_liked(books))
+
+    def knowing(self, *book_ids: int) -> Recommender | None:
+        """The recommender, unless the model is older than one of these books."""
+        known = self.model and max(book_ids) <= self.model.last_book_id
+        return self.recommender if known else None
+
+    def picks(self, key: ShelfKey, limit: int, shown: Sequence[int] = ()) -> list[Pick]:
+        return self.after(self.staff_choice(key, limit, shown), key, limit, shown)
+
+    def staff_choice(self, key: ShelfKey, limit: int, shown: Sequence[int] = ()) -> list[Pick]:
+        choice = key.kind.definition.staff_choice
+        if not (choice and (book_ids := choice(key.subject_id))):
+            return []
+        eligible = (self.knowing(*book_ids) or self._fallback).eligible
+        book_ids = [pk for pk in eligible.passing(book_ids, eligible.acceptable) if pk not in shown]
+        return [Pick(pk, 1.0, Reason(ReasonKind.STAFF_PICK)) for pk in book_ids[:limit]]
+
+    def after(
+        self,
+        chosen: list[Pick],
+        key: ShelfKey,
+        limit: int,
+        shown: Sequence[int] = (),
+        avoid: Collection[int] = (),
     ) -> list[Pick]:
-        chosen = self._chosen_by_staff(key, {*shown, *avoid})[:limit]
-        if key.kind == ShelfKind.STAFF or len(chosen) == limit:
+        """The whole shelf, which begins with what staff have chosen."""
+        definition, recommender = key.kind.definition, self.recommender
+        if definition.subject == Subject.BOOK:
+            recommender = self.knowing(key.subject_id)
+            avoid = [*avoid, *blocked_from(key.subject_id)]
+        source = definition.engine if recommender else definition.fallback
+        if not source or len(chosen) == limit:
             return chosen
-        limit -= len(chosen)
-        if key.kind in ABOUT_A_BOOK:
-            avoid = {*avoid, *blocked_from(key.subject_id), *(pick.book_id for pick in chosen)}
-        if self.recommender and self._model_knows(key):
-            return chosen + _by_engine(self.recommender, key, limit, shown=shown, avoid=avoid)
-        avoid = {*avoid, *shown, *self.viewer.known_book_ids}
-        return chosen + stopgap_picks(key, self._filter.books(), self.viewer.history, limit, avoid)
-
-    def _model_knows(self, key: ShelfKey) -> bool:
-        return self.model is not None and (
-            key.kind not in ABOUT_A_BOOK or key.subject_id <= self.model.last_book_id
+        return chosen + source(
+            recommender or self._fallback,
+            limit=limit - len(chosen),
+            shown=[*shown, *(pick.book_id for pick in chosen)],
+            avoid=avoid,
+            **({definition.subject.value: key.subject_id} if definition.subject else {}),
         )
 
-    def _chosen_by_staff(self, key: ShelfKey, avoid: set[int]) -> list[Pick]:
-        if key.kind == ShelfKind.STAFF and (shelf := running_staff_shelves().get(key.subject_id)):
-            book_ids = [pick.book_id for pick in shelf.picks.all()]
-        elif key.kind in (ShelfKind.SIMILAR, ShelfKind.ALSO_LIKED):
-            book_ids = pinned_to(key.subject_id)
-        else:
-            return []
-        if not book_ids:
-            return []
-        eligible = set(self._filter.books().filter(pk__in=book_ids).values_list("pk", flat=True))
-        eligible -= {*avoid, *self.viewer.known_book_ids}
-        return [Pick(pk, 1.0, Reason(ReasonKind.STAFF_PICK)) for pk in book_ids if pk in eligible]
-
-
-def _recommender_for(model: OpenModel, viewer: Viewer, wanted: ShelfFilter) -> Recommender:
-    if viewer is STRANGER and not (wanted.genre_ids or wanted.exclude):
-        revision = current_revisions()[Revision.Topic.CATALOGUE]
-        return _for_strangers(model, revision, wanted.needs_stock)
-    return Recommender(model.engine, viewer.history, *wanted.masks(model))
+    def listed_with(self, book_id: int, volumes: Sequence[int]) -> list[int]:
+        eligible = (self.knowing(book_id, *volumes) or self._fallback).eligible
+        seeds = eligible.catalogue.rows_of([book_id]).tolist()
+        others = {*eligible.passing(volumes, eligible.listed_with(seeds[0]))} if seeds else set()
+        others.difference_update(blocked_from(book_id))
+        return [pk for pk in volumes if pk == book_id or pk in others]
 
 
 @lru_cache(maxsize=1)
-def _for_strangers(model: OpenModel, catalogue_revision: int, in_stock: bool) -> Recommender:
+def _for_strangers(model: OpenModel, catalogue_revision: int, filters: Filters) -> Recommender:
     """They may all be offered the same books, so that is worked out once."""
-    return Recommender(model.engine, STRANGER.history, *ShelfFilter(in_stock=in_stock).masks(model))
-
-
-def _by_engine(recommender: Recommender, key: ShelfKey, limit: int, **page: Any) -> list[Pick]:
-    match key.kind:
-        case ShelfKind.POPULAR_WITH_AGE:
-            return recommender.popular(limit, group="age", **page)
-        case ShelfKind.POPULAR_IN_REGION:
-            return recommender.popular(limit, group="region", **page)
-        case ShelfKind.TOP_IN_GENRE:
-            return recommender.popular(limit, genre_id=key.subject_id, **page)
-        case ShelfKind.BECAUSE:
-            return recommender.because_you_liked(key.subject_id, limit, **page)
-        case ShelfKind.CONTINUE_SERIES:
-            return recommender.continue_series(limit, **page)
-        case ShelfKind.MORE_FROM_AUTHORS:
-            return recommender.more_from_authors(limit, **page)
-        case ShelfKind.READERS_LIKE_YOU:
-            return recommender.readers_like_you(limit, **page)
-        case ShelfKind.ONBOARDING:
-            return recommender.onboarding(limit, **page)
-        case kind if kind in _SIMILARITY_OF:
-            return recommender.similar(key.subject_id, _SIMILARITY_OF[kind], limit, **page)
-        case kind:
-            return recommender.recommend(_STRATEGY_OF[kind], limit, **page)
+    return Recommender(model.engine, STRANGER.history, *catalogue.masks(model.engine, filters, ()))

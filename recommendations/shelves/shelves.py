@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from bookstore.catalog.cards import cards_by_id
+from bookstore.catalog.filters import UNFILTERED, Filters
+from bookstore.catalog.models import Genre
 from recommendations.engine.picks import TasteProfile
-from recommendations.shelves.filters import ShelfFilter
-from recommendations.shelves.items import Shelf, ShelfItem
-from recommendations.shelves.keys import ShelfKey, ShelfKind
-from recommendations.shelves.labels import Row, label_shelves, served_by_its_group
+from recommendations.shelves.kinds import ShelfKey, ShelfKind, Subject
+from recommendations.shelves.labels import Row, Shelf, ShelfItem, label_shelves
 from recommendations.shelves.merchandising import running_staff_shelves
 from recommendations.shelves.picker import Picker
 from recommendations.shelves.viewer import Viewer
@@ -21,8 +22,10 @@ ROWS_OF_A_KIND = 2
 class Shelves:
     """Make one for each request: it scores the viewer once, however many shelves it gives."""
 
-    def __init__(self, viewer: Viewer, shelf_filter: ShelfFilter | None = None) -> None:
-        self._picker = Picker(viewer, shelf_filter or ShelfFilter())
+    def __init__(
+        self, viewer: Viewer, filters: Filters = UNFILTERED, exclude: Collection[int] = ()
+    ) -> None:
+        self._picker = Picker(viewer, filters, exclude)
         self._recommender = self._picker.recommender
         self.model_version = self._picker.model.version if self._picker.model else None
 
@@ -33,18 +36,28 @@ class Shelves:
     def page(
         self, keys: Iterable[ShelfKey], limit: int = BOOKS_IN_A_ROW, *, avoid: Collection[int] = ()
     ) -> list[Shelf]:
-        """Those of the shelves that have books, with no book twice. Staff choose first."""
-        keys, taken = list(keys), set(avoid)
+        """Those of the shelves that have books. Staff's choices all show, and no other book twice.
+
+        Only the first may be a shelf for which popular books stand in.
+        """
+        chosen = {key: self._picker.staff_choice(key, limit) for key in keys}
+        taken = {*avoid, *(pick.book_id for picks in chosen.values() for pick in picks)}
         rows: list[Row] = []
-        for key in sorted(keys, key=lambda key: key.kind != ShelfKind.STAFF):
-            picks = self._picker.picks(key, limit, avoid=taken)
-            if picks and served_by_its_group(key, picks):
+        for place, key in enumerate(chosen):
+            picks = self._picker.after(chosen[key], key, limit, avoid=taken)
+            if picks and not (place and key.kind.definition.is_only_popular(picks)):
                 rows.append((key, picks))
                 taken.update(pick.book_id for pick in picks)
-        rows.sort(key=lambda row: keys.index(row[0]))
         return [shelf for shelf in label_shelves(rows, self.model_version) if shelf.items]
 
-    def home(self, limit: int = BOOKS_IN_A_ROW) -> list[Shelf]:
+    def home(self, limit: int = BOOKS_IN_A_ROW, lead: ShelfKind = ShelfKind.FOR_YOU) -> list[Shelf]:
+        """Another `lead` comes first, in place of "For you"."""
+        keys = self._home_keys()
+        if lead != ShelfKind.FOR_YOU:
+            keys = [ShelfKey(lead), *(key for key in keys if key.kind != ShelfKind.FOR_YOU)]
+        return self.page(keys, limit)
+
+    def _home_keys(self) -> list[ShelfKey]:
         staff = [ShelfKey(ShelfKind.STAFF, pk) for pk in running_staff_shelves()]
         public = [ShelfKey(kind) for kind in (ShelfKind.POPULAR, ShelfKind.TRENDING, ShelfKind.NEW)]
         history = self._picker.viewer.history
@@ -53,7 +66,7 @@ class Shelves:
         if history.region:
             public.append(ShelfKey(ShelfKind.POPULAR_IN_REGION))
         if not (self._recommender and self._picker.viewer.has_taste):
-            return self.page([*staff, *public], limit)
+            return [*staff, *public]
         liked = self._recommender.liked_books(ROWS_OF_A_KIND)
         genres = self._recommender.top_genres(ROWS_OF_A_KIND)
         personal = [
@@ -63,7 +76,7 @@ class Shelves:
             ShelfKey(ShelfKind.READERS_LIKE_YOU),
             *(ShelfKey(ShelfKind.TOP_IN_GENRE, genre_id) for genre_id in genres),
         ]
-        return self.page([ShelfKey(ShelfKind.FOR_YOU), *staff, *personal, *public], limit)
+        return [ShelfKey(ShelfKind.FOR_YOU), *staff, *personal, *public]
 
     def beside_book(
         self, book_id: int, limit: int = BOOKS_IN_A_ROW, *, avoid: Collection[int] = ()
@@ -72,11 +85,15 @@ class Shelves:
         kinds = (ShelfKind.BOUGHT_TOGETHER, ShelfKind.ALSO_LIKED, ShelfKind.SIMILAR_CONTENT)
         return self.page((ShelfKey(kind, book_id) for kind in kinds), limit, avoid=avoid)
 
+    def listed_with(self, book_id: int, volumes: Sequence[int]) -> list[int]:
+        """Those volumes of its series that a book's page may list, the book itself included."""
+        return self._picker.listed_with(book_id, volumes)
+
     def explain(self, book_id: int) -> ShelfItem | None:
         """Predicted stars for any book, and why. None if no model knows it, or it is hidden."""
-        if not (self._recommender and self._knows(book_id)):
+        if not (recommender := self._picker.knowing(book_id)):
             return None
-        row = (ShelfKey(ShelfKind.FOR_YOU), [self._recommender.explain(book_id)])
+        row = (ShelfKey(ShelfKind.FOR_YOU), [recommender.explain(book_id)])
         return next(iter(label_shelves([row], self.model_version)[0].items), None)
 
     def predicted_stars(self, book_ids: Sequence[int]) -> dict[int, float]:
@@ -103,5 +120,14 @@ class Shelves:
         """Reader ids and similarities. Some may have been deleted since the model was built."""
         return self._recommender.similar_readers(limit) if self._recommender else []
 
-    def _knows(self, book_id: int) -> bool:
-        return self._picker.model is not None and book_id <= self._picker.model.last_book_id
+
+def has_its_subject(key: ShelfKey) -> bool:
+    """False for a hidden book, a genre that is gone, or a staff shelf outside its dates."""
+    match key.subject:
+        case Subject.STAFF_SHELF:
+            return key.subject_id in running_staff_shelves()
+        case Subject.GENRE:
+            return Genre.objects.filter(pk=key.subject_id).exists()
+        case Subject.BOOK:
+            return bool(cards_by_id([key.subject_id]))
+    return True

@@ -76,12 +76,6 @@ class Viewer:
         """Whether anything is known that could make a shelf personal."""
         return bool(len(self.history.activity.book_ids) or self.history.favourite_genre_ids)
 
-    @property
-    def known_book_ids(self) -> list[int]:
-        """The books that they have done more than look at."""
-        activity = self.history.activity
-        return activity.book_ids[activity.signals != Signal.VIEWED].tolist()
-
 
 def _views(book_ids: Sequence[int]) -> Activity:
     return _just_now(book_ids, [Signal.VIEWED] * len(book_ids), [None] * len(book_ids))

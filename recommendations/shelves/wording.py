@@ -1,38 +1,11 @@
-"""The titles of shelves and the reasons for picks, in words."""
+"""The reasons for picks, in words."""
 
-from recommendations.engine.picks import Reason, ReasonKind
-from recommendations.shelves.keys import ShelfKind
+from collections.abc import Sequence
 
-LIKED_FROM_STARS, LOVED_FROM_STARS = 3.5, 4.5
+from recommendations.engine.picks import LIKED_FROM_STARS, Reason, ReasonKind
 
-TITLES = {
-    ShelfKind.FOR_YOU: "For you",
-    ShelfKind.ITEM_BASED: "Like the books you rated",
-    ShelfKind.USER_BASED: "From readers who rate as you do",
-    ShelfKind.CONTENT_BASED: "On subjects you like",
-    ShelfKind.POPULAR: "Popular",
-    ShelfKind.POPULAR_WITH_AGE: "Popular with readers your age",
-    ShelfKind.POPULAR_IN_REGION: "Popular in your region",
-    ShelfKind.TRENDING: "Trending now",
-    ShelfKind.NEW: "New arrivals",
-    ShelfKind.CONTINUE_SERIES: "Continue the series",
-    ShelfKind.MORE_FROM_AUTHORS: "More from authors you like",
-    ShelfKind.READERS_LIKE_YOU: "Readers like you",
-    ShelfKind.ONBOARDING: "Have you read any of these?",
-    ShelfKind.TOP_IN_GENRE: "Top in your genres",
-    ShelfKind.STAFF: "Staff picks",
-    ShelfKind.BECAUSE: "Books like one of yours",
-    ShelfKind.SIMILAR: "Similar books",
-    ShelfKind.ALSO_LIKED: "Readers also liked",
-    ShelfKind.SIMILAR_CONTENT: "Similar in content",
-    ShelfKind.BOUGHT_TOGETHER: "Bought together",
-}
+LOVED_FROM_STARS = 4.5
 
-# A title must claim no more than the reasons of the books beneath it.
-TITLES_BY_REASON = {
-    (ShelfKind.TRENDING, ReasonKind.POPULAR): "Most recently popular",
-    (ShelfKind.BOUGHT_TOGETHER, ReasonKind.BORROWED_TOGETHER): "Borrowed together",
-}
 _OWN_HISTORY = frozenset(
     {
         *(ReasonKind.RATED, ReasonKind.BOUGHT, ReasonKind.BORROWED),
@@ -96,8 +69,10 @@ def reason_text(kind: ReasonKind, stars: float | None, **names: str | None) -> s
     return general.format_map(blanks)
 
 
-def because_title(reason: Reason, book: str) -> str:
+def because_title(book: str, reasons: Sequence[Reason]) -> str | None:
     """Says what the reader really did with the book: to buy one is not yet to like it."""
-    if reason.kind not in _OWN_HISTORY:
+    if not book:
+        return None
+    if not reasons or (reason := reasons[0]).kind not in _OWN_HISTORY:
         return f"Books like {book}"
     return reason_text(reason.kind, reason.stars and min(reason.stars, LIKED_FROM_STARS), book=book)

@@ -11,12 +11,13 @@ from bookstore.catalog.models import Book, BookGenre, Credit
 from recommendations.engine.inputs import Books
 
 
-def read_books(books: QuerySet[Book]) -> Books:
+def read_books(books: QuerySet[Book], *, with_text: bool = True) -> Books:
     """Hidden books too: what readers made of them still says something about the others."""
+    text = ("description", "keywords", "tags") if with_text else ()
     rows = list(
         books.order_by("pk").values_list(
-            *("pk", "title", "description", "keywords", "language", "year", "arrived_on"),
-            *("series_id", "series__any_order", "volume", "last_volume", "tags"),
+            *("pk", "title", "language", "year", "arrived_on"),
+            *("series_id", "series__any_order", "volume", "last_volume", *text),
             named=True,
         )
     )
@@ -26,9 +27,9 @@ def read_books(books: QuerySet[Book]) -> Books:
     return Books(
         ids=np.array([row.pk for row in rows], np.int64),
         titles=[row.title for row in rows],
-        descriptions=[plain_text(row.description) for row in rows],
-        keywords=[row.keywords for row in rows],
-        tags=[row.tags for row in rows],
+        descriptions=[plain_text(row.description) if with_text else "" for row in rows],
+        keywords=[row.keywords if with_text else () for row in rows],
+        tags=[row.tags if with_text else () for row in rows],
         languages=[row.language for row in rows],
         author_ids=[authors[row.pk] for row in rows],
         genre_ids=[genres[row.pk] for row in rows],

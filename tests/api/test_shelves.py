@@ -1,6 +1,7 @@
 from datetime import date
 
 import pytest
+from django.test import Client
 
 from bookstore.catalog.models import Book, Edition
 from bookstore.catalog.refresh import refresh_books
@@ -12,6 +13,7 @@ from recommendations.models import StaffShelf
 from tests.api.clients import Api, ids, ok, wrong_fields
 from tests.factories import make_book, make_reader, rate
 from tests.shops import build_model, make_small_shop
+from tests.storefront.pages import books_on
 
 FAN = "/readers/fantasy-fan-0"
 
@@ -227,3 +229,23 @@ def test_a_hidden_book_is_in_no_answer(db, back_end):
     assert showing() == []
     assert "Zebra" not in back_end.get(f"{FAN}/shelves/").text
     assert back_end.get("/books/zebra/similar/").status_code == 404
+
+
+def test_shelves_and_the_list_of_books_take_the_same_filters(nobody):
+    for name, genres, pages, price in [
+        ("both", ["Sea", "War"], 100, "8"),
+        ("long", ["Sea", "War"], 600, "8"),
+        ("dear", ["Sea", "War"], 100, "30"),
+        ("sea", ["Sea"], 100, "8"),
+    ]:
+        make_book(public_id=name, genres=genres, editions=[{"pages": pages, "price": price}])
+    asked = {"genre_all": ["sea", "war"], "length": "short", "max_price": 9.5}
+    for answer in [
+        nobody.read("/books/", **asked),
+        nobody.read("/shelves/popular/", **asked),
+        ok(nobody.post("/recommendations/", {"basket": [], **asked})),
+    ]:
+        assert ids(answer["results"]) == ["both"]
+    assert wrong_fields(nobody.get("/shelves/popular/", max_price="cheap")) == ["max_price"]
+    page = Client().get("/shelves/popular/", asked)
+    assert len(books_on(page)) == 1

@@ -155,3 +155,23 @@ def test_a_book_still_being_read_is_neither_offered_nor_liked(shop):
     picks = reader.recommend("hybrid", 200)
     assert 100 not in {*ids(picks), *(pick.reason.book_id for pick in picks)}
     assert reader.liked_books(1) == reader.top_genres(1) == []
+
+
+@pytest.mark.parametrize("opinions", [{}, {201: 1}])
+def test_a_look_is_not_called_liking_a_genre(opinions):
+    reader = genre_shop().visitor(rated(opinions) + did(Signal.VIEWED, 200))
+    assert ReasonKind.GENRE not in {pick.reason.kind for pick in reader.recommend("hybrid", 200)}
+
+
+@pytest.mark.parametrize("signal", [Signal.VIEWED, Signal.WANTED, Signal.BOUGHT])
+def test_nobody_shares_the_taste_of_a_reader_who_has_liked_nothing(signal):
+    reader = genre_shop().visitor(did(signal, 200, 201))
+    picks = reader.readers_like_you(10) + reader.recommend("user", 10)
+    claimed = ReasonKind.READERS_LIKE_YOU in {pick.reason.kind for pick in picks}
+    assert claimed == (signal == Signal.BOUGHT)
+
+
+def test_similar_readers_average_is_given_only_when_it_is_high():
+    events = [event for n in range(1, 7) for event in rated({1: 5, 2: 3, 3: 4}, n)]
+    picks = Shop([Book(1), Book(2), Book(3)], events).visitor(rated({1: 5})).recommend("user", 2)
+    assert [(pick.book_id, pick.reason.stars) for pick in picks] == [(3, 4), (2, None)]

@@ -132,3 +132,20 @@ def test_a_best_seller_tops_its_leading_genres_and_ends_its_lesser_ones():
     books = [Book(1, genres=(7, 8, 9)), Book(2, genres=(8, 9)), Book(3, genres=(9,))]
     visitor = Shop(books, receipt(1, 1, 2, 3) + receipt(2, 1, 2) + receipt(3, 1)).visitor()
     assert [ids(visitor.popular(5, genre)) for genre in (7, 8, 9)] == [[1], [1, 2], [2, 3, 1]]
+
+
+@pytest.mark.parametrize(("lines", "reader"), [(20, 0), (300, 0), (300, 7)])
+def test_one_long_receipt_does_not_say_that_its_books_go_together(lines, reader):
+    order = did(Signal.BOUGHT, *range(1, lines + 1), reader=reader, receipt=2, time=NOW)
+    visitor = Shop([Book(key) for key in range(1, 302)], receipt(1, 1, 301) + order).visitor()
+    assert ids(visitor.similar(1, "bought_together", 10)) == [301]
+    assert visitor.similar(2, "bought_together", 10) == []
+    assert 2 in ids(visitor.recommend("trending", 400))
+    if (lines, reader) == (300, 0):
+        assert visitor.similar(2, "readers", 10) == []
+
+
+@pytest.mark.parametrize(("stars", "kind"), [(1, "catalogue"), (3, "popular"), (4, "top_rated")])
+def test_only_a_good_average_is_a_reason_to_read(stars, kind):
+    events = [event for reader in range(1, 7) for event in rated({1: stars}, reader)]
+    assert Shop(BOOKS[:1], events).visitor().popular(1)[0].reason.kind == kind

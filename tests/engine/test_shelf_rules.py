@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from recommendations.engine.inputs import Signal
 from recommendations.engine.picks import Reason, ReasonKind
 from recommendations.engine.recommender import STRATEGIES
-from tests.engine.shops import NAN, Book, Shop, did, genre_of, genre_shop, ids, rated
+from tests.engine.shops import NAN, NOW, Book, Shop, did, genre_of, genre_shop, ids, rated
 
 PERSONAL = STRATEGIES[:5]
 SAGA = [
@@ -74,14 +74,46 @@ def test_a_books_page_offers_no_box_set_that_holds_it():
     assert [9 in ids(visitor.similar(key, "blend", 5)) for key in (1, 2, 3)] == [False, False, True]
 
 
-def test_readers_who_skip_about_free_a_series_from_its_order():
+@pytest.fixture(scope="module")
+def skipped():
+    """Readers enter the series of books 11 to 15 anywhere, and read that of 21 to 25 in order."""
     books = [
-        Book(10 * series + n, series=series, volume=n) for series in (1, 2) for n in range(1, 6)
+        Book(10 * series + n, series=series, volume=n, year=2000)
+        for series in (1, 2)
+        for n in range(1, 6)
     ]
     events = []
     for reader in range(1, 41):
-        events += rated({21: 4, 22: 4, 23: 4, 12 + reader % 4: 4}, reader)
-    assert offered(Shop(books, events).visitor()) == [11, 12, 13, 14, 15, 21]
+        events += rated({21: 4, 22: 4, 23: 4, 12 + reader % 4: 4}, reader, time=NOW)
+    return Shop(books, events)
+
+
+def test_readers_who_skip_about_let_others_enter_a_series_midway(skipped):
+    assert offered(skipped.visitor()) == [11, 12, 13, 14, 15, 21]
+    assert offered(skipped.visitor(rated({13: 5}))) == [11, 12, 14, 15, 21]
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_whoever_began_at_the_start_gets_the_next_volume_and_no_later_one(skipped, strategy):
+    assert offered(skipped.visitor(rated({11: 5, 21: 5, 22: 5})), strategy) == [12, 23]
+
+
+def test_a_first_volumes_page_offers_the_second_and_no_later_one(skipped):
+    assert sorted(ids(skipped.visitor().similar(11, "blend", 10))) == [12, 21]
+
+
+def test_staffs_mark_frees_even_a_reader_who_began_at_the_start():
+    shop = Shop([Book(key, series=1, volume=key, any_order=True) for key in (1, 2, 3)])
+    assert offered(shop.visitor(rated({1: 5}))) == [2, 3]
+
+
+@pytest.mark.parametrize(
+    "history", [rated({21: 1}), did(Signal.ABANDONED, 21), did(Signal.DISMISSED, 21)]
+)
+def test_the_news_has_any_volume_but_none_of_a_disliked_series(skipped, history):
+    assert 25 in offered(skipped.visitor(), "new")
+    assert offered(skipped.visitor(history), "new") == [11, 12, 13, 14, 15]
+    assert max(ids(skipped.visitor(history).similar(22, "blend", 10))) == 15
 
 
 def test_continue_series_names_the_series(saga):
@@ -199,6 +231,14 @@ def test_any_shelf_has_exactly_the_eligible_books_and_breaks_a_limit_last(case, 
         ({"title": "Animal Farm / 1984"}, False),
         ({"title": "Tolkien 4-Book Boxed Set: The Hobbit"}, False),
         ({"title": "The Millennium Trilogy", "series": 7, "volume": 1, "last_volume": 3}, False),
+        ({"title": "The Complete Novels"}, False),
+        ({"title": "Collected Poems, 1909-1962"}, False),
+        ({"title": "The Complete Father Brown"}, False),
+        ({"title": "Tides: #1-4"}, False),
+        ({"title": "Five Great Novels"}, False),
+        ({"title": "Œuvres complètes"}, False),
+        ({"title": "The Complete Guide to Knots"}, True),
+        ({"title": "The Collector"}, True),
         ({"title": "Wool Omnibus", "series": 7, "volume": 1}, True),
         ({"title": "Burmese Days / George Orwell"}, True),
         ({"title": "Red Mars (Mars Trilogy)"}, True),
@@ -215,3 +255,9 @@ def test_a_collection_of_unknown_contents_is_not_for_its_authors_readers(details
     assert (2 in ids(shop.visitor(rated({1: 5})).recommend("hybrid", 5))) == offered
     assert (2 in ids(shop.visitor().similar(1, "content", 5))) == offered
     assert 2 in ids(shop.visitor(rated({3: 5})).recommend("hybrid", 5))
+
+
+def test_an_unnumbered_box_set_is_not_for_the_readers_of_its_series():
+    shop = Shop([Book(1, (1,), series=1, volume=1), Book(2, (1,), series=1, title="Tides Box Set")])
+    assert offered(shop.visitor(rated({1: 5}))) == []
+    assert shop.visitor().similar(1, "blend", 5) == []

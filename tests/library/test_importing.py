@@ -10,7 +10,7 @@ from bookstore.readers.library import kept_rows, reading
 from bookstore.readers.models import KeptRow, Source
 from bookstore.readers.ratings import clear_rating
 from bookstore.readers.statuses import clear_status, set_status
-from recommendations.shelves import Audience, Kind, ShelfKey, Shelves
+from recommendations.shelves import ShelfKey, ShelfKind, Shelves, Viewer
 from tests.factories import make_book, rate
 from tests.library.exports import (
     BOOKWYRM,
@@ -290,7 +290,7 @@ def test_unfinished_books_are_neither_offered_nor_taken_for_a_liking(reader, sta
     shelves = ("did-not-finish", "currently-reading") * 2
     rows = [row(b.title, b.byline, stars, shelf=s) for b, s in zip(begun, shelves, strict=True)]
     assert results(bring(reader, goodreads(*rows))) == ["added"] * 4
-    items = Shelves(Audience.of_reader(reader)).get(ShelfKey(Kind.FOR_YOU), 40).items
+    items = Shelves(Viewer.of_reader(reader)).get(ShelfKey(ShelfKind.FOR_YOU), 40).items
     offered = {item.book.id for item in items}
     reasons = {item.reason.book.id for item in items if item.reason.book}
     assert len(offered) == 28
@@ -299,7 +299,7 @@ def test_unfinished_books_are_neither_offered_nor_taken_for_a_liking(reader, sta
 
 def test_stars_for_an_unfinished_book_are_kept_and_count_once_it_is_read(reader, emma):
     def stars_counted():
-        return [s for s in Audience.of_reader(reader).history.activity.stars.tolist() if s > 0]
+        return [s for s in Viewer.of_reader(reader).history.activity.stars.tolist() if s > 0]
 
     make_book("Ulysses", authors=["James Joyce"])
     liked = row("Emma", "Jane Austen", 5, shelf="currently-reading")

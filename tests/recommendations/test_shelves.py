@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from bookstore.catalog.filters import Filters
 from bookstore.catalog.models import Book, Edition, Genre
 from bookstore.catalog.refresh import refresh_books
 from bookstore.core.models import Revision, Shop
@@ -11,7 +12,6 @@ from bookstore.readers.statuses import set_status
 from recommendations.models import SimilarOverride, StaffPick, StaffShelf
 from recommendations.shelves import (
     STRATEGY_KINDS,
-    ShelfFilter,
     ShelfKey,
     ShelfKind,
     Shelves,
@@ -38,8 +38,8 @@ def pks(books):
     return {book.pk for book in books}
 
 
-def shelves_for(reader, **filters):
-    return Shelves(Viewer.of_reader(reader), ShelfFilter(**filters))
+def shelves_for(reader, exclude=(), **filters):
+    return Shelves(Viewer.of_reader(reader), Filters(**filters), exclude)
 
 
 def test_a_reader_newer_than_the_model_gets_their_genre_at_the_first_rating(shop):
@@ -63,9 +63,7 @@ def test_no_strategy_offers_a_rated_dismissed_or_hidden_book(shop, strategy):
 
 def test_a_shelf_is_still_full_under_a_filter_against_the_readers_taste(shop):
     romance = Genre.objects.get(name="Romance")
-    shelves = shelves_for(
-        shop.fantasy_fans[0], genre_ids=[romance.pk], exclude=pks(shop.romance[:6])
-    )
+    shelves = shelves_for(shop.fantasy_fans[0], genre=(romance.pk,), exclude=pks(shop.romance[:6]))
     assert set(ids(shelves.get(FOR_YOU, 10))) == pks(shop.romance[6:])
 
 
@@ -149,3 +147,46 @@ def test_an_empty_shop_has_no_shelves():
 def test_a_key_that_names_no_shelf_is_refused(text):
     with pytest.raises(ValueError, match=r"names no shelf|not a valid"):
         ShelfKey.parse(text)
+
+
+def tides(**fields):
+    details = {"series": "Tides", "authors": ["Ann Lee"], "copies_sold": 50} | fields
+    return [make_book(f"Tides {n}", volume=n, **details) for n in range(1, 6)]
+
+
+def test_series_order_and_variety_hold_before_the_first_model():
+    volumes = tides()
+    prolific = [make_book(f"Solo {n}", authors=["Bo Ray"], copies_sold=20 - n) for n in range(4)]
+    other, reader = make_book("Other"), make_reader()
+    expected = [volumes[0], *prolific[:3], other, prolific[3]]
+    assert ids(shelves_for(reader).get(FOR_YOU, 10)) == [book.pk for book in expected]
+    rate(reader, volumes[0])
+    assert set(ids(shelves_for(reader).get(FOR_YOU, 10))) & pks(volumes) == {volumes[1].pk}
+
+
+def test_the_rules_hold_for_books_newer_than_the_model(shop):
+    volumes, reader = tides(genres=["Fantasy"]), make_reader()
+    staff = StaffShelf.objects.create(title="New in", slug="new-in")
+    staff.picks.create(book=volumes[3])
+    Revision.bump(Revision.Topic.DISPLAY)
+    keys = [ShelfKey(ShelfKind.STAFF, staff.pk), ShelfKey(ShelfKind.SIMILAR, volumes[0].pk)]
+    chosen, similar = (ids(shelves_for(reader).get(key, 3)) for key in keys)
+    assert (chosen, similar[0]) == ([volumes[3].pk], volumes[1].pk)
+    assert set(similar[1:]) < pks(shop.fantasy)
+    rate(reader, volumes[0], 1)
+    assert not pks(volumes) & {pk for key in keys for pk in ids(shelves_for(reader).get(key, 9))}
+
+
+def test_a_book_on_two_staff_shelves_shows_on_both_and_nowhere_else():
+    book, other = make_book(copies_sold=9), make_book("Other")
+    for title in ("Winter", "Gifts"):
+        StaffShelf.objects.create(title=title, slug=title).picks.create(book=book)
+    Revision.bump(Revision.Topic.DISPLAY)
+    home = {shelf.title: ids(shelf) for shelf in Shelves(Viewer.visitor()).home()}
+    assert home == {"Winter": [book.pk], "Gifts": [book.pk], "Popular": [other.pk]}
+
+
+def test_a_strategy_that_has_only_popular_books_is_called_popular(shop):
+    key = ShelfKey(ShelfKind.USER_BASED)
+    assert shelves_for(make_reader()).get(key, 3).title == "Popular"
+    assert shelves_for(shop.fantasy_fans[0]).get(key, 3).title == "From readers who rate as you do"

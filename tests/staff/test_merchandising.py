@@ -1,6 +1,7 @@
 import pytest
 
 from bookstore.core.context import current_shop
+from bookstore.core.models import Shop
 from recommendations.models import SimilarOverride, StaffShelf
 from recommendations.shelves import ShelfKey, ShelfKind, Shelves, Viewer
 from tests.factories import make_book
@@ -63,3 +64,17 @@ def test_a_pin_and_then_a_block_apply_at_once(editor):
     assert similar()[0] == other.pk
     saved(editor, f"{url}{SimilarOverride.objects.get().pk}/change/", action="block")
     assert other.pk not in similar()
+
+
+def test_a_staff_shelf_says_when_it_cannot_show(editor):
+    def listed():
+        return editor.get(SHELF.removesuffix("add/")).text
+
+    saved(editor, SHELF, title="Empty", slug="empty")
+    assert "Cannot show: it has no books" in listed()
+    sold_out, hidden = make_book(editions=[{"quantity": 0}]), make_book(hidden=True)
+    picks = {"picks-0-book": sold_out.pk, "picks-1-book": hidden.pk}
+    saved(editor, SHELF, picks, title="Winter", slug="winter")
+    assert ">Now<" in listed()
+    Shop(recommend_only_in_stock=True).save()
+    assert "Cannot show: its books are all hidden or out of stock" in listed()

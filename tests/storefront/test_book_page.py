@@ -1,14 +1,19 @@
 import json
 import re
+from types import SimpleNamespace
 
 import pytest
+from django.utils import timezone
 
 from bookstore.catalog.models import AuthorAlias, BookIdentifier, GenreAlias
 from bookstore.core.models import Shop
 from bookstore.readers.accounts import delete_reader
+from bookstore.readers.bulk.sales import SaleRow, record_sales
 from bookstore.readers.exclusion import set_excluded
 from bookstore.storefront import histograms
+from recommendations.models import SimilarOverride
 from tests.factories import make_book, make_reader, rate
+from tests.shops import build_model
 from tests.storefront.pages import books_on
 
 pytestmark = pytest.mark.django_db
@@ -98,7 +103,7 @@ def test_a_series_runs_in_order_with_box_sets_last(client):
     tenth, novella, first = (make_book(series="Earthsea", volume=n) for n in (10, 1.5, 1))
     make_book(series="Earthsea", volume=2, hidden=True)
     in_order = [first.pk, novella.pk, tenth.pk, box.pk]
-    assert books_on(client.get(novella.get_absolute_url())) == in_order
+    assert books_on(client.get(novella.get_absolute_url())) == in_order[:-1]  # The box holds it.
     series = client.get(f"/series/{box.series_id}/", follow=True)
     assert books_on(series) == in_order
     assert "Books 1–3" in series.text
@@ -136,3 +141,43 @@ def test_a_hidden_book_gives_nothing_away(client, ann):
     assert client.post(f"/my/mutes/authors/{book.authors.get().pk}/").status_code == 404
     for section in ("books", "authors", "series", "genres"):
         assert "secret" not in client.get(f"/sitemap-{section}.xml").text
+
+
+def rows_on(response):
+    rows = (part.partition("</h2>") for part in response.text.split('<h2 dir="auto">')[1:])
+    return {title: books_on(SimpleNamespace(text=rest)) for title, _, rest in rows}
+
+
+def test_a_pin_shows_though_its_book_is_in_the_series_or_bought_together(client):
+    first, second = (make_book(f"Tides {n}", series="Tides", volume=n) for n in (1, 2))
+    atlas, chart = make_book("Atlas"), make_book("Chart")
+    sale = {"receipt": "1", "occurred_at": timezone.now()}
+    record_sales(rows=[SaleRow(book_id=b.pk, item=b.title, **sale) for b in (first, atlas, chart)])
+    for other in (second, atlas):
+        SimilarOverride.objects.create(book=first, other=other)
+    build_model()
+    page = client.get(first.get_absolute_url())
+    assert rows_on(page) == {
+        "Tides, in order": [first.pk, second.pk],
+        "Bought together": [chart.pk],
+        "Our staff suggest": [second.pk, atlas.pk],
+    }
+    assert page.text.count("Chosen by our staff") == 2
+
+
+def test_the_series_strip_keeps_what_was_read_and_leaves_when_disliked_or_muted(client):
+    details = {"series": "Tides", "authors": ["Ann Lee"]}
+    books = [make_book(f"Tides {n}", volume=n, **details) for n in (1, 2, 3)]
+    reader, url = make_reader("ann"), books[1].get_absolute_url()
+    client.force_login(reader.user)
+    rate(reader, books[0], 1)
+    assert books_on(client.get(url)) == []
+    rate(reader, books[0], 5)
+    assert books_on(client.get(url)) == [book.pk for book in books]
+    reader.muted_authors.add(books[0].authors.get())
+    assert books_on(client.get(url)) == []
+
+
+def test_a_card_says_which_volume_it_is(client):
+    make_book("Ebb", series="Tides", volume=3, authors=["Ann Lee"])
+    assert "<b>Book 3</b> · <bdi>Ann Lee</bdi>" in client.get("/").text

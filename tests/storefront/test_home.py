@@ -88,5 +88,5 @@ def test_a_shelf_that_is_cut_short_does_not_claim_to_have_ended(client, monkeypa
     for title in "ABC":
         make_book(title)
     for most, words in ((2, "Browse the rest"), (4, "More books")):
-        monkeypatch.setattr("bookstore.storefront.shelf_pages.MOST_BOOKS", most)
+        monkeypatch.setattr("bookstore.storefront.rows.MOST_BOOKS", most)
         assert words in client.get("/shelves/popular/").text

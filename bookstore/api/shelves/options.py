@@ -1,31 +1,55 @@
 """What a recommendation call can ask for."""
 
-from rest_framework import serializers
-from rest_framework.exceptions import ValidationError
+from rest_framework.exceptions import NotFound, ValidationError
 
-from bookstore.api.catalogue.references import GenreSlug, books_named
+from bookstore.api.catalogue.filters import FilterInput
+from bookstore.api.catalogue.references import books_named
 from bookstore.api.protocol.cursors import CursorQuery
 from bookstore.api.protocol.inputs import Choice, Input, Many, Stars, Text, Whole
 from bookstore.api.protocol.json import JSON
-from recommendations.shelves import STRATEGY_KINDS, ShelfFilter, ShelfKind
-from recommendations.shelves.keys import SIMILAR_KINDS
+from recommendations.shelves import STRATEGY_KINDS, ShelfKey, ShelfKind, has_its_subject
+from recommendations.shelves.merchandising import running_staff_shelves
 from recommendations.shelves.shelves import BOOKS_IN_A_ROW
 
 MOST_BOOKS = 500
 # The names that rank books for a reader mean the like for a book.
-SIMILAR_STRATEGIES = {"hybrid": ShelfKind.SIMILAR, "item": ShelfKind.ALSO_LIKED} | SIMILAR_KINDS
+SIMILAR_STRATEGIES = {
+    "hybrid": ShelfKind.SIMILAR,
+    "item": ShelfKind.ALSO_LIKED,
+    "blend": ShelfKind.SIMILAR,
+    "readers": ShelfKind.ALSO_LIKED,
+    "content": ShelfKind.SIMILAR_CONTENT,
+    "bought_together": ShelfKind.BOUGHT_TOGETHER,
+}
 
 
-class ShelfOptions(Input):
+def shelf_named(name: str, strategy: str) -> ShelfKey:
+    try:
+        key = ShelfKey.parse(name)
+    except ValueError:
+        by_slug = {shelf.slug: pk for pk, shelf in running_staff_shelves().items()}
+        key = ShelfKey(ShelfKind.STAFF, by_slug.get(name, 0))
+    if not has_its_subject(key):
+        raise NotFound(
+            "There is no such shelf. Try popular, trending, new, or a staff shelf's slug."
+        )
+    asked = ShelfKey.of_strategy(strategy)
+    if key.kind == ShelfKind.FOR_YOU:
+        return asked
+    if asked.kind not in (ShelfKind.FOR_YOU, key.kind):
+        message = f"This shelf has its own order. For “{strategy}”, ask for the shelf “{asked}”."
+        raise ValidationError({"strategy": message})
+    return key
+
+
+class ShelfOptions(FilterInput):
     limit = Whole(1, 100, default=10)
     strategy = Choice(list(STRATEGY_KINDS), default="hybrid")
-    genre = Many(GenreSlug(), 50, required=False, help_text="Only books in any of these genres.")
-    in_stock = serializers.BooleanField(default=False, help_text="Only books in stock.")
     exclude = Many(Text(), MOST_BOOKS, required=False, help_text="Books to leave out.")
 
     def validate(self, attrs: JSON) -> JSON:
         excluded = books_named(attrs.get("exclude", []), "exclude")
-        return attrs | {"filter": ShelfFilter(attrs.get("genre", ()), attrs["in_stock"], excluded)}
+        return super().validate(attrs) | {"exclude": excluded}
 
 
 class HomeQuery(ShelfOptions):

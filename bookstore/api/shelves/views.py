@@ -8,16 +8,17 @@ from bookstore.api.protocol.json import JSON
 from bookstore.api.readers.endpoint import ReaderEndpoint
 from bookstore.api.shelves import options
 from bookstore.api.shelves.answers import Shelf, ShelfList, shelf_answers
-from bookstore.api.shelves.names import shelf_named
+from bookstore.api.shelves.options import shelf_named
 from recommendations.engagement import count_shown
-from recommendations.shelves import ShelfKey, ShelfKind, Shelves, Viewer
+from recommendations.shelves import STRATEGY_KINDS, ShelfKey, Shelves, Viewer
 
 
 class ShelfEndpoint(Endpoint):
     def shelf(self, viewer: Viewer, key: ShelfKey, asked: JSON) -> JSON:
         """The cursor lists the books given so far, so none comes again whatever changes."""
         shown = position(self, [])
-        shelf = Shelves(viewer, asked["filter"]).get(key, asked["limit"], shown=shown)
+        shelves = Shelves(viewer, asked["filters"], asked["exclude"])
+        shelf = shelves.get(key, asked["limit"], shown=shown)
         if shelf.items and not shown:
             self._count_shown([key])
         shown += [item.book.id for item in shelf.items]
@@ -26,11 +27,9 @@ class ShelfEndpoint(Endpoint):
         return answer | {"next": next_address(self, shown) if more else None}
 
     def home(self, viewer: Viewer) -> JSON:
-        shelves, limit = Shelves(viewer, self.query["filter"]), self.query["limit"]
-        rows = shelves.home(limit)
-        if (lead := ShelfKey.of_strategy(self.query["strategy"])).kind != ShelfKind.FOR_YOU:
-            others = [row.key for row in rows if row.key.kind not in (ShelfKind.FOR_YOU, lead.kind)]
-            rows = shelves.page([lead, *others], limit)
+        shelves = Shelves(viewer, self.query["filters"], self.query["exclude"])
+        limit = self.query["limit"]
+        rows = shelves.home(limit, STRATEGY_KINDS[self.query["strategy"]])
         self._count_shown(row.key for row in rows)
         answers = shelf_answers(self.request, rows)
         for answer, row in zip(answers, rows, strict=True):

@@ -13,6 +13,7 @@ from bookstore.staff.admin.deleting import CountedDeletion
 from bookstore.staff.admin.linked_rows import OrderedInline
 from bookstore.staff.admin.lists import FastList
 from recommendations.models import SimilarOverride, StaffPick, StaffShelf
+from recommendations.shelves import ShelfKey, ShelfKind, Shelves, Viewer
 
 
 class DisplayAdmin(CountedDeletion, FastList):
@@ -51,7 +52,13 @@ class StaffShelfAdmin(DisplayAdmin):
         today = timezone.localdate()
         if shelf.starts_on and today < shelf.starts_on:
             return "Not yet"
-        return "Ended" if shelf.ends_on and shelf.ends_on < today else "Now"
+        if shelf.ends_on and shelf.ends_on < today:
+            return "Ended"
+        if Shelves(Viewer.visitor()).get(ShelfKey(ShelfKind.STAFF, shelf.pk), 1).items:
+            return "Now"
+        if not shelf.picks.exists():
+            return "Cannot show: it has no books"
+        return "Cannot show: its books are all hidden or out of stock"
 
     def books(self, shelf: StaffShelf) -> int:
         return shelf.picks.count()

@@ -11,7 +11,6 @@ from bookstore.staff.dashboard.charts import Bar, bars
 from recommendations.engagement import KEPT_FOR
 from recommendations.models import ShelfDay, StaffShelf
 from recommendations.shelves import ShelfKey, ShelfKind
-from recommendations.shelves.wording import TITLES
 
 PERIODS = (7, 30, KEPT_FOR.days)
 
@@ -30,7 +29,7 @@ class ShelfUse(NamedTuple):
 
 def use_by_shelf(days: int) -> list[tuple[ShelfUse, Bar]]:
     """The most shown first, each with a bar for its clicks in a hundred showings."""
-    titles = {kind.value: title for kind, title in TITLES.items()}
+    titles = {kind.value: kind.definition.title for kind in ShelfKind}
     for shelf in StaffShelf.objects.all():
         titles[ShelfKey(ShelfKind.STAFF, shelf.pk).family] = f"Staff: {shelf.title}"
     sums = (

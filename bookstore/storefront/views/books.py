@@ -4,7 +4,7 @@ from django.views.decorators.http import require_safe
 
 from bookstore.catalog.cards import BookCard, cards_by_id
 from bookstore.catalog.models import Book, BookIdentifier
-from bookstore.storefront.book_details import BookDetails, series_in_order, volume_label
+from bookstore.storefront.book_details import BookDetails, series_in_order
 from bookstore.storefront.histograms import book_histogram
 from bookstore.storefront.opinions import opinions_of
 from bookstore.storefront.rows import Row, book_ids_in
@@ -23,16 +23,15 @@ def book_page(request: HttpRequest, book_id: int, slug: str = "") -> HttpRespons
     if slug != book.slug:
         return redirect(book.url, permanent=True)
     details = BookDetails.of(book)
-    strip = _series_strip(book, details)
     viewer = viewer_of(request, with_views=False)
     shelves = Shelves(viewer)
+    strip = _series_strip(book, details, shelves)
     beside = shelves.beside_book(book.id, avoid=book_ids_in(strip))
     rows = [*strip, *map(Row.of, beside)]
     opinion = opinions_of(request, [book.id, *book_ids_in(rows)])[book.id]
     context = {
         "book": book,
         "details": details,
-        "volume": volume_label(book),
         "bars": book_histogram(book),
         "forecast": shelves.explain(book.id) if viewer.has_taste and not opinion.stars else None,
         "rows": rows,
@@ -51,13 +50,14 @@ def _merged_into(book_id: int) -> Book:
     )
 
 
-def _series_strip(book: BookCard, details: BookDetails) -> list[Row]:
+def _series_strip(book: BookCard, details: BookDetails, shelves: Shelves) -> list[Row]:
     """The volumes around this one, if there are others."""
-    volumes = series_in_order(book.series_id) if book.series_id else []
-    if not details.series or len(volumes) < 2 or book.id not in volumes:
+    if not (book.series_id and details.series):
+        return []
+    volumes = shelves.listed_with(book.id, series_in_order(book.series_id))
+    if len(volumes) < 2 or book.id not in volumes:
         return []
     start = min(volumes.index(book.id) - VOLUMES_IN_STRIP // 2, len(volumes) - VOLUMES_IN_STRIP)
     cards = list(cards_by_id(volumes[max(start, 0) :][:VOLUMES_IN_STRIP]).values())
-    notes = {card.id: volume_label(card) for card in cards}
-    notes[book.id] = " · ".join(filter(None, [volume_label(book), "this one"]))
+    notes = {book.id: "This one"}
     return [Row("", f"{details.series.name}, in order", cards, notes, details.series.url)]

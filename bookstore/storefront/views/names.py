@@ -13,13 +13,13 @@ from bookstore.catalog.filters import Filters
 from bookstore.catalog.models import Author, Genre, Series
 from bookstore.catalog.popularity import POPULARITY
 from bookstore.storefront.addresses import author_path, genre_path, series_path
-from bookstore.storefront.book_details import series_in_order, volume_label
+from bookstore.storefront.book_details import series_in_order
 from bookstore.storefront.genres import largest_genres, stocked_genres
 from bookstore.storefront.opinions import opinions_of
 from bookstore.storefront.rows import Row, book_ids_in
 from bookstore.storefront.viewers import viewer_of
 from bookstore.storefront.visitors import current_reader
-from recommendations.shelves import ShelfFilter, ShelfKey, ShelfKind, Shelves
+from recommendations.shelves import ShelfKey, ShelfKind, Shelves
 
 PAGE_SIZE = 42
 MOST_GENRES_LISTED = 500
@@ -45,7 +45,6 @@ def series_page(request: HttpRequest, series_id: int, slug: str = "") -> HttpRes
     context = _listing(request, series_in_order(series.pk))
     if slug != series.slug:
         return redirect(series_path(series.pk, series.slug), permanent=True)
-    context["notes"] = {pk: volume_label(book) for pk, book in context["books"].items()}
     return render(request, "storefront/series.html", {"series": series, **context})
 
 
@@ -71,14 +70,15 @@ def genre_page(request: HttpRequest, slug: str) -> HttpResponse:
             raise Http404
         return redirect(genre_path(survivor.slug), permanent=True)
     page = Paginator(range(genre.books), PAGE_SIZE).get_page(request.GET.get("page"))
-    found = browse_books(Filters(genre=(genre.id,)), offset=page.start_index() - 1, limit=PAGE_SIZE)
+    in_genre = Filters(genre=(genre.id,))
+    found = browse_books(in_genre, offset=page.start_index() - 1, limit=PAGE_SIZE)
     viewer = viewer_of(request)
     rows = []
     # Rows would only repeat a genre that fits on one page.
     if page.number == 1 and page.has_next():
         keys = [ShelfKey(ShelfKind.FOR_YOU)] if viewer.has_taste else []
         keys += [ShelfKey(ShelfKind.TOP_IN_GENRE, genre.id), ShelfKey(ShelfKind.NEW)]
-        shelves = Shelves(viewer, ShelfFilter(genre_ids=[genre.id])).page(keys)
+        shelves = Shelves(viewer, in_genre).page(keys)
         rows = [Row.of(shelf, genre_slug=slug) for shelf in shelves]
     opinions_of(request, [*found.ids, *book_ids_in(rows)])
     context = {

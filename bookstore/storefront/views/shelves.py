@@ -6,12 +6,11 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from bookstore.catalog.cards import cards_by_id
-from bookstore.storefront.counting import is_closed_staff_shelf
+from bookstore.storefront.filter_form import FilterForm
 from bookstore.storefront.genres import stocked_genres
-from bookstore.storefront.shelf_pages import shelf_page
+from bookstore.storefront.rows import shelf_page
 from bookstore.storefront.viewers import viewer_of
-from recommendations.shelves import ShelfFilter, ShelfKey, Shelves
-from recommendations.shelves.keys import ABOUT_A_BOOK
+from recommendations.shelves import ShelfKey, Shelves, Subject, has_its_subject
 
 PAGE_SIZE = 42
 
@@ -21,19 +20,16 @@ PAGE_SIZE = 42
 def see_all(request: HttpRequest, name: str) -> HttpResponse:
     try:
         key = ShelfKey.parse(name)
-        genre = stocked_genres()[slug] if (slug := request.GET.get("genre")) else None
-        subject = (
-            cards_by_id([key.subject_id])[key.subject_id] if key.kind in ABOUT_A_BOOK else None
-        )
-    except (ValueError, KeyError):
+    except ValueError:
         raise Http404 from None
-    if is_closed_staff_shelf(key):
+    form = FilterForm(request.GET)
+    if form.errors or not has_its_subject(key):
         raise Http404
-    shelves = Shelves(viewer_of(request), ShelfFilter(genre_ids=[genre.id] if genre else []))
+    books = cards_by_id([key.subject_id] if key.subject == Subject.BOOK else [])
     context = {
-        "page": shelf_page(request, shelves, key, PAGE_SIZE),
-        "genre": genre,
-        "subject": subject,
+        "page": shelf_page(request, Shelves(viewer_of(request), form.filters()), key, PAGE_SIZE),
+        "genre": stocked_genres().get(request.GET.get("genre", "")),
+        "subject": books.get(key.subject_id),
     }
     template = "more_books" if "HX-Request" in request.headers else "see_all"
     return render(request, f"storefront/{template}.html", context)

@@ -8,7 +8,7 @@ from django.views.decorators.vary import vary_on_headers
 
 from bookstore.readers.preferences import choose_genres
 from bookstore.storefront.genres import largest_genres
-from bookstore.storefront.shelf_pages import shelf_page
+from bookstore.storefront.rows import shelf_page
 from bookstore.storefront.viewers import viewer_of
 from bookstore.storefront.visitors import signed_in_reader
 from recommendations.shelves import ShelfKey, ShelfKind, Shelves

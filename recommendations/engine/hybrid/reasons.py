@@ -1,7 +1,10 @@
 """Why the hybrid ranked a book: the kind of evidence whose removal costs it the most."""
 
+from functools import cached_property
+
 import numpy as np
 
+from ..inputs import Signal
 from ..methods.popular import popular_reason
 from ..picks import Reason, ReasonKind
 from ..profile import LASTING, RECENT
@@ -48,7 +51,7 @@ class _Explainer:
     def reason(self, place: int, kinds: list[str]) -> Reason:
         """Of the first of these kinds of evidence that has something definite to point to."""
         model, row = self._hybrid.model, self._rows[place]
-        if self._continues[place] and not model.any_order[row]:
+        if self._continues[place] and not model.marked_any_order[row]:
             kinds = ["series", *kinds]  # Without the earlier volumes it would not be here at all.
         for kind in kinds:
             if reason := self._of_kind(place, kind):
@@ -76,13 +79,21 @@ class _Explainer:
                 return hybrid.profile.because_of(hybrid.profile.sources[source])
             return Reason(ReasonKind.SIMILAR_CONTENT, model.book_ids.item(evidence.books[source]))
         if kind == "genre" and len(genres := model.genres[row]):
-            chosen = (genres[:, None] == hybrid.profile.favourite_genres).any(axis=1)
-            liking = evidence.genre_shares()[genres] + chosen
+            liking = self._liked_genres[genres]
             genre_id = model.genre_ids.item(genres[liking.argmax()])
-            return Reason(ReasonKind.GENRE, genre_id=genre_id) if liking.any() else None
+            return Reason(ReasonKind.GENRE, genre_id=genre_id) if liking.max() > 0 else None
         if kind == "trending" and model.trending_is_current and model.trending[row]:
             return Reason(ReasonKind.TRENDING)
         return popular_reason(model, row) if kind == "popular" else None
+
+    @cached_property
+    def _liked_genres(self) -> Array:
+        """Positive for the genres chosen, and those that the taste page shows as liked."""
+        profile, model = self._hybrid.profile, self._hybrid.model
+        values = profile.values * (profile.books.signals != Signal.VIEWED)
+        liking = model.genres.combine(profile.books.books, values, len(model.genre_ids))
+        liking[profile.favourite_genres] = liking.max(initial=0) + 1
+        return liking
 
     def _strongest_sources(self, kind: str) -> tuple[list[int], list[float]]:
         """For each book, the one in the history that gives it most of this kind, and how much."""

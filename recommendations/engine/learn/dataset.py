@@ -6,13 +6,27 @@ from typing import Self
 
 import numpy as np
 
-from ..inputs import Signal, Snapshot
+from ..inputs import Activity, Signal, Snapshot
 from ..interactions import Interactions
 from ..sorting import order_by
 from ..tables import Array, Arrays, SparseRows, run_starts, starts_of
 from .products import Matrix, matrix_of
 
 MOST_APPEARANCES = 1000
+LARGEST_BASKET = 50  # Lines on a receipt.
+
+
+def _without_bulk_orders(activity: Activity) -> Activity:
+    """A dealer's order counts as sales, but does not say that its books go together."""
+    lines = np.flatnonzero(activity.receipts)
+    _, receipts, sizes = np.unique(
+        activity.receipts[lines], return_inverse=True, return_counts=True
+    )
+    if not len(bulk := lines[sizes[receipts] > LARGEST_BASKET]):
+        return activity
+    kept = np.ones(len(activity.receipts), bool)
+    kept[bulk] = False
+    return replace(activity, receipts=activity.receipts * kept, in_order=activity.in_order & kept)
 
 
 @dataclass(frozen=True)
@@ -24,7 +38,8 @@ class Dataset:
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> Self:
-        activity = snapshot.activity
+        activity = _without_bulk_orders(snapshot.activity)
+        snapshot = replace(snapshot, activity=activity)
         owners = activity.reader_ids
         if not (known := np.isin(owners, snapshot.readers.ids)).all():
             owners = np.where(known, owners, np.where(owners == 0, -np.abs(activity.receipts), 0))

@@ -28,6 +28,7 @@ from .sequences import AFTER, NEARBY, books_within
 
 TERM_WEIGHT = 2
 TOGETHER = 24
+LEAST_SHARED = 0.3  # The worth of one receipt of 13 lines, or of two of 26.
 READER_BUDGETS = 3e9, 2e10
 
 
@@ -61,12 +62,16 @@ def bought_together(data: Dataset, options: Options) -> Arrays:
     baskets = Matrix(
         (np.ones(len(columns)), (books[books >= 0], columns)), shape=(data.size, len(receipts))
     )
-    # A school's order of sixty titles says less about any two of them than a pair does.
+    # A school's order of forty titles says less about any two of them than a pair does.
     sizes = np.bincount(baskets.indices)[baskets.indices]
     baskets = with_values(baskets, np.minimum(1, 4 / sizes) ** 0.5)
+    units = unit_rows(baskets, options.shrinkage)
+    links = top_products(units, units.T.tocsr(), TOGETHER)()
+    lengths = baskets.sum(axis=1) / np.maximum(units.sum(axis=1), 1e-12)
+    shared = links.weights * lengths[:, None] * lengths[links.rows]
     loans = np.count_nonzero(activity.signals[lines] == Signal.BORROWED)
     return {
-        **_cosines(baskets, options.shrinkage, TOGETHER).saved_as("together"),
+        **Links(links.rows, links.weights * (shared >= LEAST_SHARED)).saved_as("together"),
         "together_by_loans": np.array([2 * loans > len(lines)]),
     }
 

@@ -4,20 +4,20 @@ import math
 from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
+from ..catalogue import YEAR, Catalogue
 from ..inputs import History
+from ..interactions import NEUTRAL_STARS
 from ..model import Model
-from ..picks import Reason, ReasonKind
+from ..picks import LIKED_FROM_STARS, Reason, ReasonKind
 from ..rules import Ranking, best_first
 from ..tables import Array, locate
 
 Group = Literal["age", "region"]
 AGE_BANDS = (13, 18, 25, 35, 50, 65)
-YEAR = 365.2425 * 86_400
 
 
 def age_group(birth_year: float | None, this_year: int) -> str:
@@ -32,11 +32,11 @@ def region_group(region: str) -> str:
 
 def popular_reason(model: Model, row: int, genre_id: int | None = None) -> Reason:
     stars, enough = model.average_stars[row], model.rating_counts[row] >= model.smallest_group
-    if model.ranks_by_stars and enough and stars >= model.mean_stars:
+    if model.ranks_by_stars and enough and stars >= max(model.mean_stars, LIKED_FROM_STARS):
         return Reason(ReasonKind.TOP_RATED, genre_id=genre_id, stars=round(float(stars), 2))
-    return Reason(
-        ReasonKind.POPULAR if model.log_popularity[row] else ReasonKind.CATALOGUE, genre_id=genre_id
-    )
+    disliked = model.rating_counts[row] and stars < NEUTRAL_STARS
+    is_popular = model.log_popularity[row] and not disliked
+    return Reason(ReasonKind.POPULAR if is_popular else ReasonKind.CATALOGUE, genre_id=genre_id)
 
 
 def popular(model: Model, among: Array, genre_id: int | None = None) -> Ranking:
@@ -46,17 +46,20 @@ def popular(model: Model, among: Array, genre_id: int | None = None) -> Ranking:
     )
 
 
-def genre_tiers(model: Model, genre_id: int) -> tuple[Array, Array]:
-    """The rows that list a genre first or second, and all that list it.
+def genre_tiers(catalogue: Catalogue, among: Array, genre_id: int | None) -> list[Array]:
+    """Masks of the books that list a genre first or second, and then of all that list it.
 
     A best seller's third or fourth genre would otherwise put it on top of a shelf where nobody
     looks for it, as Tolkien in Science Fiction.
     """
-    genre = int(locate(model.genre_ids, genre_id))
-    rows = model.books_by_genre[genre] if genre >= 0 else np.empty(0, np.intp)
+    if genre_id is None:
+        return [among]
+    genre = int(locate(catalogue.genre_ids, genre_id))
+    rows = catalogue.books_by_genre[genre] if genre >= 0 else np.empty(0, np.intp)
     # A book with no second genre has this as its first, so what follows its list is harmless.
-    seconds = model.genres.items.take(model.genres.starts[rows] + 1, mode="clip")
-    return rows[(model.main_genres[rows] == genre) | (seconds == genre)], rows
+    seconds = catalogue.genres.items.take(catalogue.genres.starts[rows] + 1, mode="clip")
+    leading = rows[(catalogue.main_genres[rows] == genre) | (seconds == genre)]
+    return [among & catalogue.mask(tier) for tier in (leading, rows)]
 
 
 def popular_in_group(
@@ -85,16 +88,10 @@ def trending(model: Model, among: Array) -> Ranking:
     return Ranking.for_one_reason(batches, Reason(kind))
 
 
-def new(model: Model, among: Array) -> Ranking:
+def new(catalogue: Catalogue, among: Array, log_popularity: Array) -> Ranking:
     """The latest to arrive, or to be published where no arrival is known. Scores are years."""
-    years, scores = _newness(model)
+    years = catalogue.arrival_years
     # A model is rebuilt rarely in a quiet shop, so the clock says what is not out yet.
-    arrived = years <= 1970 + (max(datetime.now(UTC).timestamp(), model.taken_at) + 86_400) / YEAR
+    arrived = years <= 1970 + (datetime.now(UTC).timestamp() + 86_400) / YEAR
+    scores = years + 1e-6 * log_popularity  # It only breaks ties.
     return Ranking.for_one_reason(best_first(scores, among & arrived), Reason(ReasonKind.NEW))
-
-
-@lru_cache(maxsize=1)
-def _newness(model: Model) -> tuple[Array, Array]:
-    """Each book's year, and the same with popularity to break ties."""
-    years = np.where(np.isnan(model.arrivals), model.years, 1970 + model.arrivals / YEAR)
-    return years, years + 1e-6 * model.log_popularity

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..interactions import LIKED, rating_values
-from ..picks import Reason, ReasonKind
+from ..picks import LIKED_FROM_STARS, Reason, ReasonKind
 from ..profile import Profile
 from ..rules import Ranking, best_first
 from ..stars import weighted_mean
@@ -69,15 +69,14 @@ class Neighbourhood:
     def admired(self) -> Array:
         """A mask of the books that several neighbours liked, and that most who had them did.
 
-        With fewer, a shelf would be a stranger's own reading list. Shared dislikes are no taste.
+        With fewer, a shelf would be a stranger's own reading list.
         """
         model = self._profile.model
         liked = model.histories.weights[self._places] >= LIKED
         admirers = totals(self._books, liked, len(self._rows))
         readers = np.bincount(self._books)
-        has_taste = (self._profile.books.strengths > 0).any()
         admired = np.zeros(model.size, bool)
-        admired[self._rows] = (admirers >= FEWEST_ADMIRERS) & (2 * admirers > readers) & has_taste
+        admired[self._rows] = (admirers >= FEWEST_ADMIRERS) & (2 * admirers > readers)
         return admired
 
     def _ratings(self) -> tuple[Array, Array, Array]:
@@ -101,20 +100,25 @@ class Neighbourhood:
         )
 
     def reasons(self, rows: Array) -> list[Reason]:
-        """With the neighbours' average only when enough of them rated it to hide each one."""
+        """With the neighbours' average only when it is high, and enough of them hide each one."""
         model = self._profile.model
         _, books, stars = self._ratings()
         places = self._rows.searchsorted(rows)
         counts = np.bincount(books, minlength=len(self._rows))[places].tolist()
         sums = totals(books, stars, len(self._rows))[places].tolist()
         enough = max(model.smallest_group, 1)
+        means = (
+            round(total / n, 1) if n >= enough else 0 for total, n in zip(sums, counts, strict=True)
+        )
         return [
-            Reason(ReasonKind.READERS_LIKE_YOU, stars=round(total / n, 1) if n >= enough else None)
-            for total, n in zip(sums, counts, strict=True)
+            Reason(ReasonKind.READERS_LIKE_YOU, stars=mean if mean >= LIKED_FROM_STARS else None)
+            for mean in means
         ]
 
     def ranking(self, among: Array) -> Ranking:
-        scores = self._scores()
+        books = self._profile.books
+        # Looks, wishes and shared dislikes are no taste in common.
+        scores = self._scores() * (books.opened & (books.strengths > 0)).any()
         batches = best_first(scores, among[self._rows] & (scores > 0))
         of_rows = ((self._rows[places], values) for places, values in batches)
         return Ranking(of_rows, self.reasons, self.predict_stars)

@@ -1,20 +1,77 @@
-"""Authors, genres, keywords and series as tables that can be read from either side."""
+"""The books with their authors, genres and series, as arrays: all that the shelf rules need."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ..inputs import Books
-from ..series import next_volumes
-from ..tables import Array, Arrays, SparseRows, run_starts, totals
 from .collections import collections
-from .dataset import Dataset
+from .inputs import Books
+from .series import next_volumes
+from .tables import Array, Arrays, SparseRows, locate
 
 LONGEST_KEYWORD = 60  # Every entry of a unicode array is as wide as the longest.
-DOUBT = 10  # Readers' worth of belief that a series is read like any other.
-SKIPPING_ODDS = 1.35
+YEAR = 365.2425 * 86_400
+
+
+class Catalogue:
+    """Books are rows, and so are authors, genres, series and languages; -1 means none."""
+
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        # Slicing a memmap subclass is several times slower than slicing a plain view of it.
+        self.arrays = arrays = {name: np.asarray(array) for name, array in arrays.items()}
+        self.book_ids = arrays["book_ids"]
+        self.size = len(self.book_ids)
+        self.years = arrays["book_years"]
+        self.arrivals = arrays["book_arrivals"]
+        self.languages = arrays["book_languages"]
+        self.language_names = arrays["language_names"]
+        self.ages = arrays["book_ages"]  # log(1 + years since publication).
+        self.author_ids = arrays["author_ids"]
+        self.authors = SparseRows.load(arrays, "authors")
+        self.lead_authors = arrays["lead_authors"]
+        self.author_output = arrays["book_author_output"]  # log(1 + books by its lead author).
+        self.books_by_author = SparseRows.load(arrays, "books_by_author")
+        self.genre_ids = arrays["genre_ids"]
+        self.genres = SparseRows.load(arrays, "genres")
+        self.main_genres = arrays["main_genres"]
+        self.books_by_genre = SparseRows.load(arrays, "books_by_genre")
+        self.keyword_names = arrays["keyword_names"]
+        self.keywords = SparseRows.load(arrays, "keywords")
+        self.series_ids = arrays["series_ids"]
+        self.series = arrays["series_rows"]
+        self.books_by_series = SparseRows.load(arrays, "books_by_series")
+        self.volumes = arrays["book_volumes"]
+        self.last_volumes = arrays["book_last_volumes"]  # NaN unless a box set.
+        self.collections = np.flatnonzero(arrays["book_is_collection"])  # Rows, by their titles.
+        self.marked_any_order = arrays["book_any_order"]  # By staff.
+        self.any_order = arrays["any_order"]  # By staff, or by the model's guess.
+        self.openers = arrays["openers"]  # Books that someone new to their series may be offered.
+
+    @staticmethod
+    def of(books: Books, earlier: Mapping[str, Array] | None = None) -> "Catalogue":
+        """These books, after those of a model's arrays."""
+        arrays = catalogue(books, earlier)
+        guessed = earlier["any_order_ids"] if earlier else np.zeros(0, int)
+        return Catalogue(arrays | reading_order(arrays, guessed))
+
+    def rows_of(self, book_ids: ArrayLike) -> Array:
+        """The rows of those of the books that the model knows, in the order given."""
+        rows = locate(self.book_ids, book_ids)
+        return rows[rows >= 0]
+
+    def mask(self, rows: Array) -> Array:
+        mask = np.zeros(self.size, bool)
+        mask[rows] = True
+        return mask
+
+    @cached_property
+    def arrival_years(self) -> Array:
+        """When each book arrived or, where that is unknown, was published."""
+        return np.where(np.isnan(self.arrivals), self.years, 1970 + self.arrivals / YEAR)
 
 
 def _memberships(
@@ -87,40 +144,6 @@ def catalogue(books: Books, earlier: Mapping[str, Array] | None = None) -> Array
         "series_rows": _firsts(tables["series"]),
         "book_languages": _firsts(tables["languages"]),
     }
-
-
-def series_read_in_any_order(arrays: Mapping[str, Array], data: Dataset) -> Array:
-    """The ids of the series that most readers enter midway and then skip about in, like Poirot."""
-    series, volumes = arrays["series_rows"], arrays["book_volumes"]
-    count = len(arrays["series_ids"])
-    whole = (series >= 0) & (volumes % 1 == 0) & (volumes > 0)
-    whole &= np.isnan(arrays["book_last_volumes"])
-    # Number the volumes that the shop has, so that gaps in its stock do not look like skipping.
-    stock, numbers = np.unique(series[whole] * 1e6 + volumes[whole], return_inverse=True)
-    stock_series = (stock // 1e6).astype(int)
-    number = np.zeros(data.size, int)
-    number[whole] = numbers
-
-    reads = data.books.opened & (data.books.owners > 0) & whole[data.books.books]
-    keys = np.sort(data.owners[reads].astype(int) * len(stock) + number[data.books.books[reads]])
-    keys = keys[run_starts(keys)]  # Many times faster than np.unique, which hashes.
-    read = keys % max(len(stock), 1)
-    later = ~run_starts(stock_series)[read]
-    skipped = later & (np.diff(keys, prepend=-2) != 1)
-    begins = run_starts(keys // max(len(stock), 1) * count + stock_series[read])
-    goes_on = later & (begins | ~np.roll(later, 1))  # Each reader's first book past the opening.
-
-    def shares(part: Array, whole: Array) -> tuple[Array, float]:
-        """For each series, drawn toward the share that is usual in the shop, and that share."""
-        usual = part.sum() / max(whole.sum(), 1)
-        parts, wholes = (totals(stock_series[read], mask, count) for mask in (part, whole))
-        return (parts + DOUBT * usual) / (wholes + DOUBT), usual
-
-    late_starts, _ = shares(begins & later, goes_on)
-    skips, usual = shares(skipped, later)
-    # Where a shop sees little of anyone's reading, every series seems to be skipped through.
-    free = (late_starts > 0.5) & (skips * (1 - usual) > SKIPPING_ODDS * usual * (1 - skips))
-    return arrays["series_ids"][free]
 
 
 def reading_order(arrays: Mapping[str, Array], any_order_ids: Array) -> Arrays:

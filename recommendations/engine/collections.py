@@ -1,0 +1,39 @@
+"""Books that hold other books, where no volume numbers say which."""
+
+import re
+
+import numpy as np
+
+from .inputs import Books
+from .tables import Array
+
+_BRACKETS = re.compile(r"\(.*\)")
+_CONTENTS = r"works|novels|novellas|stories|tales|poems|poetry|plays|essays|fictions?"
+# A mistake only keeps a book from its own author's readers, so these lean to yes.
+_COLLECTION = re.compile(
+    r"\b(?:box(?:ed)?[ -]?set|omnibus|coffret|sammelband|\d+[ -]books? (?:set|bundle|collection)"
+    r"|gesammelte|sämtliche|oeuvres complètes|œuvres complètes|obras completas|intégrale"
+    rf"|(?:complete|collected|selected) (?:\w+ )?(?:{_CONTENTS}|collection|edition|series)"
+    r"|(?:two|three|four|five|six|seven|[2-9]) (?:\w+ )?(?:novels|plays)"
+    r"|(?:books|volumes|vols\.?) \d+ ?[-–] ?\d+)\b|#\d+ ?[-–] ?\d|全集"
+)
+_AS_MAIN_TITLE = re.compile(
+    # "The Complete Sherlock Holmes", but not "The Complete Guide to Knots".
+    r"the (?:complete|collected) (?!.*\b(?:guide|book of|handbook|cookbook|manual|course)\b)"
+    # After a colon these usually describe one volume.
+    r"|[^:]*\b(?:trilog(?:y|ie|[ií]a)|collection|treasury)\s*(?::|$)"
+)
+
+
+def collections(books: Books) -> Array:
+    """True where the title says so, unless the book is one numbered volume of a series."""
+    titles = [_BRACKETS.sub("", title).strip().casefold() for title in books.titles]
+    known = set(titles)
+
+    def holds_books(title: str) -> bool:
+        # A slash also sets off a translation or, in library records, the author.
+        joined = " / " in title and len(known.intersection(title.split(" / "))) > 1
+        return joined or bool(_COLLECTION.search(title) or _AS_MAIN_TITLE.match(title))
+
+    named = np.array([holds_books(title) for title in titles], bool)
+    return named & (np.isnan(books.volumes) | ~np.isnan(books.last_volumes))
