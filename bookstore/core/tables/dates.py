@@ -12,7 +12,10 @@ from bookstore.core.errors import Refusal
 from bookstore.core.tables.errors import Ambiguous
 from bookstore.core.tables.table import Table
 
-_DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([-/. ])(\d\d?)\2(?:\d{4}|\d\d)(?![\d:])")
+_THREE_NUMBERS = re.compile(r"(?<![\d:./-])(\d\d?)([-/. ])(\d\d?)\2(\d{4}|\d\d)(?![\d:])")
+# As JavaScript writes an offset. dateutil would read it as POSIX does, with the sign reversed.
+_NAMED_OFFSET = re.compile(r"(?:GMT|UTC) ?([-+]\d[\d:]*)(?: \(.*\))?$")
+YEARS_AHEAD = 2  # A year of two digits may be this far off, as a forthcoming book's is.
 _SERIAL = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?")
 # As the book trade and Excel write a month: 202403, Mar-24.
 _MONTH = re.compile(r"(?:19[4-9]|20[0-9])\d{3}|[A-Za-z]{3}-\d\d")
@@ -26,6 +29,15 @@ _ZONES = {
     **dict.fromkeys(["MST", "MDT"], "America/Denver"),
     **dict.fromkeys(["PST", "PDT"], "America/Los_Angeles"),
 }
+
+
+class _RecentYears(parser.parserinfo):
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        latest = timezone.now().year + YEARS_AHEAD
+        return year if century_specified or year > 99 else latest - (latest - year) % 100
+
+
+_YEARS = _RecentYears()
 
 
 class Dates:
@@ -46,6 +58,7 @@ class Dates:
             raise Refusal(f"“{text[:40]}” is not a date.") from None
 
     def _parse(self, text: str) -> datetime:
+        text = _NAMED_OFFSET.sub(r" \1", text[:200])
         if len(text) > 60:
             raise ValueError
         if _SERIAL.fullmatch(text):
@@ -56,36 +69,68 @@ class Dates:
         with suppress(ValueError):
             return datetime.fromisoformat(text)
         if _MONTH.fullmatch(text):
-            return datetime.strptime(text, "%Y%m" if text.isdigit() else "%b-%y")  # noqa: DTZ007
+            if text.isdigit():
+                return datetime.strptime(text, "%Y%m")  # noqa: DTZ007
+            text = f"{text[:3]} {_YEARS.convertyear(int(text[4:]))}"
         if text.isdigit() and len(text) == 6:  # 240305 could be in any order.
             raise ValueError
-        if found := _DAY_AND_MONTH.search(text):
-            first, second = int(found[1]), int(found[3])
-            # Those who write 1.2.2024 mean February.
-            either = "dmy" if first == second or found[2] == "." else ""
-            order = self._order or _order_shown(found) or either
-            if not order:
-                raise Ambiguous(
-                    f"The date “{text}” could have its day or its month first. "
-                    "Say which (--date-order dmy or --date-order mdy)."
-                )
-            if (second if order == "dmy" else first) > 12:
-                raise ValueError
+        found = _THREE_NUMBERS.search(text)
+        order = self._order_of(found) if found else ""
+        if found and int(found[1 if order == "mdy" else 3]) > 12:
+            raise ValueError
         # A text without a year takes the default's, and is refused as too early.
-        return parser.parse(
+        return parser.parser(_YEARS).parse(
             text,
             default=datetime.min,  # noqa: DTZ901
-            dayfirst=bool(found) and order == "dmy",
+            dayfirst=order == "dmy",
+            yearfirst=order == "ymd",
             tzinfos=_zone_named,
         )
 
+    def _order_of(self, found: re.Match[str]) -> str:
+        given, short_year = self._table.options.date_order, len(found[4]) == 2
+        if given and (given != "ymd" or short_year):
+            return given
+        if short_year and self._year_first:
+            return "ymd"
+        if short_year and self._year_first is None:
+            raise Ambiguous(
+                f"The date “{found.string}” could have its year first or last. "
+                "Say which (--date-order ymd, dmy or mdy)."
+            )
+        # Those who write 1.2.2024 mean February.
+        either = "dmy" if int(found[1]) == int(found[3]) or found[2] == "." else ""
+        if order := self._order or _order_shown(found) or either:
+            return order
+        raise Ambiguous(
+            f"The date “{found.string}” could have its day or its month first. "
+            "Say which (--date-order dmy or --date-order mdy)."
+        )
+
+    @cached_property
+    def _days(self) -> list[re.Match[str]]:
+        """Each different date of three numbers in these fields."""
+        matches = map(_THREE_NUMBERS.search, self._table.values(*self._fields))
+        return list({found[0]: found for found in matches if found}.values())
+
     @cached_property
     def _order(self) -> str:
-        if self._table.options.date_order:
-            return self._table.options.date_order
-        matches = map(_DAY_AND_MONTH.search, self._table.values(*self._fields))
-        orders = {_order_shown(found) for found in matches if found} - {""}
+        orders = set(map(_order_shown, self._days)) - {""}
         return orders.pop() if len(orders) == 1 else ""
+
+    @cached_property
+    def _year_first(self) -> bool | None:
+        """None if there is no telling."""
+        if not self._days or any(int(d[3]) > 12 or not 1 <= int(d[4]) <= 31 for d in self._days):
+            return False
+        if any(len(day[1]) == 1 for day in self._days):
+            return False
+        firsts, lasts = ([int(day[place]) for day in self._days] for place in (1, 4))
+        if max(firsts) > 31:
+            return True
+        # Years lie closer together than days do. Hyphens alone also suggest the ISO order.
+        closer = (max(lasts) - min(lasts)) - (max(firsts) - min(firsts))
+        return None if closer > 0 or (closer == 0 and self._days[0][2] == "-") else False
 
 
 def _order_shown(found: re.Match[str]) -> str:
