@@ -6,6 +6,7 @@ from django.db.models import Q
 from bookstore.catalog.filters import Filters
 from bookstore.catalog.lookup import find_book
 from bookstore.catalog.search import search_books
+from bookstore.readers.emails import EmailIds
 from bookstore.readers.models import Reader
 
 
@@ -19,8 +20,9 @@ def find_book_ids(query: str, *, limit: int) -> list[int]:
 def find_reader_ids(name: str) -> list[int]:
     """The readers with exactly this id, username or e-mail address."""
     name = name.strip()
+    ids = {name, EmailIds().hide(name)}
     accounts = Q(username__iexact=name) | Q(email__iexact=name)
     return [
-        *Reader.objects.filter(external_id=name).values_list("pk", flat=True),
+        *Reader.objects.filter(external_id__in=ids).values_list("pk", flat=True),
         *User.objects.filter(accounts, reader__isnull=False).values_list("reader", flat=True),
     ]

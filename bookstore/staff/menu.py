@@ -49,6 +49,12 @@ TASKS = [
         "import ratings",
     ),
     Task(
+        "Import readers",
+        "Their ages and regions, for the shelves of what is popular with people like them.",
+        permissions.IMPORT["readers"],
+        "import readers",
+    ),
+    Task(
         "Export the catalogue",
         "A spreadsheet that you can edit and import again.",
         permissions.EXPORT_BOOKS,

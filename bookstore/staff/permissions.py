@@ -14,6 +14,7 @@ EDITORS = "Catalogue editors"
 IMPORT = {
     "books": ("catalog.add_book", "catalog.change_book"),
     "ratings": ("readers.add_rating", "readers.add_sale", "readers.add_reader"),
+    "readers": ("readers.add_reader", "readers.change_reader"),
 }
 TAKE_BACK_SALES = ("readers.delete_sale",)
 SPLIT_BOOK = ("catalog.add_book", "catalog.change_book", "catalog.change_edition")

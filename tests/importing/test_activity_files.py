@@ -36,7 +36,7 @@ def test_a_rating_above_the_scale_stops_the_file_until_the_scale_is_given(run):
     with pytest.raises(CommandError, match=r"Line 3: .*--scale 10"):
         run("import_ratings", content)
     assert not Reader.objects.exists()
-    assert "Line 4: The rating 11" in run("import_ratings", content, "--scale=10")
+    assert "Line 4: Column “rating”: The rating 11" in run("import_ratings", content, "--scale=10")
     assert stars() == [("A", 0.5), ("B", 3.5)]
 
 
@@ -61,7 +61,8 @@ Receipt No;Date;Time;Customer;Barcode;Qty;Type
 def test_a_till_file_counts_books_and_reports_the_rest(run):
     output = run("import_ratings", TILL)
     assert "“CASH” is taken for a shared account" in output
-    assert "Line 5: “5012345678900” is not an ISBN" in output
+    assert "Skipped 1 row (not a book in the catalogue)" in output
+    assert "Refused" not in output
     assert dict(Book.objects.values_list("title", "copies_sold")) == {"A": 2, "B": 1, "C": 0}
     assert Reader.objects.get().external_id == "C9"
     assert Sale.objects.get(receipt="2").occurred_at == datetime(2024, 2, 1, 10, tzinfo=UTC)
@@ -88,16 +89,25 @@ def test_an_account_that_buys_a_quarter_of_everything_is_no_reader(run):
         ("1.23457E+11,1,5,", "rounded"),
         ("u,1,good,", "not a number"),
         ("u,1,-1,", "not on the scale"),
-        ("u,1,5,31/02/2024", "not a date"),
-        ("u,1,5,March", "not a date"),
-        ("u,1,5,2150-01-01", "in the future"),
     ],
 )
 def test_a_bad_row_is_refused_alone(run, row, cause):
     output = run("import_ratings", f"user_id,book_id,rating,date\n{row}\nv,2,3,1700000000")
-    assert "Line 2: " in output
+    assert "Line 2: Column “" in output
     assert cause in output
+    assert "Correct the cell" in output
     assert stars() == [("B", 3)]
+
+
+@pytest.mark.parametrize(
+    ("date", "cause"),
+    [("31/02/2024", "not a date"), ("TRUE", "not a date"), ("2150-01-01", "future")],
+)
+def test_a_bad_date_does_not_cost_a_rating(run, date, cause):
+    output = run("import_ratings", f"user_id,book_id,rating,When\nu,1,5,{date}")
+    assert "Line 2: Column “When”" in output
+    assert cause in output
+    assert Rating.objects.values_list("stars", "rated_at").get() == (5, None)
 
 
 def test_a_total_is_not_a_rating_above_the_scale(run):
@@ -110,5 +120,5 @@ def test_one_date_with_its_month_first_settles_dates_with_dots(run):
 
 
 def test_a_catalogue_is_not_taken_for_sales(run):
-    with pytest.raises(CommandError, match="needs a column for user_id or receipt"):
+    with pytest.raises(CommandError, match="needs a column for email, user_id or receipt"):
         run("import_ratings", "book_id,title,quantity\n1,A,3")

@@ -18,8 +18,12 @@ def test_bad_rows_are_listed_with_line_and_cause_and_the_rest_is_imported(run, t
     rows = ['A,"two\nlines",1,', "=B,,dear,", ",,3,", "C,x,y,z,too many", "D,,4,9780439023482"]
     content = "\n".join(["title,description,price,isbn", *rows])
     output = run("import_books", content, "--refused", tmp_path / "refused.csv")
-    assert "Refused 3 rows" in output
-    assert list(Edition.objects.values_list("book__title", "isbn")) == [("A", None), ("D", None)]
+    assert "Refused 2 rows" in output
+    assert list(Edition.objects.values_list("book__title", "isbn")) == [
+        ("A", None),
+        ("=B", None),
+        ("D", None),
+    ]
     with (tmp_path / "refused.csv").open(encoding="utf-8-sig") as file:
         listed = list(csv.DictReader(file))
     causes = {"4": "not a number", "5": "needs a title", "6": "5 cells", "7": "check digit"}
@@ -37,8 +41,7 @@ def test_a_library_record_is_read(run):
     header = "Title,Subtitle,Author,Pub Date,Pages,Series,Vol,Language,ISBNs,Copies"
     row = 'Odes,A Selection,"Keats, John, 1795-1821",1999,xii,Poets,Book IV,English,'
     row += f"{isbn(1)};{isbn(2)},2"
-    with pytest.raises(CommandError, match="page count “xii”"):
-        run("import_books", f"{header}\n{row}")
+    assert "page count “xii”" in run("import_books", f"{header}\n{row}")
     run("import_books", f"{header}\n{row.replace('xii', '120 pages')}")
     book = Book.objects.get()
     assert (book.title, book.byline, book.language) == ("Odes: A Selection", "John Keats", "en")

@@ -7,7 +7,8 @@ from django.db import connection
 from bookstore.catalog.models import Book
 from bookstore.core.models import Revision
 from bookstore.readers.bulk.opinions import save_ratings, save_statuses
-from bookstore.readers.bulk.sales import SaleRow, record_sales
+from bookstore.readers.bulk.sale_matching import Origin, SaleRow
+from bookstore.readers.bulk.sales import record_sales
 from bookstore.readers.models import Rating, Reader, ReadingStatus, Sale, Source
 from tests.factories import make_book, make_reader, rate
 
@@ -101,7 +102,8 @@ def test_an_event_id_alone_identifies_a_sale(a):
 
 def test_catch_all_accounts_get_no_reader(a):
     record_sales(
-        rows=[SaleRow(a, name, "cash") for name in ("CASH", "Walk-in", "99")], catch_all=["99"]
+        rows=[SaleRow(a, name, "cash") for name in ("CASH", "Walk-in", "99")],
+        origin=Origin(catch_all=["99"]),
     )
     assert (Sale.objects.filter(reader=None, receipt="").count(), Reader.objects.count()) == (3, 0)
 

@@ -49,7 +49,7 @@ def test_credit_beside_cash_is_a_way_to_pay(run):
 
 def test_only_the_loans_in_a_librarys_log_count(run):
     lines = [f"7,A,{word}" for word in ("Checked out", "renew", "return", "localuse", "payment")]
-    assert "Refused 4" in run("import_ratings", "\n".join(["patron,book_id,action", *lines]))
+    assert "Skipped 4 rows" in run("import_ratings", "\n".join(["patron,book_id,action", *lines]))
     assert events() == [("loan", 1)]
 
 
@@ -88,8 +88,8 @@ def test_undoing_a_file_deletes_only_the_sales_that_it_added(run):
     run("import_ratings", "user_id,book_id,rating\nu,A,\nu,C,4")
     before = activity()
     wrong = "user_id,book_id\nu,A\nu,B\nv,B"
-    run("import_ratings", wrong)
+    run("import_ratings", wrong, "--undated=recorded")
     assert Book.objects.get(title="B").copies_sold == 2
     assert "now deleted: 2" in run("import_ratings", wrong, "--undo")
     assert (activity(), Rating.objects.count()) == (before, 1)
-    assert "2 added" in run("import_ratings", wrong)
+    assert "2 added" in run("import_ratings", wrong, "--undated=recorded")

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError
 
 from bookstore.catalog.models import Book, Edition
-from bookstore.core.tables.encodings import encoding_of, is_regional
+from bookstore.core.tables.text_files import encoding_of, is_regional
 from tests.factories import make_book
 from tests.importing.samples import isbn
 
@@ -59,6 +59,7 @@ def test_a_distributors_availability_and_months_are_read(run):
         (50, date(2024, 3, 1)),
         (100, date(2006, 6, 1)),
         (0, date(1987, 11, 1)),
+        (1, None),
         (1, None),
     ]
 

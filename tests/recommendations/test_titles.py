@@ -5,7 +5,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from bookstore.readers.bulk.sales import SaleRow, record_sales
+from bookstore.readers.bulk.sale_matching import SaleRow
+from bookstore.readers.bulk.sales import record_sales
 from bookstore.readers.models import Reader
 from recommendations.shelves import ShelfKey, ShelfKind, Shelves, Viewer
 from tests.factories import make_book, make_reader, rate

@@ -10,12 +10,13 @@ from django.utils import timezone
 from bookstore.catalog.models import Book, Edition, Genre
 from bookstore.core.models import Job
 from bookstore.core.tables import limits
-from bookstore.readers.models import Rating, Sale
+from bookstore.readers.models import Rating, Reader, Sale
 from bookstore.staff.importing import steps
 from bookstore.staff.merging.merges import merge_books
 from bookstore.staff.models import Upload
 from bookstore.staff.tasks import prune_uploads
 from tests.factories import make_book
+from tests.importing.orders import SHOPIFY, WOOCOMMERCE, stock
 from tests.staff.forms import saved, workbook
 
 BOOKS = "Title;Author;ISBN\nEmma;Austen, Jane;9780141439587\nMort;T. Pratchett;9780552131063\n"
@@ -227,3 +228,64 @@ def test_sales_imported_by_mistake_are_taken_back_and_imported_as_loans(upload, 
     assert Book.objects.get().copies_sold == 0
     wizard.run(loans="on")
     assert Sale.objects.get().kind == "loan"
+
+
+def test_undated_repeats_come_back_to_the_question(upload):
+    make_book(public_id="1"), make_book("Other", public_id="2")
+    upload("customer,book_id\nC1,1\n", "ratings").run()
+    wizard = upload("customer,book_id\nC1,1\nC2,2\n", "ratings")
+    assert "new sales or already recorded. Say which (under Options)" in wizard.preview().text
+    assert wizard.run(undated="new")["added"] == 2
+
+
+def test_two_columns_that_could_be_the_id_must_be_chosen_between(upload):
+    wizard = upload("id,book_id,title\n10,20,North\n20,10,South\n")
+    assert "could each be" in wizard.preview().text
+    wizard.run({"id": "book_id"})
+    assert Book.objects.get(identifiers__value="10").title == "North"
+
+
+def test_a_mostly_refused_file_needs_a_tick(upload):
+    wizard = upload("isbn,title\n,North\n123,\n456,\n")
+    assert "Most rows were refused" in wizard.preview().text
+    assert wizard.run(partial="on")["added"] == 1
+
+
+def test_a_sale_is_known_by_either_name_after_a_merge(upload):
+    kept, gone = make_book(public_id="1"), make_book("Other", public_id="2")
+    upload("receipt,book_id\n7,2\n", "ratings").run()
+    merge_books(loser=gone, survivor=kept)
+    assert upload("receipt,book_id\n7,1\n", "ratings").run()["unchanged"] == 1
+
+
+def all_that_is_kept():
+    storage = storages["uploads"]
+    files = [storage.open(f"imports/{name}") for name in storage.listdir("imports")[1]]
+    kept = b"".join(file.read() for file in files).decode()
+    for file in files:
+        file.close()
+    return f"{kept} {list(Job.objects.values())}"
+
+
+@pytest.mark.parametrize(
+    ("content", "added"),
+    [(SHOPIFY, 4), (workbook(Orders=list(csv.reader(WOOCOMMERCE.splitlines()))), 3)],
+    ids=["text", "workbook"],
+)
+def test_customers_details_leave_an_upload_as_soon_as_it_is_read(upload, content, added):
+    stock()
+    wizard = upload(content, "ratings")
+    shown = wizard.client.get(wizard.columns_url).text + all_that_is_kept()
+    preview = wizard.preview()
+    report = wizard.confirm(preview)
+    assert "Format: " in preview.text
+    assert report.context["job"].result["added"] == Sale.objects.count() == added
+    shown += preview.text + report.text + all_that_is_kept()
+    assert not [word for word in ("post.example", "Quill", "555 010") if word in shown]
+    assert steps.take_back(upload=Upload.objects.get()) == added
+
+
+def test_readers_are_imported(upload):
+    upload("Email,Surname,Born,County\nmia@post.example,Quill,1980,Kent\n", "readers").run()
+    assert Reader.objects.values_list("birth_year", "region").get() == (1980, "Kent")
+    assert "Quill" not in all_that_is_kept().split("[{")[0]

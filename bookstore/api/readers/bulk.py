@@ -1,7 +1,9 @@
 """Many readers' ratings, statuses and sales in one call, which is safe to send again."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
+from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
 from bookstore.api.access.callers import MANAGE_READERS
@@ -12,7 +14,8 @@ from bookstore.api.protocol.json import JSON
 from bookstore.api.readers.opinions import STATUSES
 from bookstore.catalog.lookup import BookRef, find_books
 from bookstore.readers.bulk.opinions import save_ratings, save_statuses
-from bookstore.readers.bulk.sales import SaleRow, record_sales
+from bookstore.readers.bulk.sale_matching import SaleRow
+from bookstore.readers.bulk.sales import record_sales
 from bookstore.readers.bulk.tally import Tally
 from bookstore.readers.models import Sale, Source
 
@@ -56,6 +59,12 @@ class SaleOrLoan(FeedbackRow):
     quantity = Whole(-10_000, 10_000, default=1, help_text="Negative for a refund.")
     receipt = _optional("Groups books bought together.")
     event_id = _optional("Your own id for this one line, not for its order.")
+    price = serializers.DecimalField(
+        11, 2, min_value=Decimal(0), default=None, allow_null=True, help_text="Paid for one copy."
+    )
+    recommendation_id = Text(
+        200, default="", allow_null=True, allow_blank=True, help_text="Of the shelf that led to it."
+    )
 
     def validate_quantity(self, quantity: int) -> int:
         if quantity == 0:
@@ -131,6 +140,8 @@ class BulkSales(FeedbackBatch):
                 occurred_at=row["occurred_at"],
                 kind=row["kind"],
                 item=row["ref"].spelling(),
+                price=row["price"],
+                recommendation_id=row["recommendation_id"] or "",
                 event_id=row["event_id"] or "",
             )
             for row, book in self.rows_with_books()

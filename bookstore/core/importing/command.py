@@ -26,6 +26,7 @@ class ImportCommand(ShopCommand):
         add("file", type=Path, help=f"a CSV, TSV or XLSX file{formats}")
         add("--dry-run", action="store_true", help="report what would happen, and change nothing")
         add("--refused", type=Path, metavar="FILE", help="write the refused rows to this CSV file")
+        add("--partial", action="store_true", help="import the good rows even if most are refused")
         add(
             "--column",
             action="append",
@@ -34,7 +35,7 @@ class ImportCommand(ShopCommand):
             help="say what a column holds, or leave FIELD out to ignore it. The fields are: "
             + ", ".join(field.name for field in self.importer.fields),
         )
-        add("--date-order", choices=["dmy", "mdy"], help="how to read 01/02/2024")
+        add("--date-order", choices=["dmy", "mdy", "ymd"], help="how to read 01/02/2024")
         add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark in 1,234")
         add("--sheet", help="the sheet of a workbook")
         add("--encoding", help="the file's encoding, such as cp1250, if accents come out wrong")

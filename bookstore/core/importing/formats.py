@@ -7,6 +7,7 @@ import weakref
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import IO, NamedTuple
 
 from django.conf import settings
@@ -124,9 +125,12 @@ class Converted(Table):
         sheet = source.grid.sheet if source else ""
         self.grid = Grid(self.rows, max(last_line, 1), sheet)
 
-    @property
+    @cached_property
     def digest(self) -> int:
         return self.source.digest if self.source else 0
+
+    def heading_of(self, field: str) -> str:
+        return self.source.heading_of(field) if self.source else ""
 
     def rows(self) -> Iterator[tuple[int, Cells]]:
         for line, row in self._stored():

@@ -17,10 +17,12 @@ from bookstore.core.importing.report import Report
 from bookstore.core.importing.run import ImportRun, rarely_collecting
 from bookstore.core.tables import limits
 from bookstore.core.tables.columns import Field
+from bookstore.core.tables.grid import Cells
 from bookstore.core.tables.table import Table, open_table
 
 Source = Path | str | IO[bytes]
 Format = TableFormat | RecordFormat
+Concealer = Callable[[Cells], Cells]
 
 
 class Importer(NamedTuple):
@@ -32,6 +34,8 @@ class Importer(NamedTuple):
     load: Callable[[Table, ImportOptions, ImportRun], Report]
     reconsider_columns: Callable[[Table], None] = lambda table: None  # In the light of the rows.
     formats: Sequence[Format] = ()  # The first that fits a file reads it.
+    # What to keep or show of a table's rows, given whether its columns are settled. None for all.
+    conceal: Callable[[Table, bool], Concealer | None] = lambda table, settled: None
 
     @rarely_collecting()
     def import_file(
@@ -41,7 +45,9 @@ class Importer(NamedTuple):
         run.progress("Opening the file", 0)
         with _seekable(source) as file:
             table = self._read(file, options, run)
-        return self.load(table, options, run)
+        report = self.load(table, options, run)
+        report.concealed = self.conceal(report.original, True)
+        return report
 
     def record_format(self, file: IO[bytes]) -> RecordFormat | None:
         file.seek(0)
@@ -81,10 +87,18 @@ class Importer(NamedTuple):
         )
 
     def _check_columns(self, table: Table) -> None:
+        if rivals := table.rival_ids():
+            field, (first, second) = rivals[0], (table.headings[index] for index in rivals[1])
+            raise Refusal(
+                f"The columns “{first}” and “{second}” could each be the {field}. Say which one "
+                f'your other files use (--column "{first}={field}" or '
+                f'--column "{second}={field}"). Nothing was imported.'
+            )
         for *others, last in self.needs:
             if not table.columns.keys() & {*others, last}:
+                wanted = f"{', '.join(others)} or {last}" if others else last
                 raise Refusal(
-                    f"The file needs a column for {', '.join(others)} or {last}. Its columns are: "
+                    f"The file needs a column for {wanted}. Its columns are: "
                     f"{', '.join(table.headings)[:500]}. Rename one, "
                     'or say what it holds (--column "Heading=field").'
                 )

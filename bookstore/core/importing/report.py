@@ -1,15 +1,17 @@
 """What an import did, or would do."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from heapq import nsmallest
 from typing import Any
 
 from bookstore.core.errors import Refusal
 from bookstore.core.importing.formats import Converted, Remarks
+from bookstore.core.importing.options import ImportOptions
 from bookstore.core.tables.cells import clean
-from bookstore.core.tables.encodings import is_regional
+from bookstore.core.tables.grid import Cells
 from bookstore.core.tables.table import Table
+from bookstore.core.tables.text_files import is_regional
 from bookstore.core.text import counted
 
 RESULTS = ("added", "changed", "unchanged")
@@ -25,7 +27,7 @@ class Report:
         self.remarks = converted.remarks if converted else Remarks()
         self._format = converted.format_name if converted else ""
         # The rows as their owner knows them.
-        self._original = (converted and converted.source) or table
+        self.original = (converted and converted.source) or table
         self._unit = "Record" if converted and not converted.source else "Line"
         self.counts: Counter[str] = Counter()  # Of rows by result, and whatever else is summed up.
         self.summary: list[str] = []
@@ -33,9 +35,13 @@ class Report:
         self.examples: list[dict[str, Any]] = []
         self.refusals = table.malformed  # Causes by line.
         self.warnings = self.remarks.warnings  # The same, for rows that were imported in part.
+        self.concealed: Callable[[Cells], Cells] | None = None  # See `Importer.conceal`.
 
     def require_a_good_row(self, good: int) -> None:
-        if good or (self.remarks.skipped and not self.refusals):
+        """Where most rows are refused the file was probably misread, and so were the rest."""
+        options = self.table.options
+        partial = isinstance(options, ImportOptions) and options.partial
+        if (good and partial) or (good >= len(self.refusals) and (good or self.remarks.skipped)):
             return
         if not self.refusals:
             raise Refusal(
@@ -44,7 +50,12 @@ class Report:
                 else f"This {self._format} file has no records."
             )
         causes = [self.at(line, self.refusals[line]) for line in nsmallest(3, self.refusals)]
-        raise Refusal(" ".join(["Every row was refused, so nothing was imported.", *causes]))
+        if not good:
+            raise Refusal(" ".join(["Every row was refused, so nothing was imported.", *causes]))
+        raise Refusal(
+            f"Most rows were refused, {len(self.refusals):,} against {good:,}, so nothing was "
+            f"imported. {' '.join(causes)} You can also choose to import the others (--partial)."
+        )
 
     def at(self, line: int, text: str) -> str:
         return f"{self._unit} {line}: {text}"
@@ -78,13 +89,13 @@ class Report:
 
     def problem_table(self) -> tuple[list[str], Iterator[list[Any]]]:
         """The rows that need attention, as a table that can be put right and imported."""
-        causes = self.warnings | self.refusals
+        causes, shown = self.warnings | self.refusals, self.concealed or list
         rows = (
-            [line, causes[line], *([] if isinstance(cells, str) else map(clean, cells))]
-            for line, cells in self._original.grid.read()
+            [line, causes[line], *([] if isinstance(cells, str) else map(clean, shown(cells)))]
+            for line, cells in self.original.grid.read()
             if line in causes
         )
-        return ["line", "cause", *self._original.headings], rows
+        return ["line", "cause", *self.original.headings], rows
 
     def _notes_on_warnings(self) -> list[str]:
         lines = [line for line in self.warnings if line not in self.refusals]
@@ -94,7 +105,7 @@ class Report:
         return notes
 
     def _notes_on_encoding(self) -> list[str]:
-        encoding = self._original.grid.encoding
+        encoding = self.original.grid.encoding
         guessed = encoding and is_regional(encoding) and not self.table.options.encoding
         note = f"The text was read as {encoding}. If any letters look wrong, name its encoding."
         return [note] if guessed else []

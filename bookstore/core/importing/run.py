@@ -35,6 +35,7 @@ class ImportRun:
     # What an earlier run that was killed had saved. Without it, a run repeats its work harmlessly.
     checkpoint: dict[str, Any] = field(default_factory=dict)
     save_checkpoint: Callable[[dict[str, Any]], None] = lambda checkpoint: None
+    original_digest: int | None = None  # Of the file that this one is a concealed copy of.
     _turn_began: float | None = None
 
     @contextmanager

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from typing import Any
 
+import ftfy
+
 # Apostrophes are counted in, so that text which already starts with one comes back whole.
 _FORMULA = re.compile(r"['\s]*[=+\-@]")
 _QUOTED_CODE = re.compile(r'="([^"]*)"')
@@ -34,7 +36,12 @@ def unescape(cell: str) -> str:
 
 
 def clean(cell: str) -> str:
-    """A cell's text, without padding, escapes or a spreadsheet's ways of saying "nothing"."""
+    """A cell's text, without padding, escapes or a spreadsheet's ways of saying "nothing".
+
+    Text that another program garbled, as in "BrontÃ«", is repaired.
+    """
+    if not cell.isascii():  # Before stripping, since the second half of a garbled à is a space.
+        cell = ftfy.fix_encoding(cell)
     text = unescape(_INVISIBLE.sub("", cell).strip()).strip()
     return text if text.isascii() else unicodedata.normalize("NFC", text)
 

@@ -47,13 +47,14 @@ class Dates:
         self._table, self._fields = table, fields
         self._zone = timezone.get_default_timezone()
 
-    def read(self, text: str) -> datetime:
-        """In the shop's time zone, unless the text names another."""
+    def read(self, text: str, zone: tzinfo | None = None) -> datetime:
+        """In this zone or the shop's, unless the text names another."""
         try:
             moment = self._parse(text)
             if not 1000 <= moment.year <= 2200:
                 raise ValueError
-            return moment if moment.utcoffset() is not None else moment.replace(tzinfo=self._zone)
+            is_local = moment.utcoffset() is None
+            return moment.replace(tzinfo=zone or self._zone) if is_local else moment
         except (ValueError, ArithmeticError):
             raise Refusal(f"“{text[:40]}” is not a date.") from None
 
@@ -121,16 +122,15 @@ class Dates:
     @cached_property
     def _year_first(self) -> bool | None:
         """None if there is no telling."""
-        if not self._days or any(int(d[3]) > 12 or not 1 <= int(d[4]) <= 31 for d in self._days):
+        days = [day for day in self._days if len(day[4]) == 2]
+        if not days or any(len(d[1]) < 2 or int(d[3]) > 12 or int(d[4]) > 31 for d in days):
             return False
-        if any(len(day[1]) == 1 for day in self._days):
-            return False
-        firsts, lasts = ([int(day[place]) for day in self._days] for place in (1, 4))
+        firsts, lasts = ([int(day[place]) for day in days] for place in (1, 4))
         if max(firsts) > 31:
             return True
         # Years lie closer together than days do. Hyphens alone also suggest the ISO order.
         closer = (max(lasts) - min(lasts)) - (max(firsts) - min(firsts))
-        return None if closer > 0 or (closer == 0 and self._days[0][2] == "-") else False
+        return None if closer > 0 or (closer == 0 and days[0][2] == "-") else False
 
 
 def _order_shown(found: re.Match[str]) -> str:

@@ -8,5 +8,5 @@ class TableOptions:
     mapping: dict[str, str] = field(default_factory=dict)  # Heading to field, or to "" to ignore.
     sheet: str = ""
     encoding: str = ""
-    date_order: str = ""  # "dmy" or "mdy"
+    date_order: str = ""  # "dmy", "mdy" or "ymd"
     decimal: str = ""  # "." or ","

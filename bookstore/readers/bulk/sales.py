@@ -1,17 +1,14 @@
 """Many purchases, refunds and loans at once."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Collection, Sequence
-from datetime import datetime
-from typing import NamedTuple
+from typing import Any
 
 from django.db import connection, transaction
 
 from bookstore.core.batches import batched
-from bookstore.core.bulk import insert_rows, lock_topic, rows_among, writing
+from bookstore.core.bulk import insert_rows, lock_topic, update_values, writing
 from bookstore.core.models import Revision
-from bookstore.readers.bulk.accounts import is_catch_all, is_placeholder
 from bookstore.readers.bulk.participants import (
     BOOK_GONE,
     Readers,
@@ -19,33 +16,26 @@ from bookstore.readers.bulk.participants import (
     existing_books,
     id_problem,
 )
+from bookstore.readers.bulk.sale_matching import Origin, SaleRow, StoredSale, match_sales
 from bookstore.readers.bulk.tally import Tally
 from bookstore.readers.models import Sale
 from bookstore.readers.totals import Additions, recount_totals
 
 MAX_QUANTITY = 100_000
 _KINDS = set(Sale.Kind.values)
-
-
-class SaleRow(NamedTuple):
-    book_id: int  # The primary key.
-    reader: str = ""  # The external id.
-    receipt: str = ""
-    quantity: int = 1  # Negative for a refund.
-    occurred_at: datetime | None = None
-    kind: str = Sale.Kind.PURCHASE.value
-    # What the line called the book (`BookRef.spelling`), which outlives a merge of books.
-    item: str = ""
-    event_id: str = ""  # If the sender has one, it alone tells this sale from every other.
+_COLUMNS = (
+    *("kind", "book_id", "quantity", "receipt", "reader_id", "account", "position"),
+    *("occurred_at", "date_unread", "price", "recommendation_id"),
+    *("fingerprint", "file_digest", "file_line"),
+)
 
 
 def record_sales(
     *,
     rows: Sequence[SaleRow],
-    catch_all: Collection[str] = (),
+    origin: Origin = Origin(),  # noqa: B008
     dry_run: bool = False,
     order: SharedOrder | None = None,
-    file_digest: int | None = None,
 ) -> Tally:
     """Two identical rows are two sales, and giving those two again adds nothing.
 
@@ -53,23 +43,26 @@ def record_sales(
     """
     tally = Tally()
     with writing(unless=dry_run):
-        lines = _fingerprinted(rows, tally)
+        books = existing_books(row.book_id for row in rows)
+        for index, row in enumerate(rows):
+            if problem := _problem(row) or (row.book_id not in books and BOOK_GONE):
+                tally.errors[index] = problem
+        usable = [index for index in range(len(rows)) if index not in tally.errors]
         if not dry_run:
             lock_topic("sales")  # A retry may arrive while the first call is still writing.
-        for (fingerprint,) in rows_among(Sale, ["fingerprint"], "fingerprint", list(lines)):
-            del lines[fingerprint]
-        tally.added = len(lines)
-        tally.unchanged = len(rows) - len(lines) - len(tally.errors)
-        names = {rows[index].reader for index in lines.values()}.difference(catch_all)
-        readers = Readers(
-            {name for name in names if not is_catch_all(name)},
-            create=True,
-            dry_run=dry_run,
-            order=order,
-        )
+        new, stored = match_sales(rows, usable, origin)
+        changes = {
+            sale.pk: news for index, sale in stored.items() if (news := _news(rows[index], sale))
+        }
+        tally.added, tally.changed = len(new), len(changes)
+        tally.unchanged = len(usable) - len(new) - len(changes)
+        names = set(filter(origin.is_reader, {rows[index].reader for index in new.values()}))
+        readers = Readers(names, create=True, dry_run=dry_run, order=order)
         tally.new_readers = readers.created
-        if lines and not dry_run:
-            _write(rows, lines, readers, file_digest)
+        if (new or changes) and not dry_run:
+            _write(rows, new, readers, origin.file_digest)
+            update_values(Sale, changes)
+            Revision.bump(Revision.Topic.ACTIVITY)
     return tally
 
 
@@ -91,22 +84,16 @@ def delete_sales(*, sale_ids: Collection[int]) -> None:
     Revision.bump(Revision.Topic.ACTIVITY)
 
 
-def _fingerprinted(rows: Sequence[SaleRow], tally: Tally) -> dict[str, int]:
-    """The index of each usable row, by its fingerprint."""
-    books = existing_books(row.book_id for row in rows)
-    seen: Counter[str] = Counter()
-    lines: dict[str, int] = {}
-    for index, row in enumerate(rows):
-        if problem := _problem(row) or (row.book_id not in books and BOOK_GONE):
-            tally.errors[index] = problem
-            continue
-        moment = row.occurred_at.timestamp() if row.occurred_at else ""
-        item = row.item or f"#{row.book_id}"
-        line = f"{row.kind}\0{row.reader}\0{row.receipt}\0{item}\0{row.quantity}\0{moment}"
-        seen[line] += 1
-        identity = f"event\0{row.event_id}" if row.event_id else f"{line}\0{seen[line]}"
-        lines.setdefault(hashlib.blake2b(identity.encode(), digest_size=16).hexdigest(), index)
-    return lines
+def _news(row: SaleRow, sale: StoredSale) -> dict[str, Any]:
+    """What a line adds to a sale that is already stored."""
+    news: dict[str, Any] = {}
+    if row.price not in (None, sale.price):
+        news["price"] = row.price
+    if row.recommendation_id not in ("", sale.recommendation_id):
+        news["recommendation_id"] = row.recommendation_id
+    if row.occurred_at and sale.date_unread:
+        news |= {"occurred_at": row.occurred_at, "date_unread": False}
+    return news
 
 
 def quantity_problem(quantity: int) -> str:
@@ -132,29 +119,22 @@ def _write(
     copies: Counter[int] = Counter()
     sales = []
     for fingerprint, index in lines.items():
-        book, name, receipt, quantity, moment, kind, _, _ = rows[index]
-        reader = readers.pks.get(name)
-        receipt = "" if is_placeholder(receipt) else receipt
-        position = readers.take_position(reader, index) if reader else 0
+        row = rows[index]
+        reader = readers.pks.get(row.reader)
         sales.append(
             (
-                str(kind),
-                book,
-                reader,
-                receipt,
-                quantity,
-                adapt(moment),
-                position,
-                fingerprint,
-                digest,
+                *(str(row.kind), row.book_id, row.quantity, row.stored_receipt),
+                *(reader, "" if reader else row.reader),
+                readers.take_position(reader, index) if reader else 0,
+                *(adapt(row.occurred_at), row.date_unread),
+                *(None if row.price is None else str(row.price), row.recommendation_id),
+                *(fingerprint, digest, row.file_line),
             )
         )
-        copies[book] += quantity
+        copies[row.book_id] += row.quantity
     readers.save_positions()
     additions = Additions()
     for book, count in copies.items():
         additions.add_copies(book, count)
     additions.save()
-    columns = ["kind", "book_id", "reader_id", "receipt", "quantity", "occurred_at", "position"]
-    insert_rows(Sale, [*columns, "fingerprint", "file_digest"], sales)
-    Revision.bump(Revision.Topic.ACTIVITY)
+    insert_rows(Sale, _COLUMNS, sales)

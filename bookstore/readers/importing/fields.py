@@ -3,16 +3,25 @@
 from bookstore.catalog.importing.fields import BOOK_ID, GOODREADS_ID, ISBN, SKU
 from bookstore.core.tables.columns import field
 
+USER_ID = field(
+    "user_id",
+    "Reader or customer",
+    "reader id, customer id, customer number, customer no, customer code, customer ref, "
+    "cust id, cust no, member id, member number, member no, patron id, patron barcode, "
+    "borrower id, borrower number, account id, account number, account no, client id, "
+    "loyalty number, library card, user, username, reader, customer, member, patron, borrower, "
+    "account, client, patron number, kundennummer, kunde",
+)
+EMAIL = field(
+    "email",
+    "E-mail address, which is not stored",
+    "customer email, email address, customer email address, billing email, buyer email, "
+    "member email, patron email",
+)
+
 ACTIVITY_FIELDS = [
-    field(
-        "user_id",
-        "Reader or customer",
-        "reader id, customer id, customer number, customer no, customer code, customer ref, "
-        "cust id, cust no, member id, member number, member no, patron id, patron barcode, "
-        "borrower id, borrower number, account id, account number, account no, client id, "
-        "loyalty number, library card, user, username, reader, customer, member, patron, borrower, "
-        "account, client, patron number, customer email, kundennummer, kunde",
-    ),
+    USER_ID,
+    EMAIL,
     field(
         "receipt",
         "Receipt",
@@ -56,7 +65,18 @@ ACTIVITY_FIELDS = [
     field(
         "amount",
         "Amount, negative for a refund",
-        "line total, net sales, gross sales, net amount, sales value, value, total, price, "
-        "unit price, betrag, montant, importe",
+        "line total, net sales, gross sales, net amount, sales value, value, total, "
+        "betrag, montant, importe",
+    ),
+    field(
+        "price",
+        "Price of one copy",
+        "price paid, unit price, item price, selling price, sale price, einzelpreis, preis",
+    ),
+    field("recommendation_id", "Recommendation id"),
+    field(
+        "title",
+        "Item’s name, to tell books from other goods",
+        "book title, item name, product name, item description, item, product, description",
     ),
 ]

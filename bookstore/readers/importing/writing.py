@@ -1,14 +1,15 @@
 """The second pass over a file of ratings, sales or loans: save it, one part at a time."""
 
-from collections import Counter
 from typing import Any
 
+from bookstore.core.batches import batched
 from bookstore.core.bulk import lock_topic
 from bookstore.core.importing.report import RESULTS, Report
 from bookstore.core.importing.run import ImportRun
 from bookstore.readers.bulk.opinions import save_ratings
 from bookstore.readers.bulk.participants import Readers, SharedOrder
-from bookstore.readers.bulk.sales import SaleRow, record_sales
+from bookstore.readers.bulk.sale_matching import Origin, SaleRow
+from bookstore.readers.bulk.sales import delete_sales, record_sales
 from bookstore.readers.bulk.tally import Tally
 from bookstore.readers.importing.reading import SHARE_OF_THE_WORK
 from bookstore.readers.importing.spool import Spool
@@ -18,19 +19,28 @@ Lines = list[tuple[int, Any]]
 
 
 def write_parts(
-    report: Report, run: ImportRun, ratings: Spool, sales: Spool, shared: set[str]
+    report: Report,
+    run: ImportRun,
+    ratings: Spool,
+    sales: Spool,
+    origin: Origin,
+    outdated: list[int],
 ) -> None:
     report.counts.update(run.checkpoint.get("counts", {}))
+    report.counts["replaced"] = report.counts["replaced"] or len(outdated)
+    for batch in [] if run.dry_run else batched(outdated):
+        with run.batch():
+            delete_sales(sale_ids=batch)
     for part in range(run.checkpoint.get("parts", 0), ratings.parts):
         done = SHARE_OF_THE_WORK + (1 - SHARE_OF_THE_WORK) * part / ratings.parts
         run.progress("Comparing" if run.dry_run else "Saving", done)
         rated, sold = ratings.read(part), [(line, SaleRow(*row)) for line, row in sales.read(part)]
         with run.batch():
-            _write_part(report, rated, sold, shared, run.dry_run)
+            _write_part(report, rated, sold, origin, run.dry_run)
             run.save_checkpoint({"counts": dict(report.counts), "parts": part + 1})
 
 
-def _write_part(report: Report, rated: Lines, sold: Lines, shared: set[str], dry_run: bool) -> None:
+def _write_part(report: Report, rated: Lines, sold: Lines, origin: Origin, dry_run: bool) -> None:
     rating_order, sale_order = _interleaved(rated, sold) if rated and sold else (None, None)
     if sold and not dry_run:
         lock_topic("sales")  # Before the ratings lock any reader.
@@ -41,29 +51,28 @@ def _write_part(report: Report, rated: Lines, sold: Lines, shared: set[str], dry
     if sold:
         tally = record_sales(
             rows=[row for _, row in sold],
-            catch_all=shared,
+            origin=origin,
             dry_run=dry_run,
             order=sale_order,
-            file_digest=report.table.digest,
         )
         if dry_run:  # Those whom the ratings would have made are counted already.
             raters = {row[0] for _, row in rated}
-            both = raters.intersection(row.reader for _, row in sold) - shared
+            both = raters.intersection(row.reader for _, row in sold).difference(origin.catch_all)
             tally.new_readers -= Readers(both, create=True, dry_run=True, order=None).created
         _count(report, "sales", sold, tally)
 
 
 def _interleaved(rated: Lines, sold: Lines) -> tuple[SharedOrder, SharedOrder]:
     """Without dates, the file's order is all that says what a reader read last."""
+    import pandas as pd  # Web processes load this module, and never come here.
+
     readers = {line: row[0] for line, row in rated} | {line: row.reader for line, row in sold}
-    seen: Counter[str] = Counter()
-    ranks = {}
-    for line, reader in sorted(readers.items()):
-        ranks[line] = seen[reader] = seen[reader] + 1
+    by_line = pd.Series(readers).sort_index()
+    ranks = by_line.groupby(by_line).cumcount() + 1
     starts: dict[int, int] = {}
     return (
-        SharedOrder([ranks[line] for line, _ in rated], starts),
-        SharedOrder([ranks[line] for line, _ in sold], starts),
+        SharedOrder(ranks.loc[[line for line, _ in rated]].tolist(), starts),
+        SharedOrder(ranks.loc[[line for line, _ in sold]].tolist(), starts),
     )
 
 

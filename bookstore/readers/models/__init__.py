@@ -7,7 +7,7 @@ from bookstore.readers.models.opinions import (
     ReadingStatus,
     Source,
 )
-from bookstore.readers.models.reader import LEAST_TRUST, Reader
+from bookstore.readers.models.reader import LEAST_TRUST, EmailKey, Reader
 from bookstore.readers.models.sale import Sale
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "IS_SELF_REPORTED",
     "LEAST_TRUST",
     "SELF_REPORTED",
+    "EmailKey",
     "ImportedBook",
     "KeptRow",
     "Library",

@@ -50,3 +50,16 @@ class Reader(models.Model):
 
     def __str__(self) -> str:
         return self.external_id
+
+
+class EmailKey(models.Model):
+    """Turns e-mail addresses into ids. Being data, it outlasts a restore and a new secret key."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1)
+    secret = models.CharField(max_length=64)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return "The key of e-mail ids"

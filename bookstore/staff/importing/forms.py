@@ -47,6 +47,7 @@ class ColumnsForm(forms.Form):
         self.is_understood = bool(found)
         self._fields = layouts.get(self.format, importer).fields
         self._needs = () if self.format else importer.needs
+        self._rivals = found.get("rivals")
         self.labels = {field.name: field.label for field in self._fields}
         self.columns = [Column(*column) for column in found.get("columns", [])]
         self.options = OPTIONS_FORMS[upload.kind](data, chosen=upload.options, inspection=found)
@@ -67,6 +68,13 @@ class ColumnsForm(forms.Form):
         for field in self._fields:
             if chosen.count(field.name) > 1 and not field.repeats:
                 self.add_error(None, f"More than one column is set to “{field.label}”. Keep one.")
+        if self._rivals and self._rivals[0] not in chosen:
+            first, second = (self.columns[index].heading for index in self._rivals[1])
+            self.add_error(
+                None,
+                f"“{first}” and “{second}” could each be the “{self.labels[self._rivals[0]]}”. "
+                "Choose the one that your other files use.",
+            )
         for group in self._needs:
             if not set(group) & set(chosen):
                 labels = " or ".join(f"“{self.labels[name]}”" for name in group)

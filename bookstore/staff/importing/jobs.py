@@ -10,14 +10,16 @@ from django.core.files.storage import storages
 from bookstore.catalog.importing.files import BOOKS
 from bookstore.core.errors import Refusal
 from bookstore.core.importing.options import ImportOptions
-from bookstore.core.importing.report import Report
+from bookstore.core.importing.report import RESULTS, Report
 from bookstore.core.importing.run import ImportRun
 from bookstore.core.jobs import JobRun
 from bookstore.core.tables.cells import clean
 from bookstore.core.tables.writing import csv_chunks
 from bookstore.readers.importing.files import ACTIVITY
+from bookstore.readers.importing.profiles import READERS
+from bookstore.staff.importing.concealing import keep_concealed, original_digest
 
-IMPORTERS = {"books": BOOKS, "ratings": ACTIVITY}
+IMPORTERS = {"books": BOOKS, "ratings": ACTIVITY, "readers": READERS}
 ROWS_SAMPLED = 50
 SAMPLES_SHOWN = 3
 
@@ -38,8 +40,14 @@ def inspect_upload(
         if stream := importer.record_format(file):
             return {"format": stream.name, "has_no_columns": True}
         table, layout = importer.open(file, ImportOptions(**options or {}))
-    rows = [cells for _, cells in islice(table.rows(), ROWS_SAMPLED)]
+    concealed = importer.conceal(table, bool(layout))
+    rows = [(concealed or list)(cells) for _, cells in islice(table.rows(), ROWS_SAMPLED)]
+    if concealed and len(table.sheets) <= 1:  # Otherwise another sheet may yet be chosen.
+        keep_concealed(name, table, concealed)
     field_of = {index: field for field, indexes in table.columns.items() for index in indexes}
+    rivals = None if layout else table.rival_ids()
+    for index in rivals[1] if rivals else ():
+        field_of.pop(index, None)
     columns = []
     for index, heading in enumerate(table.headings):
         samples = dict.fromkeys(filter(None, (clean(cells[index])[:80] for cells in rows)))
@@ -47,6 +55,7 @@ def inspect_upload(
     return {
         "format": layout.name if layout else "",
         "columns": columns,
+        "rivals": rivals,
         "sheets": table.sheets,
         "sheet": table.grid.sheet,
         "header_line": table.header_line,
@@ -71,12 +80,15 @@ def apply_upload(
 
 
 def _import(kind: str, name: str, options: dict[str, Any] | None, run: ImportRun) -> dict[str, Any]:
+    run.original_digest = original_digest(name)
     with _open(name) as file:
         report = IMPORTERS[kind].import_file(file, ImportOptions(**options or {}), run)
-    has_sales = report.counts["sales added"] or report.counts["sales unchanged"]
+    if report.concealed and not run.dry_run:
+        keep_concealed(name, report.original, report.concealed)
+    has_sales = any(report.counts[f"sales {result}"] for result in RESULTS)
     return report.as_json() | {
         "refused_file": _store_problems(report, f"{name}.refused.csv"),
-        "sales_digest": str(report.table.digest) if has_sales else "",
+        "sales_digest": str(run.original_digest or report.table.digest) if has_sales else "",
     }
 
 

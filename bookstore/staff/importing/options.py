@@ -31,7 +31,12 @@ _ENCODINGS = [
 class OptionsForm(forms.Form):
     date_order = forms.ChoiceField(
         label="01/02/2024 means",
-        choices=[_AUTOMATIC, ("dmy", "1 February: day first"), ("mdy", "January 2: month first")],
+        choices=[
+            _AUTOMATIC,
+            ("dmy", "1 February: day first"),
+            ("mdy", "January 2: month first"),
+            ("ymd", "neither: years come first, as in 24-03-05"),
+        ],
         required=False,
     )
     decimal = forms.ChoiceField(
@@ -42,6 +47,10 @@ class OptionsForm(forms.Form):
     sheet = forms.ChoiceField(required=False)
     encoding = forms.ChoiceField(
         choices=_ENCODINGS, required=False, help_text="Change this only if accents look wrong."
+    )
+
+    partial = forms.BooleanField(
+        label="Import the good rows even if most are refused", required=False
     )
 
     def __init__(self, data: Any, *, chosen: dict[str, Any], inspection: dict[str, Any]) -> None:
@@ -76,7 +85,7 @@ class BookOptionsForm(OptionsForm):
 
 
 class ActivityOptionsForm(OptionsForm):
-    field_order = ["loans", "scale", "catch_all"]
+    field_order = ["loans", "scale", "undated", "catch_all"]
     loans = forms.BooleanField(
         label="These are loans",
         required=False,
@@ -89,6 +98,11 @@ class ActivityOptionsForm(OptionsForm):
         max_value=1000,
         widget=forms.NumberInput({"placeholder": "5"}),
     )
+    undated = forms.ChoiceField(
+        label="Lines like another file’s, with no date or receipt, are",
+        choices=[("", "Ask me"), ("new", "new sales"), ("recorded", "already recorded")],
+        required=False,
+    )
     catch_all = WordsField(
         label="Accounts that many customers share",
         required=False,
@@ -96,4 +110,4 @@ class ActivityOptionsForm(OptionsForm):
     )
 
 
-OPTIONS_FORMS = {"books": BookOptionsForm, "ratings": ActivityOptionsForm}
+OPTIONS_FORMS = {"books": BookOptionsForm, "ratings": ActivityOptionsForm, "readers": OptionsForm}

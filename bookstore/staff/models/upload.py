@@ -19,6 +19,7 @@ class Upload(models.Model):
     class Kind(models.TextChoices):
         BOOKS = "books", "books or stock"
         RATINGS = "ratings", "ratings, sales or loans"
+        READERS = "readers", "readers"
 
     kind = models.CharField(max_length=10, choices=Kind)
     filename = models.CharField(max_length=255)

@@ -100,7 +100,7 @@ def _render_step(
         f"staff/importing/{step}.html",
         title=f"Import “{upload}”",
         upload=upload,
-        error=_COMMAND_LINE_HINT.sub(" (under Options)", error),
+        error=_COMMAND_LINE_HINT.sub(" (under Options)", error.replace(" (--column)", "")),
         **progress_context(job),
         **context,
     )

@@ -23,6 +23,11 @@ class Command(ImportCommand):
             metavar="ACCOUNT",
             help="an account that stands for many customers, besides CASH and the like",
         )
+        add(
+            "--undated",
+            choices=["new", "recorded"],
+            help="what lines with no date or receipt are, if another file had the same",
+        )
         add("--undo", action="store_true", help="delete the sales and loans that this file added")
 
     def handle(self, *args: Any, **given: Any) -> None:
@@ -31,6 +36,8 @@ class Command(ImportCommand):
         elif given["dry_run"]:
             raise Refusal("--undo has no dry run.")
         else:
-            table = ACTIVITY.open(given["file"], ImportOptions())
-            count = take_back_sales(file_digest=table.digest)
+            with given["file"].open("rb") as file:
+                table, _ = ACTIVITY.open(file, ImportOptions())
+            digests = map(table.digest_of, ["", *table.sheets])
+            count = sum(take_back_sales(file_digest=digest) for digest in digests)
             self.stdout.write(f"Sales and loans that this file added, now deleted: {count:,}.")

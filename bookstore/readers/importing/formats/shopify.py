@@ -1,0 +1,48 @@
+"""Shopify's export of orders: a row for each line, and the order's state on its first."""
+
+from bookstore.core.importing.formats import Remarks, Rows
+from bookstore.core.tables.columns import field
+from bookstore.core.tables.table import Table
+from bookstore.core.text import counted, fold
+from bookstore.readers.importing.formats import Export, headed
+
+FIELDS = [
+    *headed(
+        receipt="name",
+        user_id="",
+        email="",
+        date="created at",
+        status="financial status",
+        sku="lineitem sku",
+        isbn="",
+        title="lineitem name",
+        quantity="lineitem quantity",
+        price="lineitem price",
+    ),
+    field("line_discount", "Discount on the line", "lineitem discount"),
+    field("cancelled_at", "Date cancelled"),
+]
+_OF_THE_ORDER = ("user_id", "email", "date", "status", "cancelled_at")
+_UNPAID = {"pending", "expired"}
+
+
+def _rows(table: Table, remarks: Remarks) -> Rows:
+    orders: dict[str, dict[str, str]] = {}  # A spreadsheet may have sorted an order's lines apart.
+    for _, row in table.records():
+        if row["status"] and row["receipt"]:
+            orders.setdefault(row["receipt"], {name: row[name] for name in _OF_THE_ORDER})
+    for line, row in table.records():
+        row.update(orders.get(row["receipt"], {}))
+        if row["cancelled_at"]:
+            row["status"] = "cancelled"
+        elif fold(row["status"]) in _UNPAID:
+            row["status"] = "unpaid"
+        yield line, {**row, "whole_order": "yes"}
+    if partly := sum(fold(order["status"]) == "partially refunded" for order in orders.values()):
+        remarks.notes.append(
+            f"Counted {counted(partly, 'partly refunded order')} in full, "
+            "since Shopify does not say which line was refunded."
+        )
+
+
+SHOPIFY_ORDERS = Export("Shopify orders", FIELDS, ["Lineitem name", "Lineitem quantity"], _rows)
