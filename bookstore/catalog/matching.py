@@ -188,6 +188,8 @@ def _compare_wording(row: Work, book: Work) -> Verdict:
             "The subtitles differ" if row.subtitle and book.subtitle else "Only one has a subtitle"
         )
         return _likely(why) if _subtitle_is_incidental(row, book) else _doubtful(why)
+    if not numbers_agree and _NUMBER.sub("#", row.words) == _NUMBER.sub("#", book.words):
+        return DIFFERENT  # As "Part 1" and "Part 2" are.
     if same_place(row, book):
         return _doubtful("The same volume of one series")
     if {row.subtitle, book.subtitle} & {row.whole, book.whole} or (
@@ -214,7 +216,7 @@ def _subtitle_is_incidental(row: Work, book: Work) -> bool:
     if row.subtitle and book.subtitle:
         numbers = [_NUMBER.findall(fold(work.parts.subtitle)) for work in (row, book)]
         return numbers[0] == numbers[1] and fuzz.ratio(row.subtitle, book.subtitle) >= RESPELT
-    if re.match(r"(?:part|level|stage|grade)\b", fold(row.parts.subtitle + book.parts.subtitle)):
+    if re.search(r"\b(?:part|level|stage|grade)\b", fold(row.parts.subtitle + book.parts.subtitle)):
         return False
     return same_place(row, book) or not any(row.main in work.series for work in (row, book))
 

@@ -88,9 +88,9 @@ def is_placeholder(name: str) -> bool:
     return name_key(name) in PLACEHOLDERS
 
 
-def split_authors(cell: str, *, prefer_lists: "AuthorColumn | None" = None) -> list[str]:
+def split_authors(cell: str) -> list[str]:
     """Names in reading order: "Le Guin, Ursula K.; King, Martin Luther, Jr." gives two."""
-    texts = (prefer_lists or AuthorColumn()).split(cell)
+    texts = AuthorColumn().split(cell)
     return list(dict.fromkeys(read_contributor(text).name for text in texts))
 
 
@@ -206,13 +206,3 @@ def _turned(surname: str, given: str) -> str:
 
 def _words(name: str) -> list[str]:
     return [word for word in name.split() if not _SUFFIX.fullmatch(word)]
-
-
-def commas_make_lists(cells: Iterable[str]) -> AuthorColumn:
-    return AuthorColumn(cells)
-
-
-def same_person(one: str, other: str) -> bool:
-    from bookstore.catalog import matching
-
-    return matching.same_person(one, other)

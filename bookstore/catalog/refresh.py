@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from bookstore.catalog.models import Book, BookGenre, BookIdentifier, Credit, Edition
+from bookstore.catalog.roles import Role
 from bookstore.catalog.titles import title_key
 from bookstore.core.batches import batched
 from bookstore.core.bulk import update_rows
@@ -28,7 +29,7 @@ def refresh_books(book_ids: Iterable[int]) -> None:
 
 
 def _refresh(book_ids: list[int]) -> None:
-    authors = _by_book(Credit.objects.all(), book_ids, "author__name")
+    authors = _by_book(Credit.objects.all(), book_ids, "author__name", "role")
     genres = _by_book(BookGenre.objects.all(), book_ids, "genre_id")
     editions = _by_book(
         Edition.objects.all(), book_ids, "pages", "quantity", "received_on", "published_on"
@@ -39,14 +40,16 @@ def _refresh(book_ids: list[int]) -> None:
     now = connection.ops.adapt_datetimefield_value(timezone.now())
     derived = {}
     for book_id, _, title, series, volume in books:
-        place = f"{series} {volume:g}" if series and volume else series or ""
         names = [row.author__name for row in authors[book_id]]
+        writers = [row.author__name for row in authors[book_id] if row.role == Role.AUTHOR]
         stock = [edition.quantity != 0 for edition in editions[book_id]]
         derived[book_id] = {
             "slug": slug_for(title),
             "title_key": title_key(title),
-            "byline": ", ".join(names[:AUTHORS_IN_BYLINE])[:500],
-            "search_text": " | ".join(map(fold, [title, " ".join(names), place])),
+            "byline": ", ".join((writers or names)[:AUTHORS_IN_BYLINE])[:500],
+            "search_text": " | ".join(
+                map(fold, [title, " ".join(names), place_text(series, volume)])
+            ),
             "main_genre_id": genres[book_id][0].genre_id if genres[book_id] else None,
             "pages": next((edition.pages for edition in editions[book_id] if edition.pages), None),
             "in_stock": any(stock) or not stock,
@@ -64,6 +67,10 @@ def _refresh(book_ids: list[int]) -> None:
         ),
         ignore_conflicts=True,
     )
+
+
+def place_text(series: str | None, volume: float | None) -> str:
+    return f"{series} {volume:g}" if series and volume else series or ""
 
 
 def _arrival(editions: list[Any]) -> date | None:

@@ -236,13 +236,3 @@ def _number(text: str) -> float:
     for value in map(unicodedata.numeric, text):  # 二十三 is two tens and three.
         total, digit = (total + (digit or 1) * value, 0) if value >= 10 else (total, value)
     return total + digit
-
-
-def same_volume(one: Title, other: Title) -> bool:
-    if (one.volume, one.last_volume) == (other.volume, other.last_volume):
-        return True
-    if one.volume is not None and other.volume is not None:
-        return False
-    numbered = other if one.volume is None else one
-    has_own_name = numbered.series and title_key(numbered.title) not in title_key(numbered.series)
-    return numbered.last_volume is None and bool(has_own_name or numbered.volume == 1)

@@ -135,7 +135,7 @@ class Work:
 def load_works(book_ids: Iterable[int]) -> dict[int, Work]:
     pks = sorted(set(book_ids))
     people = defaultdict(list)
-    for pk, *credit in rows_among(Credit, ["book_id", "author__name"], "book_id", pks):
+    for pk, *credit in rows_among(Credit, ["book_id", "author__name", "role"], "book_id", pks):
         people[pk].append(Contributor(*credit))
     columns = ["id", "year", "language", "hidden", "title", "series__name", "volume", "last_volume"]
     return {

@@ -47,6 +47,7 @@ TITLES = {
         ("Má", "Mà"),
         ("Learning C", "Learning C++"),
         ("K-On!", "K-On!!"),
+        ("Saga #1", "Saga, Vol. 1"),
         ("Saga", "Saga (Saga, #2)"),
         ("Magician: Apprentice", "Magician: Master"),
         ("The Color of Magic", "The Colour of Magic"),
@@ -67,6 +68,7 @@ TITLES = {
         ("Akira, Vol. 1", "Akira, Vol. 1-3"),
         ("Saga (Saga, #1)", "Saga (Saga, #2)"),
         ("Rocky 2", "Rocky 3"),
+        ("Tower, Part 1 (Thorn, #3)", "Tower, Part 2 (Thorn, #3)"),
         ("Emma", "Persuasion"),
     ],
 }

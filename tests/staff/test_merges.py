@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from bookstore.catalog.lookup import find_book
-from bookstore.catalog.models import Author, Book, Genre
+from bookstore.catalog.models import Author, Book, Genre, Series
 from bookstore.catalog.search import search_books
 from bookstore.core.errors import Refusal
 from bookstore.readers.models import Rating, Sale, Source
@@ -18,6 +18,7 @@ from tests.staff.forms import act
 
 pytestmark = pytest.mark.django_db
 
+MERGED = (Book, Author, Series, Genre)
 MAY, JUNE = datetime(2024, 5, 1, tzinfo=UTC), datetime(2024, 6, 1, tzinfo=UTC)
 
 
@@ -39,8 +40,8 @@ def loser():
     )
 
 
-def test_every_foreign_key_to_a_book_author_or_genre_has_a_move():
-    pointers = {str(key) for model in (Book, Author, Genre) for key in pointers_to(model)}
+def test_every_foreign_key_to_what_can_be_merged_has_a_move():
+    pointers = {str(key) for model in MERGED for key in pointers_to(model)}
     assert pointers == set(MOVES)
 
 

@@ -9,6 +9,7 @@ from bookstore.api.protocol.json import JSON
 from bookstore.catalog import models
 from bookstore.catalog.audiences import Audience
 from bookstore.catalog.cards import cards_by_id
+from bookstore.catalog.roles import Role
 
 
 class Edition(serializers.Serializer):
@@ -28,13 +29,17 @@ class Name(serializers.Serializer):
     name = serializers.CharField()
 
 
+class Contributor(Name):
+    role = serializers.ChoiceField(Role.values)
+
+
 class GenreName(serializers.Serializer):
     slug = serializers.CharField()
     name = serializers.CharField()
 
 
 class BookInFull(summaries.Book):
-    authors = Name(many=True)
+    authors = Contributor(many=True)
     genres = GenreName(many=True)
     description = serializers.CharField(allow_null=True, help_text="Sanitised HTML.")
     keywords = serializers.ListField(child=serializers.CharField())
@@ -48,10 +53,10 @@ def in_full(request: Request, book_id: int) -> JSON:
     summary = summaries.summaries(request, cards_by_id([book_id]).values()).get(book_id)
     if book is None or summary is None:
         raise NotFound("This book has just been removed.")
-    authors = book.credits.values_list("author_id", "author__name")
+    authors = book.credits.values_list("author_id", "author__name", "role")
     genres = book.genre_links.values_list("genre__slug", "genre__name")
     return summary | {
-        "authors": [{"id": pk, "name": name} for pk, name in authors],
+        "authors": [{"id": pk, "name": name, "role": role} for pk, name, role in authors],
         "genres": [{"slug": slug, "name": name} for slug, name in genres],
         "description": book.description or None,
         "keywords": book.keywords,

@@ -16,6 +16,7 @@ from bookstore.api.protocol.inputs import Text
 from bookstore.api.protocol.json import JSON
 from bookstore.catalog import models
 from bookstore.catalog.cards import cards_by_id
+from bookstore.catalog.series import series_key
 from bookstore.core.models import Revision
 from bookstore.core.revisions import kept_until_changed
 from bookstore.core.text import name_key
@@ -55,6 +56,7 @@ def _counted_genres() -> list[Any]:
 class NamedEndpoint(Endpoint):
     model: ClassVar[type[models.Author | models.Series]]
     link: ClassVar[str]  # The field of Book that leads to it.
+    key_of = staticmethod(name_key)
 
     @classmethod
     def visible(cls) -> QuerySet[Any]:
@@ -64,7 +66,7 @@ class NamedEndpoint(Endpoint):
     def page_of_names(self) -> JSON:
         names = self.visible().values_list("id", "name", "key", named=True)
         if "q" in self.query:
-            names = names.filter(key__contains=name_key(self.query["q"]))
+            names = names.filter(key__contains=self.key_of(self.query["q"]))
         rows, next_page = rows_after_cursor(self, names, "key", "id")
         return {"results": [{"id": row.id, "name": row.name} for row in rows], "next": next_page}
 
@@ -100,6 +102,7 @@ class OneAuthor(NamedEndpoint):
 
 class AllSeries(NamedEndpoint):
     model, link = models.Series, "series"
+    key_of = staticmethod(series_key)
 
     @operation("List the series", ANYONE, NamePage, NameQuery, etag=True)
     def get(self) -> JSON:
@@ -111,4 +114,5 @@ class OneSeries(NamedEndpoint):
 
     @operation("Get a series and its books, in order", ANYONE, NameWithBooks, PageQuery, etag=True)
     def get(self, series_id: int) -> JSON:
-        return self.with_books(series_id, ordered_by="volume")
+        merged = models.SeriesAlias.objects.filter(former_id=series_id).first()
+        return self.with_books(merged.series_id if merged else series_id, ordered_by="volume")

@@ -6,7 +6,7 @@ from typing import Any
 
 from bookstore.catalog.importing.records import EDITION_DETAILS, BookRecord
 from bookstore.catalog.models import Book, BookGenre, Credit, Edition
-from bookstore.catalog.titles import Title
+from bookstore.catalog.roles import Contributor
 from bookstore.core.bulk import rows_among
 
 BLANK_BOOK: dict[str, Any] = {
@@ -60,9 +60,8 @@ class BookDraft(Draft):
     editions: list[EditionDraft] = field(default_factory=list)
     new_identifiers: list[tuple[str, str]] = field(default_factory=list)
     rows: list[BookRecord] = field(default_factory=list)
-    # What rows are matched against: all that is known of it so far.
-    known_as: Title = field(default=Title(""))
-    known_authors: dict[str, None] = field(default_factory=dict)
+    # For a book with many editions: see `editions._candidates`.
+    edition_index: dict[tuple[str, Any], dict[EditionDraft, None]] = field(default_factory=dict)
 
     @property
     def is_changed(self) -> bool:
@@ -82,15 +81,12 @@ def load_drafts(book_ids: Iterable[int]) -> dict[int, BookDraft]:
         stored |= {"series": series or ""} | {n: tuple(stored[n]) for n in ("keywords", "tags")}
         drafts[pk] = BookDraft(stored, pk)
     pks = sorted(drafts)
-    for pk, name in rows_among(Credit, ["book_id", "author__name"], "book_id", pks):
-        drafts[pk].stored["authors"] += (name,)
+    for pk, *credit in rows_among(Credit, ["book_id", "author__name", "role"], "book_id", pks):
+        drafts[pk].stored["authors"] += (str(Contributor(*credit)),)
     for pk, name in rows_among(BookGenre, ["book_id", "genre__name"], "book_id", pks):
         drafts[pk].stored["genres"] += (name,)
     for book, pk, *values in rows_among(Edition, ["book_id", "id", *BLANK_EDITION], "book_id", pks):
         drafts[book].editions.append(
             EditionDraft(dict(zip(BLANK_EDITION, values, strict=True)), pk)
         )
-    for book in drafts.values():
-        book.known_as = Title(book["title"], book["series"], book["volume"], book["last_volume"])
-        book.known_authors = dict.fromkeys(book["authors"])
     return {pk: drafts[pk] for pk in pks}

@@ -6,7 +6,7 @@ from typing import Any
 from bookstore.catalog.importing.drafts import BLANK_EDITION, BookDraft, load_drafts
 from bookstore.catalog.importing.genres import split_genres
 from bookstore.catalog.models import Book, BookIdentifier
-from bookstore.catalog.people import split_authors
+from bookstore.catalog.people import AuthorColumn
 from bookstore.core.batches import batched
 from bookstore.core.tables.cells import Code
 from bookstore.core.tables.lists import join_list, split_words
@@ -40,7 +40,7 @@ def _book_cells(book: BookDraft) -> dict[str, Any]:
     return book.stored | {
         "book_id": Code(book["public_id"]),
         "title": Code(book["title"]),  # Such as 11/22/63.
-        "authors": join_list(book["authors"], split_authors),
+        "authors": join_list(book["authors"], AuthorColumn().split),
         "genres": join_list(book["genres"], split_genres),
         "keywords": join_list(book["keywords"], split_words),
         "reader_tags": join_list(book["tags"], split_words),

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from bookstore.catalog.importing.drafts import BookDraft
-from bookstore.catalog.models import Book, Series
+from bookstore.catalog.models import Book, Series, SeriesAlias
 from bookstore.catalog.people import is_placeholder, read_contributor
 from bookstore.catalog.series import Run, load_runs, series_key
 from bookstore.catalog.titles import title_key
@@ -50,6 +50,8 @@ class _Runs:
         theirs = rows_among(Book, ["series_id"], "credits__author__key", authors)
         for run in load_runs(Series, {pk for (pk,) in [*named, *theirs] if pk}):
             self._add(run, Series(pk=run.pk))
+        aliases = SeriesAlias.objects.values_list("series_id", "name")
+        self._merged = {(pk, series_key(name)) for pk, name in aliases}
 
     def join(self, run: Run) -> Series:
         key = series_key(run.name)
@@ -61,7 +63,8 @@ class _Runs:
             if not run.authors
             or (name_key(other.name) == name_key(run.name) and not run.clashes_with(other))
         )
-        found = next((other for other in theirs if other.is_surely(run)), None)
+        sure = (o for o in theirs if (o.pk, key) in self._merged or o.is_surely(run))
+        found = next(sure, None)
         if found := found or next(namesakes, None):
             found.absorb(run)
             for author in run.authors:

@@ -1,22 +1,29 @@
 """The shop's own names for the authors and genres that a row mentions."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from bookstore.catalog.importing.bisac import bisac_genres
 from bookstore.catalog.importing.records import BookRecord
 from bookstore.catalog.models import AuthorAlias, Genre, GenreAlias
-from bookstore.core.text import name_key, slug_for
+from bookstore.catalog.people import read_contributor
+from bookstore.catalog.roles import Contributor
+from bookstore.core.text import accents_clash, name_key, slug_for
 
 
 class Spellings:
     def __init__(self, records: Sequence[BookRecord]) -> None:
-        keys = {
-            name: name_key(name) for name in dict.fromkeys(n for r in records for n in r.authors)
-        }
-        best = dict(AuthorAlias.objects.values_list("key", "author__name"))
-        for name in sorted(keys, key=str.isupper):  # "Ray Bradbury" before "RAY BRADBURY".
-            best.setdefault(keys[name], name)
-        self._authors = {name: best[key] for name, key in keys.items()}
+        people = {text: read_contributor(text) for record in records for text in record.authors}
+        merged = dict(AuthorAlias.objects.values_list("key", "author__name"))
+        spellings: dict[str, list[str]] = defaultdict(list)
+        self._authors = {}
+        for text in sorted(people, key=lambda t: people[t].name.isupper()):  # Capitals come last.
+            name, role = people[text]
+            alike = spellings[key := name_key(name)]
+            best = merged.get(key) or next((n for n in alike if not accents_clash(n, name)), None)
+            if not best:
+                alike.append(name)
+            self._authors[text] = str(Contributor(best or name, role))
         genres = [
             *GenreAlias.objects.values_list("key", "slug", "genre__name"),
             *Genre.objects.values_list("key", "slug", "name"),

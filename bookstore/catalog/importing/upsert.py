@@ -1,8 +1,9 @@
 """The one bulk write of books."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 
 from django.db import transaction
 
@@ -10,13 +11,13 @@ from bookstore.catalog.audiences import AudienceSource, may_replace
 from bookstore.catalog.importing.drafts import BookDraft, EditionDraft
 from bookstore.catalog.importing.editions import place_edition
 from bookstore.catalog.importing.enriching import only_fill_in
-from bookstore.catalog.importing.matching import Matcher
+from bookstore.catalog.importing.finding import BookFinder
 from bookstore.catalog.importing.records import BadRecord, BookRecord, Outcome, Result, checked
 from bookstore.catalog.importing.saving import save_drafts
 from bookstore.catalog.importing.series import choose_series
-from bookstore.catalog.importing.settling import settle
 from bookstore.catalog.importing.spellings import Spellings
 from bookstore.catalog.importing.stock import note_availability
+from bookstore.catalog.importing.updating import update_book
 from bookstore.core.bulk import lock_topic
 
 
@@ -64,13 +65,13 @@ class Plan:
         spellings = Spellings(list(valid.values()))
         for record in valid.values():
             spellings.apply(record)
-        self._place(valid)
+        self._place(valid, warn)
         self.named = list(dict.fromkeys(self.books.values()))
         for book in self.named:
-            settle(book)
+            update_book(book)
             if only_known:
                 only_fill_in(book)
-            self._settle_audience(book)
+            self._update_audience(book)
         for index, book in self.books.items():
             if only_known and (edition := self.editions[index]) and not edition.pk:
                 self.editions[index] = None
@@ -78,28 +79,36 @@ class Plan:
                 note_availability(valid[index], book, self.editions[index])
         self._series = choose_series(self.named)
 
-    def _place(self, records: dict[int, BookRecord]) -> None:
-        matcher = Matcher(list(records.values()))
+    def _place(
+        self, records: dict[int, BookRecord], warn: Callable[[int, str], None] | None
+    ) -> None:
+        finder = BookFinder(list(records.values()))
         for record in records.values():
             with suppress(BadRecord):  # A product's new variant joins the book of its old ones.
-                if record.product and (book := matcher.find(record)).pk:
+                if record.product and (book := finder.find(record)).pk:
                     self._products.setdefault(record.product, book)
         waiting = dict(sorted(records.items(), key=lambda row: _needs_others(row[1])))
         # A later row may bring the code that an earlier one needs, as a second import would find.
         for _ in range(2):
-            waiting = {i: row for i, row in waiting.items() if not self._match(i, row, matcher)}
+            waiting = {i: row for i, row in waiting.items() if not self._match(i, row, finder)}
         # Rows without a code choose last, from the editions that no other row has named.
+        refused = defaultdict(list)
         for index in [index for index in self.books if index not in self.editions]:
             try:
                 self.editions[index] = place_edition(records[index], self.books[index])
             except BadRecord as error:
                 self.errors[index] = error
-                matcher.leave(records[index], self.books.pop(index))
+                refused[self.books.pop(index)].append(records[index])
+        for book, rows in refused.items():
+            finder.leave(rows, book)
+        for index, book in self.books.items():
+            if warn and (why := finder.why_not_an_edition(records[index], book)):
+                warn(index, why)
 
-    def _match(self, index: int, record: BookRecord, matcher: Matcher) -> bool:
+    def _match(self, index: int, record: BookRecord, finder: BookFinder) -> bool:
         adds_nothing = self._only_known or record.withdrawn
         try:
-            book = matcher.find(record)
+            book = finder.find(record)
             is_new = not (book.pk or book.rows)
             if adds_nothing and is_new:
                 self.unknown[index] = record.title or record.isbn
@@ -116,11 +125,11 @@ class Plan:
             self.errors[index] = error
             return False
         self.errors.pop(index, None)
-        matcher.join(record, book)
+        finder.join(record, book)
         self.books[index] = book
         return True
 
-    def _settle_audience(self, book: BookDraft) -> None:
+    def _update_audience(self, book: BookDraft) -> None:
         row = None
         for each in book.rows:
             if each.audience and not (
@@ -141,6 +150,15 @@ class Plan:
     def unsaved(self) -> list[BookDraft]:
         return [book for book in self.named if book.needs_saving]
 
+    @cached_property
+    def _needing_saving(self) -> set[BookDraft]:
+        return set(self.unsaved)
+
+    @cached_property
+    def _with_further_changes(self) -> set[BookDraft]:
+        """Books of which a row may change more editions than its own."""
+        return {book for book in self._needing_saving if any(r.other_isbns for r in book.rows)}
+
     def result(self, index: int) -> Result:
         """Ask before saving."""
         if index in self.errors:
@@ -148,7 +166,7 @@ class Plan:
         book, edition = self.books[index], self.editions[index]
         if book.pk is None or (edition and edition.pk is None):
             return "added"
-        further = book.needs_saving and any(row.other_isbns or not edition for row in book.rows)
+        further = book in (self._with_further_changes if edition else self._needing_saving)
         return (
             "changed"
             if book.is_changed or further or (edition and edition.changes)

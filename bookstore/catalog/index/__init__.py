@@ -4,6 +4,6 @@ Answering from arrays gives the same results on every database, in a time that h
 the number of books. The database stays the only truth: the index follows its revisions.
 """
 
-from bookstore.catalog.index.following import Index, current_index
+from bookstore.catalog.index.current import Index, current_index
 
 __all__ = ["Index", "current_index"]

@@ -1,7 +1,14 @@
 from bookstore.catalog.models.book import Book, BookGenre, Credit
 from bookstore.catalog.models.edition import Edition
 from bookstore.catalog.models.identifier import BookIdentifier
-from bookstore.catalog.models.names import Author, AuthorAlias, Genre, GenreAlias, Series
+from bookstore.catalog.models.names import (
+    Author,
+    AuthorAlias,
+    Genre,
+    GenreAlias,
+    Series,
+    SeriesAlias,
+)
 
 __all__ = [
     "Author",
@@ -14,4 +21,5 @@ __all__ = [
     "Genre",
     "GenreAlias",
     "Series",
+    "SeriesAlias",
 ]

@@ -7,6 +7,7 @@ from django.utils import timezone
 from bookstore.catalog.audiences import Audience, AudienceSource
 from bookstore.catalog.models.names import Author, Genre, Series
 from bookstore.catalog.popularity import average_stars
+from bookstore.catalog.roles import Role
 from bookstore.core.public_ids import new_book_id
 
 
@@ -120,6 +121,9 @@ def book_path(book_id: int, slug: str) -> str:
 class Credit(models.Model):
     book = models.ForeignKey(Book, on_delete=models.CASCADE, related_name="credits", db_index=False)
     author = models.ForeignKey(Author, on_delete=models.PROTECT, related_name="credits")
+    role = models.CharField(
+        max_length=20, choices=Role, default=Role.AUTHOR.value, db_default=Role.AUTHOR.value
+    )
     position = models.PositiveSmallIntegerField(default=0)
 
     class Meta:

@@ -76,6 +76,17 @@ class AuthorAlias(models.Model):
         return self.key
 
 
+class SeriesAlias(models.Model):
+    """A series that was merged into another. Its name and its page still lead there."""
+
+    series = models.ForeignKey(Series, on_delete=models.CASCADE, related_name="aliases")
+    name = models.CharField(max_length=255)
+    former_id = models.BigIntegerField(unique=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class GenreAlias(models.Model):
     """A genre that was merged into another. Its spelling and its page still lead there."""
 

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
-from bookstore.catalog.index.following import LATEST_COMMIT
+from bookstore.catalog.index.current import LATEST_COMMIT
 from bookstore.catalog.models import Book, BookIdentifier, Credit, Edition
 from bookstore.catalog.people import surname_key
 from bookstore.core.batches import batched

@@ -15,7 +15,7 @@ from recommendations.models import SimilarOverride
 
 class CreditInline(OrderedInline):
     model = Credit
-    fields = ["author", "ORDER"]
+    fields = ["author", "role", "ORDER"]
     autocomplete_fields = ["author"]
     verbose_name, verbose_name_plural = "author", "authors"
 

@@ -36,8 +36,9 @@ class NamedAdmin(CountedDeletion, FastList):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
     ) -> tuple[QuerySet[Any], bool]:
-        words = search_term.split()[:MOST_WORDS_SEARCHED]
-        return queryset.filter(*(Q(key__contains=name_key(word)) for word in words)), False
+        words = map(name_key, search_term.split()[:MOST_WORDS_SEARCHED])
+        # The key of a series lacks its article.
+        return queryset.filter(*(Q(key__contains=w) | Q(slug__contains=w) for w in words)), False
 
     @admin.display(description="Books")
     def its_books(self, named: Any) -> str:
@@ -64,10 +65,11 @@ class AuthorAdmin(MergeAction, NamedAdmin):
 
 
 @admin.register(Series)
-class SeriesAdmin(NamedAdmin):
+class SeriesAdmin(MergeAction, NamedAdmin):
     list_display = ["name", "its_books", "any_order"]
     link_to_books = Book.series
     books_filter = ("series", "pk")
+    actions = ["merge"]
 
 
 class GenreForm(forms.ModelForm):

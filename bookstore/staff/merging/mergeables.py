@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import F, QuerySet
 from django.urls import reverse
 
-from bookstore.catalog.models import Author, Book, Genre
+from bookstore.catalog.models import Author, Book, Genre, Series
 from bookstore.staff.merging import lookalikes, merges
 from bookstore.staff.merging.lookalikes import Pair
 from bookstore.staff.relations import count_of
@@ -39,6 +39,10 @@ def _authors() -> QuerySet[Any]:
     return Author.objects.annotate(weight=count_of(Author.credits.field))
 
 
+def _series() -> QuerySet[Any]:
+    return Series.objects.annotate(weight=count_of(Book.series.field))
+
+
 def _genres() -> QuerySet[Any]:
     return Genre.objects.annotate(weight=count_of(Genre.book_links.field))
 
@@ -48,6 +52,7 @@ MERGEABLES = {
     for kind in [
         Mergeable("book", merges.merge_books, lookalikes.book_pairs, _books, _SHOWN_FIRST),
         Mergeable("author", merges.merge_authors, lookalikes.author_pairs, _authors),
+        Mergeable("series", merges.merge_series, lookalikes.series_pairs, _series),
         Mergeable("genre", merges.merge_genres, lookalikes.genre_pairs, _genres),
     ]
 }

@@ -1,12 +1,20 @@
-"""The three merges. Each keeps all that pointed at the loser, and its address and ids."""
+"""The merges. Each keeps all that pointed at the loser, and its address and ids."""
 
 from typing import TypeVar
 
 from django.db import transaction
 
 from bookstore.catalog.audiences import may_replace
-from bookstore.catalog.models import Author, AuthorAlias, Book, BookIdentifier, Genre, GenreAlias
-from bookstore.catalog.people import same_person
+from bookstore.catalog.matching import same_person
+from bookstore.catalog.models import (
+    Author,
+    AuthorAlias,
+    Book,
+    BookIdentifier,
+    Genre,
+    GenreAlias,
+    Series,
+)
 from bookstore.catalog.refresh import refresh_books
 from bookstore.core.bulk import lock_rows, lock_topic
 from bookstore.core.errors import Refusal
@@ -17,7 +25,7 @@ from bookstore.staff.covers import discard_cover
 from bookstore.staff.merging.moves import move_everything
 from recommendations.models import SimilarOverride
 
-Mergeable = TypeVar("Mergeable", Book, Author, Genre)
+Merged = TypeVar("Merged", Book, Author, Series, Genre)
 
 
 @transaction.atomic
@@ -52,6 +60,14 @@ def merge_authors(*, loser: Author, survivor: Author) -> None:
 
 
 @transaction.atomic
+def merge_series(*, loser: Series, survivor: Series) -> None:
+    lock_topic("catalogue")
+    loser, survivor = _locked(loser, survivor)
+    survivor.aliases.create(name=loser.name, former_id=loser.pk)
+    _absorb(loser, survivor)
+
+
+@transaction.atomic
 def merge_genres(*, loser: Genre, survivor: Genre) -> None:
     lock_topic("catalogue")
     loser, survivor = _locked(loser, survivor)
@@ -61,14 +77,14 @@ def merge_genres(*, loser: Genre, survivor: Genre) -> None:
     _absorb(loser, survivor)
 
 
-def _absorb(loser: Author | Genre, survivor: Author | Genre) -> None:
+def _absorb(loser: Author | Series | Genre, survivor: Author | Series | Genre) -> None:
     book_ids = list(loser.books.values_list("pk", flat=True))
     move_everything(loser=loser, survivor=survivor)
     loser.delete()
     refresh_books(book_ids)
 
 
-def _locked(loser: Mergeable, survivor: Mergeable) -> tuple[Mergeable, Mergeable]:
+def _locked(loser: Merged, survivor: Merged) -> tuple[Merged, Merged]:
     """Both as they are now, which nobody else can change or point at until the merge ends."""
     if loser.pk == survivor.pk:
         raise Refusal(f"“{loser}” cannot be merged with itself.")

@@ -58,6 +58,9 @@ MOVES = {
     "catalog.Credit.author": Move(one_per="book", keep=["position"]),
     "catalog.AuthorAlias.author": Move(),
     "readers.Reader_muted_authors.author": Move(one_per="reader"),
+    # Series.
+    "catalog.Book.series": Move(),
+    "catalog.SeriesAlias.series": Move(),
     # Genres.
     "catalog.BookGenre.genre": Move(one_per="book", keep=["position"]),
     "catalog.Book.main_genre": Move(),

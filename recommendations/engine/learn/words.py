@@ -4,11 +4,8 @@ import re
 import unicodedata
 from functools import cache
 
-# Thai, Lao, Myanmar, Khmer, kana and Han put no spaces between words, and Hangul glues
-# particles to them: overlapping pairs of characters stand in for words.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_PAIRS = re.compile(f"(?=([{_UNSPACED}]{{2}}))")
-_UNSPACED_RUNS = re.compile(f"[{_UNSPACED}]+")
+from bookstore.core.scripts import UNSPACED_RUN, character_pairs
+
 _ASCII_WORDS = re.compile("[a-z]{3,}")
 STEM = 7  # Cutting long words joins most inflections, whatever the language.
 
@@ -24,5 +21,6 @@ def words(text: str) -> list[str]:
     if text.isascii():
         return [word[:STEM] for word in _ASCII_WORDS.findall(text.lower())]
     text = unicodedata.normalize("NFKC", text).casefold()
-    spaced = _word_pattern().findall(_UNSPACED_RUNS.sub(" ", text))
-    return [word[:STEM] for word in spaced] + _PAIRS.findall(text)
+    spaced = _word_pattern().findall(UNSPACED_RUN.sub(" ", text))
+    pairs = [pair for run in UNSPACED_RUN.findall(text) for pair in character_pairs(run)]
+    return [word[:STEM] for word in spaced] + pairs

@@ -7,7 +7,7 @@ from bookstore.catalog.importing.drafts import BLANK_BOOK, BookDraft, load_draft
 from bookstore.catalog.importing.records import BadRecord, BookRecord
 from bookstore.catalog.lookup import books_by_code, books_by_identifier
 from bookstore.catalog.matching import Grade, compare, compare_titles, same_person
-from bookstore.catalog.models import Book, BookIdentifier
+from bookstore.catalog.models import Book, BookIdentifier, SeriesAlias
 from bookstore.catalog.titles import Title, Volumes, split_title, title_key
 from bookstore.catalog.works import Work
 from bookstore.core.bulk import rows_among
@@ -32,7 +32,7 @@ def title_of(record: BookRecord, stored_title: str = "") -> Title:
     return parts._replace(series=record.series or parts.series)
 
 
-class Matcher:
+class BookFinder:
     """The stored books that some rows could mean, and the new ones that those rows start."""
 
     def __init__(self, records: Sequence[BookRecord]) -> None:
@@ -63,10 +63,15 @@ class Matcher:
         self._known: dict[BookDraft, dict[Work, None]] = defaultdict(dict)
         # By title, surname and volume: a shop may have hundreds of "Collected Poems" or "Naruto".
         self._by_title: dict[tuple[str, str], dict[Volumes | None, dict[BookDraft, None]]] = {}
+        former_names = defaultdict(list)  # Of its series.
+        for pk, name in SeriesAlias.objects.values_list("series__books", "name"):
+            former_names[pk].append(name)
         for pk, book in stored.items():
-            places = book["series"], book["volume"], book["last_volume"]
-            work = Work.of(book["title"], book["authors"], None, *places)
+            place = book["series"], book["volume"], book["last_volume"]
+            work = Work.of(book["title"], book["authors"], None, *place)
             self._known[book][work] = None
+            for name in former_names[pk]:
+                self._known[book][Work(work.title._replace(series=name), work.contributors)] = None
             if pk in namesakes:
                 self._index(book, work)
 
@@ -113,13 +118,28 @@ class Matcher:
             if record.title:
                 self._index(book, work)
 
-    def leave(self, record: BookRecord, book: BookDraft) -> None:
-        """Takes back what a row that is refused after all would have added to its book."""
-        book.rows = [row for row in book.rows if row is not record]
+    def leave(self, records: Iterable[BookRecord], book: BookDraft) -> None:
+        """Takes back what rows that are refused after all would have added to their book."""
+        leaving = set(map(id, records))
+        book.rows = [row for row in book.rows if id(row) not in leaving]
         wanted = {(_SCHEMES[field], getattr(row, field)) for row in book.rows for field in _SCHEMES}
         book.new_identifiers = [each for each in book.new_identifiers if each in wanted]
         if (_SCHEMES["book_id"], book["public_id"]) not in wanted:
             book.changes.pop("public_id", None)
+
+    def why_not_an_edition(self, record: BookRecord, book: BookDraft) -> str:
+        """A warning if the row's code leads to a book that once took it in by mistake."""
+        if not (book.pk and len(book.editions) > 1 and record.title and record.authors):
+            return ""
+        row, stored = self._work(record), next(iter(self._known[book]))
+        if row.main != stored.main or row.subtitle != stored.subtitle or not stored.authors:
+            return ""
+        if record.book_id or compare(row, stored).likely:
+            return ""
+        return (
+            f"It is kept as an edition of {self._described(book)}, but may be another book. "
+            "If it is, open that book and choose “Split off an edition”."
+        )
 
     def _work(self, record: BookRecord) -> Work:
         """One object for all the rows that describe a book alike."""

@@ -1,15 +1,17 @@
 """What a book becomes, given all the rows that are about it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from bookstore.catalog.descriptions import safe_html
 from bookstore.catalog.importing.drafts import BookDraft
-from bookstore.catalog.importing.matching import title_of
+from bookstore.catalog.importing.finding import title_of
 from bookstore.catalog.languages import language_code
 from bookstore.catalog.matching import same_person
-from bookstore.catalog.people import is_placeholder
+from bookstore.catalog.people import is_placeholder, read_contributor
+from bookstore.catalog.roles import Contributor, Role
 from bookstore.catalog.series import series_key
 from bookstore.catalog.title_notes import tells_books_apart
 from bookstore.catalog.titles import Title, title_key, title_parts
@@ -18,7 +20,7 @@ from bookstore.core.text import name_key
 _BINDING = re.compile(r" (?:[ph] ?bk?|tpb|paperback|hardback|hardcover|[abc] format)$")
 
 
-def settle(book: BookDraft) -> None:
+def update_book(book: BookDraft) -> None:
     """Of rows that disagree, the first stands. Blanks erase nothing."""
     rows = book.rows
     by_id = any(row.book_id for row in rows)
@@ -27,11 +29,9 @@ def settle(book: BookDraft) -> None:
     titles = [title_of(row, book.stored["title"]) for row in rows]
     # A line of a stock list has whatever name fits on a receipt.
     renames = by_id or (corrects and any(row.authors or row.quantity is None for row in rows))
-    _settle_title(book, [title.title for title in titles if title.title], by_id, renames)
-    _settle_series(book, titles, corrects)
-    credits = [row.authors for row in rows if row.authors]
-    in_full = _first(names for names in credits if " " in names[0])  # Not just a surname.
-    _settle_authors(book, in_full or _first(credits) or (), by_id, corrects)
+    _update_title(book, [title.title for title in titles if title.title], by_id, renames)
+    _update_series(book, titles, corrects)
+    _update_authors(book, by_id, corrects)
     if years := [row.year for row in rows if row.year is not None]:
         book["year"] = min(years if corrects or book["year"] is None else [*years, book["year"]])
     elif book["year"] is None:
@@ -47,7 +47,7 @@ def settle(book: BookDraft) -> None:
     book["hidden"] = next((row.hidden for row in rows if row.hidden is not None), book["hidden"])
 
 
-def _settle_title(book: BookDraft, titles: list[str], by_id: bool, corrects: bool) -> None:
+def _update_title(book: BookDraft, titles: list[str], by_id: bool, corrects: bool) -> None:
     stored = book["title"]
     if not titles or titles[0] == stored:
         return
@@ -79,7 +79,7 @@ def _is_trade_form(key: str, stored_key: str) -> bool:
     return key != stored_key and stored_key.startswith(_BINDING.sub("", key))
 
 
-def _settle_series(book: BookDraft, titles: list[Title], corrects: bool) -> None:
+def _update_series(book: BookDraft, titles: list[Title], corrects: bool) -> None:
     series = _first(title.series for title in titles)
     if series and (
         not book["series"] or (corrects and series_key(series) != series_key(book["series"]))
@@ -92,21 +92,41 @@ def _settle_series(book: BookDraft, titles: list[Title], corrects: bool) -> None
         book["last_volume"] = last if last and last > numbered.volume else None
 
 
-def _settle_authors(book: BookDraft, names: Sequence[str], by_id: bool, corrects: bool) -> None:
-    stored = book["authors"]
-    if not names or tuple(names) == stored:
+def _update_authors(book: BookDraft, by_id: bool, corrects: bool) -> None:
+    lists = [list(map(read_contributor, row.authors)) for row in book.rows if row.authors]
+    if not lists:
         return
+    given = _first(people for people in lists if " " in people[0].name) or lists[0]  # In full.
+    stored = list(map(read_contributor, book["authors"]))
     by_key: dict[str, str] = {}
-    for name in names:
-        by_key.setdefault(name_key(name), name)
-    if list(by_key) == [name_key(name) for name in stored]:
-        return
-    if not by_id and stored and all(map(is_placeholder, names)):
-        return
+    for person in given:
+        by_key.setdefault(name_key(person.name), person.name)
+    names, stored_names = list(by_key.values()), [person.name for person in stored]
+    if stored and not _replace(names, stored_names, by_id, corrects):
+        names = stored_names
+    # A name without a role says nothing against one that is known.
+    roles = {name_key(person.name): person.role for person in stored}
+    for people in reversed(lists):
+        said: dict[str, set[str]] = defaultdict(set)
+        for person in people:
+            said[name_key(person.name)].add(person.role)
+        for key, theirs in said.items():
+            if theirs != {Role.AUTHOR}:
+                roles[key] = min(theirs, key=Role.values.index)
+    credits = (Contributor(name, roles.get(name_key(name), Role.AUTHOR)) for name in names)
+    book["authors"] = tuple(map(str, credits))
+
+
+def _replace(names: list[str], stored: list[str], by_id: bool, corrects: bool) -> bool:
+    """Whether a row's names take the place of the book's."""
+    if list(map(name_key, names)) == list(map(name_key, stored)):
+        return False
+    if by_id:
+        return True
     # A stock file names only the first author, and often only by initials.
-    if not by_id and stored and (_among(names, stored) or not (corrects or _among(stored, names))):
-        return
-    book["authors"] = tuple(by_key.values())
+    if all(map(is_placeholder, names)) or _among(names, stored):
+        return False
+    return corrects or _among(stored, names)
 
 
 def _among(names: Sequence[str], others: Sequence[str]) -> bool:
