@@ -1,6 +1,11 @@
+from datetime import timedelta
+
 import pytest
 from django.contrib.auth.models import User
+from django.contrib.sessions.models import Session
+from django.utils import timezone
 
+from bookstore.readers.sessions import SessionStore
 from bookstore.readers.signing_in import AccountBackend
 from tests.factories import make_reader
 
@@ -9,6 +14,23 @@ pytestmark = pytest.mark.django_db
 
 def is_signed_in(client):
     return client.get("/my/books/").status_code == 200
+
+
+@pytest.mark.parametrize("zone", ["Pacific/Auckland", "America/Los_Angeles"])
+@pytest.mark.parametrize(("minutes_left", "lasts"), [(1, True), (-1, False)])
+def test_a_session_lasts_until_it_expires(client, settings, zone, minutes_left, lasts):
+    settings.TIME_ZONE = zone
+    client.force_login(make_reader("ann").user)
+    Session.objects.update(expire_date=timezone.now() + timedelta(minutes=minutes_left))
+    assert is_signed_in(client) == lasts
+
+
+def test_a_key_that_the_shop_never_gave_out_is_not_taken_up():
+    session = SessionStore("a" * 32)
+    session["word"] = "kept"
+    session.save()
+    assert session.session_key != "a" * 32
+    assert SessionStore(session.session_key)["word"] == "kept"
 
 
 @pytest.mark.parametrize("change", [{"is_active": False}, {"password": "another"}])
