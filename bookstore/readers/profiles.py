@@ -30,7 +30,13 @@ def personal_details(reader: Reader) -> dict[str, object]:
     """What the shop holds about a reader beside their books, for them to take away."""
     user = reader.user
     sales = reader.sales.order_by("position").values(
-        "kind", "quantity", "occurred_at", "receipt", title=F("book__title")
+        "kind",
+        "quantity",
+        "occurred_at",
+        "receipt",
+        "price",
+        "recommendation_id",
+        title=F("book__title"),
     )
     imported = ImportedBook.objects.filter(library__reader=reader).order_by("book")
     return {

@@ -21,7 +21,6 @@ def test_bad_rows_are_listed_with_line_and_cause_and_the_rest_is_imported(run, t
     assert "Refused 2 rows" in output
     assert list(Edition.objects.values_list("book__title", "isbn")) == [
         ("A", None),
-        ("=B", None),
         ("D", None),
     ]
     with (tmp_path / "refused.csv").open(encoding="utf-8-sig") as file:

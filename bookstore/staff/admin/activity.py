@@ -74,7 +74,7 @@ class ReadingStatusAdmin(OpinionAdmin):
 class SaleAdmin(ActivityAdmin):
     """The till is the record of sales, so they come from files and the API, and are not edited."""
 
-    list_display = ["book", "kind", "quantity", "reader", "receipt", "occurred_at"]
+    list_display = ["book", "kind", "quantity", "price", "reader", "receipt", "occurred_at"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
