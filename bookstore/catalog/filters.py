@@ -93,13 +93,12 @@ class Filters:
     @classmethod
     def of(cls, given: dict[str, Any]) -> "Filters":
         """From checked input, which may hold other names. A blank value is no filter; 0 is one."""
-        return cls(
-            **{
-                name: tuple(value) if isinstance(value, list) else value
-                for name in INPUTS
-                if (value := given.get(name)) not in (None, "", []) and value is not False
-            }
-        )
+        chosen: dict[str, Any] = {
+            name: tuple(value) if isinstance(value, list) else value
+            for name in INPUTS
+            if (value := given.get(name)) not in (None, "", []) and value is not False
+        }
+        return cls(**chosen)
 
 
 UNFILTERED = Filters()

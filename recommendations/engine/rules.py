@@ -203,9 +203,8 @@ def fill(
     stars: Callable[[Array], Array] = lambda rows: np.full(len(rows), np.nan),
 ) -> list[Pick]:
     """A shelf from each ranking in turn, after the ids `shown` on earlier pages, less `avoid`."""
-    earlier, others = (
-        catalogue.rows_of(list(ids)).tolist() if ids else [] for ids in (shown, avoid)
-    )
+    earlier: list[int] = catalogue.rows_of(shown).tolist() if shown else []
+    others: list[int] = catalogue.rows_of(list(avoid)).tolist() if avoid else []
     candidates = _candidates(catalogue, rankings, {*earlier, *others})
     chosen = _varied(catalogue, candidates, limit, earlier, full)
     picks = []

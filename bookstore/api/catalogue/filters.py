@@ -1,5 +1,6 @@
 """The catalogue's filters as API input, for the list of books and for every shelf."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -37,15 +38,16 @@ class FilterInput(Input):
 
 def _like(field: Any) -> serializers.Field:
     options: dict[str, Any] = {"required": False, "help_text": field.help_text or None}
-    if isinstance(field, GenresField):
+    is_a = partial(isinstance, field)
+    if is_a(GenresField):
         return Many(GenreSlug(), MOST_GENRES, **options)
-    if isinstance(field, forms.DecimalField):
+    if is_a(forms.DecimalField):
         digits = field.max_digits, field.decimal_places
         return serializers.DecimalField(*digits, min_value=field.min_value, **options)
-    if isinstance(field, forms.IntegerField):
+    if is_a(forms.IntegerField):
         return Whole(field.min_value, field.max_value, **options)
-    if isinstance(field, forms.ChoiceField):
+    if is_a(forms.ChoiceField):
         return Choice(field.choices, **options)
-    if isinstance(field, forms.BooleanField):
+    if is_a(forms.BooleanField):
         return serializers.BooleanField(**options)
     return Text(field.max_length, **options)

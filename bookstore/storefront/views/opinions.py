@@ -12,11 +12,11 @@ from bookstore.core.errors import Refusal
 from bookstore.readers.models import ReadingStatus, Source
 from bookstore.storefront.addresses import previous_page
 from bookstore.storefront.changes import Change, save_change
-from bookstore.storefront.counting import shelves_to_count
 from bookstore.storefront.covers import short_title
 from bookstore.storefront.opinions import Opinion, opinions_of
 from bookstore.storefront.pending import hold_change
 from bookstore.storefront.undoing import SEAL_MARK, save_undo, undo_for
+from bookstore.storefront.views.engagement import shelves_to_count
 from bookstore.storefront.visitors import current_reader
 from recommendations.engagement import Outcome, count_outcome
 from recommendations.shelves import ShelfKind
