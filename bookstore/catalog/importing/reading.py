@@ -73,7 +73,7 @@ class BookReader:
     def __init__(self, table: Table) -> None:
         self._dates = Dates(table, "published_on", "received_on")
         self._numbers = Numbers(table, "price", "quantity", "volume")
-        self._headings = {field: table.headings[at[0]] for field, at in table.columns.items()}
+        self._table = table
         # A blank year in a table of our own is meant, and an export must import back unchanged.
         self._dates_give_years = isinstance(table, Converted) or "year" not in table.columns
         self._authors = AuthorColumn(islice(table.values("authors"), ROWS_FOR_HABITS))
@@ -127,7 +127,7 @@ class BookReader:
                     field, isbn=record.isbn, book_id=record.book_id
                 ):
                     raise
-                heading = self._headings[field]
+                heading = self._table.heading_of(field) or field.replace("_", " ")
                 warnings.append(f"{refusal} The row was imported without its “{heading}”.")
         if "thema" in row or "bic" in row or "readership" in row:
             _read_subject_codes(row, record)
@@ -268,4 +268,5 @@ def _read_subject_codes(row: Record, record: BookRecord) -> None:
     genres = [*record.genres, *(coded_genre(*each) for each in codes)]
     if any(code.startswith("Y") for _, code in codes):
         genres.append("Young Adult" if record.audience == Audience.TEEN else "Children's")
-    record.genres = list(dict.fromkeys(filter(None, genres)))
+    # A plain "Fiction" should not be the main genre of a thriller.
+    record.genres = sorted(dict.fromkeys(filter(None, genres)), key="Fiction".__eq__)

@@ -1,6 +1,7 @@
 """Stock lists."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
 
 from bookstore.catalog.importing.drafts import BLANK_EDITION, BookDraft, EditionDraft, load_drafts
@@ -41,28 +42,43 @@ def note_availability(record: BookRecord, book: BookDraft, edition: EditionDraft
             each["quantity"] = None
 
 
-def mark_absent(
-    named: list[BookDraft], *, spared: Collection[int], has_quantities: bool
-) -> tuple[list[BookDraft], int]:
-    """Sets the editions that no row names to no copies, apart from those of the spared books.
+class StockTake:
+    """For a file that is the whole stock: the editions that no row names have no copies."""
 
-    Returns the books beyond `named` that this changes, and the number of editions that sold out.
-    """
-    in_stock = set(Book.objects.filter(in_stock=True).values_list("pk", flat=True))
-    absent = list(load_drafts(in_stock.difference(spared, (book.pk for book in named))).values())
-    for book in absent:
+    def __init__(self, *, has_quantities: bool) -> None:
+        self._has_quantities = has_quantities
+        self._books: set[int | None] = set()
+        self._editions: set[int | None] = set()
+
+    def note(self, named: Iterable[BookDraft]) -> None:
+        """If the file has no quantities, being listed puts an edition back in stock."""
+        for book in named:
+            self._books.add(book.pk)
+            # A row that gives only a title or an id speaks for all of the book's editions.
+            for edition in [e for e in book.editions if e.given is not None] or book.editions:
+                self._editions.add(edition.pk)
+                if not self._has_quantities and edition["quantity"] == 0:
+                    edition["quantity"] = None
+
+    def absent(self, *, spared: Collection[int]) -> dict[int, list[int | None]]:
+        """The editions that sell out, by book. Ask before the file's own are added."""
+        absent = defaultdict(list)
+        in_stock = Book.objects.filter(in_stock=True).values_list(
+            "pk", "editions", "editions__quantity"
+        )
+        for book, edition, quantity in in_stock.iterator():
+            is_listed = edition in self._editions if edition else book in self._books
+            if quantity != 0 and not is_listed and book not in spared:
+                absent[book].append(edition)
+        return absent
+
+
+def sold_out(books: Iterable[int], absent: Mapping[int, list[int | None]]) -> list[BookDraft]:
+    drafts = load_drafts(books)
+    for pk, book in drafts.items():
         if not book.editions:  # A book with no edition at all counts as available.
             book.editions.append(EditionDraft(BLANK_EDITION))
-    sold_out = [edition for book in absent for edition in book.editions]
-    for book in named:
-        # A row that gives only a title or an id speaks for all of the book's editions.
-        listed = [e for e in book.editions if e.given is not None] or book.editions
-        if book.pk not in spared:
-            sold_out += [edition for edition in book.editions if edition not in listed]
-        for edition in listed:
-            if not has_quantities and edition["quantity"] == 0:
-                edition["quantity"] = None
-    sold_out = [edition for edition in sold_out if edition["quantity"] != 0]
-    for edition in sold_out:
-        edition["quantity"] = 0
-    return absent, len(sold_out)
+        for edition in book.editions:
+            if edition.pk in absent[pk]:
+                edition["quantity"] = 0
+    return list(drafts.values())

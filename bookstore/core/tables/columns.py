@@ -14,7 +14,7 @@ class Field(NamedTuple):
     """Something that an importer can take from a column."""
 
     name: str
-    aliases: Sequence[str] = ()  # Other headings for it, likeliest first.
+    aliases: Sequence[str] = ()  # Other headings, likeliest first. A last "*" is any ending.
     label: str = ""
     repeats: bool = False  # Whether it takes every column that fits: "Author 1", "Author 2".
     last_resorts: Sequence[str] = ()  # Those of its aliases that count only if no other is there.
@@ -40,6 +40,12 @@ class Vocabulary:
             # Backwards, so that a heading which is listed twice keeps its better rank.
             for rank, alias in reversed(list(enumerate([field.name, *field.aliases])))
         }
+        self._starts = [
+            (heading_key(alias), self._known[heading_key(alias)])
+            for field in fields
+            for alias in field.aliases
+            if alias.endswith("*")
+        ]
 
     def recognise(self, heading: str) -> tuple[int, Field] | None:
         """The field, and how far down its list of aliases this heading is."""
@@ -47,7 +53,9 @@ class Vocabulary:
         if found := self._known.get(heading_key(heading)) or self._known.get(key):
             return found
         numbered = self._known.get(key.rstrip("0123456789"))
-        return numbered if numbered and numbered[1].repeats else None
+        if numbered and numbered[1].repeats:
+            return numbered
+        return next((found for start, found in self._starts if key.startswith(start)), None)
 
     def columns(self, headings: Sequence[str], mapping: Mapping[str, str]) -> dict[str, list[int]]:
         """Each field's columns, best first. What the mapping says outranks any heading."""

@@ -16,7 +16,6 @@ from bookstore.core.importing.formats import Remarks, Rows, TableFormat
 from bookstore.core.tables.columns import field
 from bookstore.core.tables.numbers import Numbers
 from bookstore.core.tables.table import Table
-from bookstore.core.text import fold
 
 _FIELDS = product_fields(
     field("token", "Square's token"),
@@ -35,11 +34,6 @@ _CATEGORY_ID = re.compile(r"\s*\([A-Z0-9]{20,}\)")
 
 
 def _rows(table: Table, remarks: Remarks) -> Rows:
-    locations = [
-        at for at, name in enumerate(table.headings) if fold(name).startswith("current quantity")
-    ]
-    if locations:
-        table.columns.setdefault("quantity", locations)
     products, numbers = Products(table, remarks), Numbers(table, "price")
     items: dict[tuple[str, str, int], list[Line]] = defaultdict(list)
     for line in lines_of(table):
