@@ -233,7 +233,8 @@ def _compare_places(row: Work, book: Work) -> Verdict:
         [work] = numbered
         first, last = work.volumes or (0, None)
         if work.parts.volumes and work.series:  # "Akira" and "Akira, Vol. 2"
-            return _doubtful("Only one is a volume") if first == 1 else DIFFERENT
+            may_be = first == 1 or work.subtitle  # A subtitle names the volume too.
+            return _doubtful("Only one is a volume") if may_be else DIFFERENT
         # "Mort" is Discworld's fourth book with or without saying so, but "Saga" is not Saga's.
         if last or not (work.has_own_name or first == 1):
             return _doubtful("Only one is a volume")

@@ -4,6 +4,7 @@ import csv
 import io
 
 from bookstore.readers.library.importing import import_library
+from bookstore.readers.library.kept_rows import kept_rows
 
 GOODREADS = [
     *("Book Id", "Title", "Author", "Author l-f", "ISBN", "ISBN13", "My Rating", "Average Rating"),
@@ -60,6 +61,10 @@ def bring(reader, data):
 
 def results(report):
     return [line.result for line in report.lines]
+
+
+def doubtful_rows(reader):
+    return kept_rows(reader).filter(state="doubtful")
 
 
 def stars_of(reader):

@@ -106,6 +106,15 @@ def test_a_translation_is_offered_its_authors_best_known_books_and_then_all(open
     assert stars_of(reader) == {"Rage": 4}
 
 
+def test_a_row_that_was_not_asked_about_can_be_given_its_book_from_the_report(open_page, reader):
+    bring(reader, goodreads(row("Anne Elliot", "Jane Austen")))
+    page = open_page("/import/?rows=waiting", reader=reader)
+    page.get_by_role("link", name="Look for it").click()
+    page.get_by_role("button", name="Persuasion").click()
+    expect(page.get_by_text("You chose Persuasion")).to_be_visible()
+    assert stars_of(reader) == {"Persuasion": 4}
+
+
 def test_forgetting_asks_first(open_page, reader):
     bring(reader, EXPORT)
     page = open_page("/import/", reader=reader)

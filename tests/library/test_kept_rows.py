@@ -1,14 +1,25 @@
 from datetime import UTC, datetime
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 
 from bookstore.core.errors import Refusal
 from bookstore.core.models import Job
-from bookstore.readers.library.kept_rows import State, answer_row, doubtful_rows, last_report
-from bookstore.readers.models import KeptRow, Source
+from bookstore.readers.library.kept_rows import State, answer_row, last_report
+from bookstore.readers.models import ImportedBook, KeptRow, Source
+from bookstore.readers.ratings import clear_rating
 from bookstore.readers.tasks import notice_arrivals
 from tests.factories import make_book, make_reader, rate
-from tests.library.exports import bring, goodreads, results, row, stars_of, statuses_of
+from tests.library.exports import (
+    bring,
+    doubtful_rows,
+    goodreads,
+    results,
+    row,
+    stars_of,
+    statuses_of,
+)
 
 TRANSLATED = goodreads(row("Эмма", "Jane Austen", 5))
 
@@ -135,6 +146,25 @@ def test_no_job_runs_until_the_catalogue_changes(reader, emma, tick):
     tick()
     tick()
     assert Job.objects.get().result == {"compared": 0, "matched": 0}
+
+
+def test_a_library_that_the_release_stored_keeps_its_answers_and_ratings(reader, emma):
+    persuasion = make_book("Persuasion", authors=["Jane Austen"])
+    data = goodreads(row("Эмма", "Jane Austen", 5), row("Persuasion", "Jane Austen"))
+    bring(reader, data)
+    answer(reader, State.PICKED, emma)
+    kept = KeptRow.objects.get()
+    added_since = {"series", "volume", "last_volume", "site", "export_date"}
+    entry = {name: value for name, value in kept.entry.items() if name not in added_since}
+    KeptRow.objects.update(key="as it was", clues="", entry=entry)
+    ImportedBook.objects.all().delete()
+    import_module("bookstore.readers.migrations.0004_earlier_libraries").bring_up_to_date(
+        apps, None
+    )
+    assert KeptRow.objects.get().clues == kept.clues
+    clear_rating(reader=reader, book_id=persuasion.pk)
+    assert results(bring(reader, data)) == ["unchanged", "newer"]
+    assert stars_of(reader) == {"Emma": 5}
 
 
 def test_beat_looks_for_arrivals(settings):

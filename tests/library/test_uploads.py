@@ -10,10 +10,9 @@ from django.db import OperationalError, connection
 
 from bookstore.core.models import Job
 from bookstore.readers.library import uploads
-from bookstore.readers.library.kept_rows import doubtful_rows
 from bookstore.readers.models import KeptRow, Library
 from tests.factories import make_book, make_reader
-from tests.library.exports import PRIVATE_NOTE, bring, goodreads, row, stars_of
+from tests.library.exports import PRIVATE_NOTE, bring, doubtful_rows, goodreads, row, stars_of
 
 DATA = goodreads(row("Emma", "Jane Austen"), row("<i>Solaris</i>", "Stanisław Lem"))
 

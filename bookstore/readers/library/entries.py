@@ -45,7 +45,7 @@ class Entry:
 
     @property
     def key(self) -> str:
-        return row_key(self.name, self.author)
+        return _key(self.name, self.author)
 
     @property
     def work(self) -> Work:
@@ -75,7 +75,7 @@ class Entry:
         return cls(**fields)
 
 
-def row_key(name: str, author: str) -> str:
+def _key(name: str, author: str) -> str:
     """The same for a book in the reader's next export, whatever they make of it by then."""
     text = f"{name.casefold()}\n{name_key(author)}"
     return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
@@ -106,6 +106,10 @@ class Line(NamedTuple):
     result: str
     book_id: int | None = None
     remark: str = ""
+
+    @property
+    def key(self) -> str:
+        return _key(self.title, self.author)
 
 
 @dataclass

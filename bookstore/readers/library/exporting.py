@@ -7,7 +7,8 @@ from typing import Any
 from django.db.models import QuerySet
 
 from bookstore.catalog.models import Book, BookIdentifier, Credit, Edition
-from bookstore.catalog.people import split_authors
+from bookstore.catalog.people import AuthorColumn
+from bookstore.catalog.roles import Contributor, Role
 from bookstore.core.batches import batched
 from bookstore.core.tables.cells import Code
 from bookstore.core.tables.lists import join_list
@@ -36,7 +37,7 @@ def library_rows(reader: Reader) -> Iterator[list[Any]]:
             entry.status,
             entry.status_at.isoformat() if entry.status_at else None,
             entry.title,
-            join_list(entry.authors, split_authors),
+            join_list(entry.authors, AuthorColumn().split),
             entry.year,
             Code("; ".join(entry.isbns)),
             Code(entry.goodreads_id),
@@ -75,8 +76,9 @@ def _described(books: QuerySet[Book]) -> dict[int, Entry]:
             "pk", "public_id", "series__name", *columns
         )
     }
-    for pk, name in Credit.objects.filter(book__in=books).values_list("book", "author__name"):
-        entries[pk].authors.append(name)
+    credits = Credit.objects.filter(book__in=books).values_list("book", "author__name", "role")
+    for pk, name, role in credits:
+        entries[pk].authors.append(str(Contributor(name, Role(role))))
     for pk, isbn in Edition.objects.filter(book__in=books).values_list("book", "isbn"):
         if isbn and not entries[pk].isbns:
             entries[pk].isbns.append(isbn)

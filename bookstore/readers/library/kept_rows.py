@@ -15,7 +15,7 @@ from bookstore.core.batches import batched
 from bookstore.core.errors import Refusal
 from bookstore.core.jobs import JobRun, enqueue
 from bookstore.core.models import Revision
-from bookstore.readers.library.entries import Entry, LibraryReport, Line, RowResult, row_key
+from bookstore.readers.library.entries import Entry, LibraryReport, Line, RowResult
 from bookstore.readers.library.matching import Match, match_entries
 from bookstore.readers.library.reading import MAX_ROWS
 from bookstore.readers.library.saving import (
@@ -33,15 +33,6 @@ UNMATCHED = (State.WAITING, State.DOUBTFUL, State.SKIPPED)
 
 def kept_rows(reader: Reader) -> QuerySet[KeptRow]:
     return KeptRow.objects.filter(library__reader=reader).order_by("pk")
-
-
-def asked_rows(reader: Reader) -> QuerySet[KeptRow]:
-    """Those that the reader is asked about, answered or not."""
-    return kept_rows(reader).exclude(state=State.WAITING)
-
-
-def doubtful_rows(reader: Reader) -> QuerySet[KeptRow]:
-    return kept_rows(reader).filter(state=State.DOUBTFUL)
 
 
 def unmatched_rows(reader: Reader) -> QuerySet[KeptRow]:
@@ -96,7 +87,7 @@ def last_report(reader: Reader) -> LibraryReport | None:
         if line.result == RowResult.REPEATED or not (line.book_id or line.result in UNMATCHED):
             continue
         gone = (line.result, line.book_id) if line.book_id else (RowResult.ARRIVED, None)
-        result, book_id = answers.get(row_key(line.title, line.author), gone)
+        result, book_id = answers.get(line.key, gone)
         if not book_id or book_id != line.book_id:
             remark = "" if line.book_id else line.remark
             lines[place] = line._replace(result=result, book_id=book_id, remark=remark)
@@ -110,7 +101,7 @@ def answer_row(*, reader: Reader, row_id: int, state: State, book_id: int | None
     A skipped row is still matched if its very book arrives.
     """
     take_position(reader.pk)
-    row = asked_rows(reader).filter(pk=row_id).first()
+    row = kept_rows(reader).filter(pk=row_id).first()
     if row is None:
         raise Refusal("That row has already been dealt with.")
     if state == State.PICKED and not Book.objects.visible().filter(pk=book_id or 0).exists():
@@ -136,7 +127,7 @@ def answer_row(*, reader: Reader, row_id: int, state: State, book_id: int | None
 
 
 def skip_doubtful_rows(*, reader: Reader) -> None:
-    doubtful_rows(reader).update(state=State.SKIPPED)
+    kept_rows(reader).filter(state=State.DOUBTFUL).update(state=State.SKIPPED)
 
 
 @transaction.atomic

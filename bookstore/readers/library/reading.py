@@ -256,8 +256,7 @@ class _RowReader:
         if self._site == Site.LIBRARYTHING:
             self.notes[_ONLY_OWNED] += 1
             return Status.READ.value
-        # BookWyrm also lists the books that a reader has only quoted or commented on.
-        return Status.WANT.value if shelf or self._site != Site.BOOKWYRM else ""
+        return Status.WANT.value if shelf or record["bookshelves"] else ""
 
 
 def _meaning(shelves: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import datetime
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from bookstore.core.batches import batched
@@ -14,6 +15,14 @@ from bookstore.readers.statuses import clear_status
 Status = ReadingStatus.Status
 
 _SAID_HERE = (Source.SITE, Source.ONBOARDING, Source.APP)
+
+
+class _Order(Enum):
+    """Of an export, beside the one that last spoke for a book."""
+
+    EARLIER = auto()
+    UNKNOWN = auto()  # They are from different sites.
+    LATER = auto()
 
 
 class _Stored(NamedTuple):
@@ -79,14 +88,15 @@ def save_entries(
     for pk, entry in entries.items():
         last = earlier.setdefault(pk, ImportedBook(library=library, book_id=pk))
         rating, status = ratings.get(pk), statuses.get(pk)
+        order = _order(entry, last)
+        # What an import saved, and is no longer there, the reader has removed.
         if entry.stars and (rating or entry.stars != last.stars):
-            new_ratings += _dated(pk, entry.stars, entry.rated_at, rating, _age(entry, last))
-        if entry.status and (status or entry.status != last.status):
-            age = _age(entry, last)
-            if status and status.value == Status.WANT and entry.status != Status.DISMISSED:
-                age = 1  # Opening a book follows wanting it, even where no date says so.
-            if not _read_since(entry, rating, _age(entry, last)):
-                new_statuses += _dated(pk, entry.status, entry.status_at, status, age)
+            new_ratings += _dated(pk, entry.stars, entry.rated_at, rating, order)
+        removed = not status and entry.status == last.status
+        if entry.status and not removed and not _read_since(entry, rating, order):
+            if status and status.value == Status.WANT:
+                order = _Order.LATER  # Opening a book follows wanting it, whatever the dates.
+            new_statuses += _dated(pk, entry.status, entry.status_at, status, order)
     _STARS.write(library, new_ratings, Source.LIBRARY)
     _STATUS.write(library, new_statuses, Source.LIBRARY)
 
@@ -102,31 +112,30 @@ def save_entries(
     return results
 
 
-def _age(entry: Entry, last: ImportedBook) -> int:
-    """1 if the export follows the one that last spoke for the book, -1 if it is older, else 0."""
+def _order(entry: Entry, last: ImportedBook) -> _Order:
     if not entry.site or entry.site != last.site:
-        return 0
-    dates = entry.export_date, last.export_date
-    return -1 if dates[0] and dates[1] and dates[0] < dates[1] else 1
+        return _Order.UNKNOWN
+    earlier = entry.export_date and last.export_date and entry.export_date < last.export_date
+    return _Order.EARLIER if earlier else _Order.LATER
 
 
 def _dated(
-    book_id: int, value: object, date: datetime | None, stored: _Stored | None, age: int
+    book_id: int, value: object, date: datetime | None, stored: _Stored | None, order: _Order
 ) -> list[tuple[Any, ...]]:
     """The row to save, if any. The later date stands, but exports do not date their changes."""
     if stored and stored.source == Source.LIBRARY:
-        if age > 0:
+        if order == _Order.LATER:
             date = max(filter(None, (date, stored.date)), default=None)
-        elif age < 0 and date in (None, stored.date):
+        elif order == _Order.EARLIER and date in (None, stored.date):
             return []
     return [(book_id, value, date)]
 
 
-def _read_since(entry: Entry, rating: _Stored | None, age: int) -> bool:
+def _read_since(entry: Entry, rating: _Stored | None, order: _Order) -> bool:
     """Whether a rating shows that the book has left the entry's shelf of unread books."""
     if not rating or entry.stars or entry.status not in (Status.WANT, Status.READING):
         return False
-    if rating.source == Source.LIBRARY and age > 0:
+    if rating.source == Source.LIBRARY and order == _Order.LATER:
         return False
     return not entry.status_at or bool(rating.date and rating.date >= entry.status_at)
 
@@ -172,7 +181,7 @@ def _remember(entry: Entry, last: ImportedBook, after: Pair) -> None:
     for opinion, value in zip(_OPINIONS, _values(after), strict=True):
         if value and value == getattr(entry, opinion.name):
             setattr(last, opinion.name, value)
-            if _age(entry, last) >= 0:
+            if _order(entry, last) != _Order.EARLIER:
                 last.site, last.export_date = entry.site, entry.export_date
 
 

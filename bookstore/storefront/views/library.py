@@ -66,13 +66,15 @@ def _last_import(request: SignedInRequest, reader: Reader) -> dict[str, Any]:
     lines = [line for line in report.lines if line.result == shown]
     page = Paginator(lines, LINES_ON_A_PAGE).get_page(request.GET.get("page"))
     books = cards_by_id(line.book_id for line in page if line.book_id)
-    states = Counter(kept_rows(reader).values_list("state", flat=True))
+    kept = dict(kept_rows(reader).values_list("key", "state"))
+    states = Counter(kept.values())
     return {
         "report": report,
         "counts": counts,
         "shown": shown,
         "page": page,
         "lines": [(line, books.get(line.book_id or 0)) for line in page],
+        "answerable": {line.key for line in page} & kept.keys(),
         "doubtful": states[State.DOUBTFUL],
         "answered": states[State.PICKED] + states[State.SKIPPED],
         "kept": sum(states[state] for state in UNMATCHED),

@@ -14,13 +14,14 @@ from bookstore.catalog.search import search_books
 from bookstore.core.errors import Refusal
 from bookstore.readers.accounts import reader_of
 from bookstore.readers.library.entries import Entry
-from bookstore.readers.library.kept_rows import State, answer_row, asked_rows, skip_doubtful_rows
+from bookstore.readers.library.kept_rows import State, answer_row, kept_rows, skip_doubtful_rows
 from bookstore.readers.library.matching import MOST_CANDIDATES
 from bookstore.readers.models import KeptRow
 from bookstore.storefront.views.account import SignedInRequest
 
 ROWS_ON_A_PAGE = 10
 MOST_FOUND = 120  # Enough for all of nearly any author's books.
+_OPEN = (State.DOUBTFUL, State.WAITING)
 
 
 class AnswerForm(forms.Form):
@@ -56,8 +57,11 @@ def review(request: SignedInRequest) -> HttpResponse:
 
 def _page(request: SignedInRequest, answered: int = 0, error: str = "") -> HttpResponse:
     """Answered rows stay in the list, so that the others keep their places."""
-    rows = asked_rows(reader_of(request.user))
-    states = list(rows.values_list("state", flat=True))
+    rows = kept_rows(reader_of(request.user))
+    states = list(rows.exclude(state=State.WAITING).values_list("state", flat=True))
+    only = request.GET.get("only", "")
+    only = only if only.isalnum() else ""  # A row's key, from a line of the report.
+    rows = rows.filter(key=only) if only else rows.exclude(state=State.WAITING)
     first_open = states.index(State.DOUBTFUL) if State.DOUBTFUL in states else 0
     number = request.GET.get("page", first_open // ROWS_ON_A_PAGE + 1)
     page = Paginator(rows, ROWS_ON_A_PAGE).get_page(number)
@@ -70,6 +74,7 @@ def _page(request: SignedInRequest, answered: int = 0, error: str = "") -> HttpR
         {
             "row": row,
             "entry": (entry := Entry.from_json(row.entry)),
+            "open": row.state in _OPEN,
             "query": searches[row.pk],
             "books": [cards[pk] for pk in shown[row.pk] if pk in cards],
             "offer_more": len(row.candidates) >= MOST_CANDIDATES
@@ -79,11 +84,15 @@ def _page(request: SignedInRequest, answered: int = 0, error: str = "") -> HttpR
         }
         for row in page
     ]
+    here = f"{request.path}?page={page.number}&only={only}".removesuffix("&only=")
     context = {"page": page, "questions": questions, "left": states.count(State.DOUBTFUL)}
+    context |= {"only": only, "here": here}
     return render(request, "storefront/library/review.html", context)
 
 
 def _books_to_show(row: KeptRow, query: str) -> Sequence[int]:
-    if row.state != State.DOUBTFUL:
+    if row.state not in _OPEN:
         return [row.picked_id] if row.picked_id else []
+    if not query and not row.candidates:
+        query = Entry.from_json(row.entry).author
     return search_books(query, limit=MOST_FOUND).ids if query else row.candidates
