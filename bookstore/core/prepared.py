@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from django.db import DEFAULT_DB_ALIAS
 from django.db.models import Model, QuerySet
 from django.db.models.expressions import RawSQL
-from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
+from django.db.models.query import get_related_populators
 
 from bookstore.core.sql import fetch_all
 
@@ -34,7 +34,8 @@ def prepared_lookup(queryset: QuerySet[Row], field: str) -> Callable[[str | int]
         names = [columns[index][0].target.attname for index in model["select_fields"]]
         for row in compiler.results_iter([rows]):
             found = queryset.model.from_db(DEFAULT_DB_ALIAS, names, row[: len(names)])
-            for related in get_related_populators(model, columns, DEFAULT_DB_ALIAS):
+            # The stubs are those of a later Django.
+            for related in get_related_populators(model, columns, DEFAULT_DB_ALIAS):  # type: ignore[call-arg]
                 related.populate(row, found)
             return found
         return None

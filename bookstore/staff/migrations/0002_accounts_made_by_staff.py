@@ -1,7 +1,8 @@
 from django.db import migrations
+from django.db.migrations.state import StateApps
 
 
-def let_them_in_unconfirmed(apps, schema_editor):
+def let_them_in_unconfirmed(apps: StateApps, schema_editor: object) -> None:
     """An unconfirmed primary address now marks a sign-up that waits for its link.
 
     The first release gave one to the accounts that staff made, too.
