@@ -15,15 +15,20 @@ def authors_to_recommend_by(books: QuerySet[Book]) -> dict[int, list[int]]:
     Many files list illustrators and translators after the author without saying so. A later name
     therefore counts only if it comes first on some book.
     """
-    credits = Credit.objects.filter(book__in=books, role__in=[Role.AUTHOR, Role.EDITOR])
+    nobodies = set(Author.objects.filter(key__in=PLACEHOLDERS).values_list("pk", flat=True))
+    credits = Credit.objects.filter(role__in=[Role.AUTHOR, Role.EDITOR])
+    theirs = credits.filter(book__in=books)
     by_role: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for book, author, role in credits.values_list("book_id", "author_id", "role"):
+    for book, author, role in theirs.values_list("book_id", "author_id", "role"):
         by_role[role][book].append(author)
-    named = by_role[Role.EDITOR] | by_role[Role.AUTHOR]
-    theirs = Credit.objects.filter(author__in=credits.values("author")).order_by()
-    firsts = theirs.filter(position=0, role__in=[Role.AUTHOR, Role.EDITOR])
-    leaders = {authors[0] for authors in named.values()}
-    leaders.update(firsts.values_list("author_id", flat=True).distinct())
-    nobodies = Author.objects.filter(key__in=PLACEHOLDERS).values_list("pk", flat=True)
-    leaders.difference_update(nobodies)
-    return {book: [pk for pk in authors if pk in leaders] for book, authors in named.items()}
+    named = by_role[Role.AUTHOR]
+    for book, editors in by_role[Role.EDITOR].items():
+        if nobodies.issuperset(named[book]):
+            named[book] = editors
+    firsts = {authors[0] for authors in named.values()}
+    elsewhere = credits.filter(
+        position=0, author__in=theirs.filter(position__gt=0).values("author")
+    )
+    firsts.update(elsewhere.order_by().values_list("author_id", flat=True).distinct())
+    firsts -= nobodies
+    return {book: [pk for pk in authors if pk in firsts] for book, authors in named.items()}

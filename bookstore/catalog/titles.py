@@ -204,6 +204,8 @@ def _place(text: str) -> re.Match[str] | None:
         return None
     if word and (is_ignorable(name) or companion_words(name.rpartition(" ")[2])):
         return None  # "Folio, no. 12" and "Student's Book 2"
+    if re.fullmatch(_ISSUE, word, re.IGNORECASE) and not found["first"][0].isdecimal():
+        return None  # "When No One Is Looking"
     is_stock_number = word and _volumes(found)[0] >= 200 and not word.lower().startswith("vol")
     return None if is_stock_number else found
 

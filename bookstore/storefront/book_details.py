@@ -21,6 +21,12 @@ class Link(NamedTuple):
     url: str
 
 
+class Contributor(NamedTuple):
+    name: str
+    url: str
+    role: str
+
+
 class Offer(NamedTuple):
     edition: Edition | None  # None for a book that has no editions.
     price: str
@@ -32,7 +38,7 @@ class BookDetails:
     description: str
     language: str
     pages: int | None
-    authors: list[Link]
+    contributors: list[Contributor]
     genres: list[Link]
     series: Link | None
     offers: list[Offer]
@@ -46,14 +52,16 @@ class BookDetails:
         found = list(rows.values_list("description", "language", "pages", *fields))
         description, language, pages = found[0][:3] if found else ("", "", None)
         credits = Credit.objects.filter(book_id=book.id)
-        authors = credits.values_list("author_id", "author__name", "author__slug")
+        authors = credits.values_list("author_id", "author__name", "author__slug", "role")
         editions = list(Edition.objects.filter(book_id=book.id))
         best = edition_to_offer(editions)
         return cls(
             description,
             language,
             pages,
-            authors=[Link(name, author_path(pk, slug)) for pk, name, slug in authors],
+            contributors=[
+                Contributor(name, author_path(pk, slug), role) for pk, name, slug, role in authors
+            ],
             genres=[Link(name, genre_path(slug)) for *_, name, slug in found if name],
             series=_series_link(book),
             offers=[_offer(book, edition) for edition in editions],

@@ -35,7 +35,15 @@ def book_metadata(request: HttpRequest, book: BookCard, details: BookDetails) ->
         image=image,
         description=summary,
         isbn=isbn,
-        author=[_thing("Person", name=author.name) for author in details.authors],
+        **{
+            # Schema.org has these roles under the same names, and no narrator of a book.
+            role: [
+                _thing("Person", name=each.name)
+                for each in details.contributors
+                if each.role == role
+            ]
+            for role in ("author", "editor", "illustrator", "translator", "contributor")
+        },
         genre=[genre.name for genre in details.genres],
         inLanguage=details.language,
         numberOfPages=details.pages,

@@ -35,6 +35,8 @@ class Catalogue:
         self.lead_authors = arrays["lead_authors"]
         self.author_output = arrays["book_author_output"]  # log(1 + books by its lead author).
         self.books_by_author = SparseRows.load(arrays, "books_by_author")
+        self.contributor_ids = arrays["contributor_ids"]
+        self.books_by_contributor = SparseRows.load(arrays, "books_by_contributor")
         self.genre_ids = arrays["genre_ids"]
         self.genres = SparseRows.load(arrays, "genres")
         self.main_genres = arrays["main_genres"]
@@ -115,6 +117,7 @@ def catalogue(books: Books, earlier: Mapping[str, Array] | None = None) -> Array
     tables = {}
     for name, keys, lists, kind in (
         ("authors", "author_ids", books.author_ids, int),
+        ("contributors", "contributor_ids", books.contributor_ids or books.author_ids, int),
         ("genres", "genre_ids", books.genre_ids, int),
         ("keywords", "keyword_names", keywords, str),
         ("series", "series_ids", series_ids, int),
@@ -126,6 +129,7 @@ def catalogue(books: Books, earlier: Mapping[str, Array] | None = None) -> Array
 
     for name, index, keys in (
         ("authors", "books_by_author", "author_ids"),
+        ("contributors", "books_by_contributor", "contributor_ids"),
         ("genres", "books_by_genre", "genre_ids"),
         ("series", "books_by_series", "series_ids"),
     ):

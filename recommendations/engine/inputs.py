@@ -32,7 +32,7 @@ class Books:
     descriptions: Sequence[str]  # Plain text.
     keywords: Sequence[Sequence[str]]
     languages: Sequence[str]  # "" when unknown.
-    author_ids: Sequence[Sequence[int]]  # In the order of the title page.
+    author_ids: Sequence[Sequence[int]]  # Those to recommend by, in the title page's order.
     genre_ids: Sequence[Sequence[int]]  # The main genre first.
     series_ids: NDArray[np.int64]  # 0 outside a series.
     volumes: NDArray[np.float32]  # NaN when unnumbered.
@@ -40,9 +40,9 @@ class Books:
     any_order: NDArray[np.bool_]  # Staff marked the book's series as readable in any order.
     years: NDArray[np.float32]  # NaN when unknown.
     arrivals: NDArray[np.float64]  # When it was received or published; NaN when unknown.
-    tags: Sequence[
-        Sequence[str]
-    ] = ()  # Readers' own labels: matched, never shown. May be left out.
+    # These may be left out.
+    tags: Sequence[Sequence[str]] = ()  # Readers' own labels: matched, never shown.
+    contributor_ids: Sequence[Sequence[int]] = ()  # All whom a reader can mute, translators too.
 
 
 @dataclass(frozen=True)

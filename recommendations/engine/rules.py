@@ -96,7 +96,7 @@ def unmuted(catalogue: Catalogue, history: History, allowed: Array) -> Array:
     allowed = np.array(allowed, bool)
     for ids, muted, books in (
         (catalogue.genre_ids, history.muted_genre_ids, catalogue.books_by_genre),
-        (catalogue.author_ids, history.muted_author_ids, catalogue.books_by_author),
+        (catalogue.contributor_ids, history.muted_author_ids, catalogue.books_by_contributor),
     ):
         for row in locate(ids, muted) if muted else ():
             if row >= 0:

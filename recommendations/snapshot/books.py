@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from bookstore.catalog.descriptions import plain_text
 from bookstore.catalog.models import Book, BookGenre, Credit
+from bookstore.catalog.tastes import authors_to_recommend_by
 from recommendations.engine.inputs import Books
 
 
@@ -21,7 +22,8 @@ def read_books(books: QuerySet[Book], *, with_text: bool = True) -> Books:
             named=True,
         )
     )
-    authors = _linked(Credit.objects.filter(book__in=books), "author_id")
+    authors = authors_to_recommend_by(books)
+    contributors = _linked(Credit.objects.filter(book__in=books), "author_id")
     genres = _linked(BookGenre.objects.filter(book__in=books), "genre_id")
     midnight = time(tzinfo=timezone.get_default_timezone())
     return Books(
@@ -31,7 +33,8 @@ def read_books(books: QuerySet[Book], *, with_text: bool = True) -> Books:
         keywords=[row.keywords if with_text else () for row in rows],
         tags=[row.tags if with_text else () for row in rows],
         languages=[row.language for row in rows],
-        author_ids=[authors[row.pk] for row in rows],
+        author_ids=[authors.get(row.pk, ()) for row in rows],
+        contributor_ids=[contributors[row.pk] for row in rows],
         genre_ids=[genres[row.pk] for row in rows],
         series_ids=np.array([row.series_id or 0 for row in rows], np.int64),
         volumes=np.array([row.volume for row in rows], np.float32),

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import product
 
 from bookstore.catalog.importing.drafts import BLANK_BOOK, BookDraft, load_drafts
 from bookstore.catalog.importing.records import BadRecord, BookRecord
@@ -19,8 +20,10 @@ _SCHEMES = {
 }
 _LABELS = {"book_id": "id", "goodreads_id": "Goodreads id", "isbn": "ISBN", "sku": "SKU"}
 _ANYONE = "*"
+MOST_VARIANTS_COMPARED = 30
 
 Name = tuple[str, str]  # A field of a record, and its value.
+_Variant = tuple[Volumes | None, frozenset[str]]  # Of a title: its volume and its notes.
 _Description = tuple[str, tuple[str, ...], None, str, float | None, float | None]
 
 
@@ -61,8 +64,8 @@ class BookFinder:
         self._by_name = {name: stored[pk] for name, pk in pks.items() if pk in stored}
         # Every way in which a book has been described so far, the stored one first.
         self._known: dict[BookDraft, dict[Work, None]] = defaultdict(dict)
-        # By title, surname and volume: a shop may have hundreds of "Collected Poems" or "Naruto".
-        self._by_title: dict[tuple[str, str], dict[Volumes | None, dict[BookDraft, None]]] = {}
+        # By title, surname and variant: a shop may have hundreds of "Collected Poems" or "Naruto".
+        self._by_title: dict[tuple[str, str], dict[_Variant, dict[BookDraft, None]]] = {}
         former_names = defaultdict(list)  # Of its series.
         for pk, name in SeriesAlias.objects.values_list("series__books", "name"):
             former_names[pk].append(name)
@@ -152,15 +155,16 @@ class BookFinder:
     def _index(self, book: BookDraft, work: Work) -> None:
         surnames = [name for known in self._known[book] for name in known.surnames]
         for surname in [_ANYONE, *(surnames or [""])]:
-            by_volume = self._by_title.setdefault((work.words, surname), {})
-            by_volume.setdefault(work.volumes, {})[book] = None
+            variants = self._by_title.setdefault((work.words, surname), {})
+            variants.setdefault((work.volumes, work.parts.notes), {})[book] = None
 
     def _titled(self, row: Work, surnames: Iterable[str]) -> dict[BookDraft, None]:
         found: dict[BookDraft, None] = {}
         for surname in surnames:
-            by_volume = self._by_title.get((row.words, surname), {})
-            for volumes in (row.volumes, None) if row.volumes else by_volume:
-                found |= by_volume.get(volumes, {})
+            variants = self._by_title.get((row.words, surname), {})
+            nearest = product([row.volumes, None, (1.0, None)], [row.parts.notes, frozenset[str]()])
+            for variant in variants if len(variants) <= MOST_VARIANTS_COMPARED else nearest:
+                found |= variants.get(variant, {})
         return found
 
     def _namesake(self, record: BookRecord) -> BookDraft | None:

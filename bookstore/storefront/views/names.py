@@ -41,9 +41,11 @@ def author_page(request: HttpRequest, author_id: int, slug: str = "") -> HttpRes
 
 @require_safe
 def series_page(request: HttpRequest, series_id: int, slug: str = "") -> HttpResponse:
-    series = get_object_or_404(Series, pk=series_id)
+    series = Series.objects.filter(pk=series_id).first() or get_object_or_404(
+        Series, aliases__former_id=series_id
+    )
     context = _listing(request, series_in_order(series.pk))
-    if slug != series.slug:
+    if (series.pk, series.slug) != (series_id, slug):
         return redirect(series_path(series.pk, series.slug), permanent=True)
     return render(request, "storefront/series.html", {"series": series, **context})
 
