@@ -70,6 +70,17 @@ def test_sales_need_a_time_and_may_have_no_customer(back_end):
     assert (Book.objects.get().copies_sold, Reader.objects.count()) == (2, 0)
 
 
+def test_a_sale_has_a_price_and_a_recommendation_and_is_the_same_by_any_name(back_end):
+    make_book("Other", public_id="2", editions=[{"sku": "S2"}])
+    sale = {"reader": "7", "occurred_at": NOON}
+    rows = [sale | {"book_id": "2"}, sale | {"book_id": "1", "price": "-1"}]
+    assert counts(ok(back_end.post("/bulk/sales/", {"rows": rows}))) == [1, 0, 0, 1]
+    fuller = sale | {"sku": "S2", "price": "8.99", "recommendation_id": "for-you:abc"}
+    assert counts(ok(back_end.post("/bulk/sales/", {"rows": [fuller]}))) == [0, 1, 0, 0]
+    stored = Sale.objects.get()
+    assert (str(stored.price), stored.recommendation_id) == ("8.99", "for-you:abc")
+
+
 def test_an_empty_string_is_an_absent_value(back_end):
     sale = dict.fromkeys(["reader", "isbn", "sku", "receipt", "event_id"], "")
     batch = {"rows": [sale | {"book_id": "1", "occurred_at": NOON}]}

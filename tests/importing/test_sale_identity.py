@@ -129,3 +129,13 @@ def test_optional_values_never_cost_a_sale_and_can_be_put_right(run):
         Decimal("8.99"),
         "for-you:abc",
     )
+
+
+def test_orders_that_the_first_release_took_for_anonymous_are_not_doubled(run):
+    content = "receipt,email,sku\n7,mia@post.example,S1"
+    run("import_ratings", content, "--column=email=")
+    as_the_first_release_stored_them()
+    run("import_ratings", f"{content}\n8,,S2")
+    assert sold() == {"A": 1, "B": 1}
+    run("import_ratings", content)
+    assert Reader.objects.get().sales.get() == Sale.objects.get(receipt="7")

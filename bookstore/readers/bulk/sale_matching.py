@@ -140,14 +140,16 @@ def _candidates(rows: Sequence[SaleRow], readers: dict[str, int], origin: Origin
 def _keys(row: SaleRow, readers: dict[str, int], origin: Origin) -> Iterator[tuple[Any, ...]]:
     """The kinds of stored sale that this row may be, the closest first."""
     receipt = row.stored_receipt
-    # The first release kept no account's name, and read fewer columns as the customer.
+    # The first release kept no account's name.
     customers: list[tuple[int | None, str | None]]
     if not origin.is_reader(row.reader):
         customers = [(None, row.reader), (None, None)]
     else:
         reader = readers.get(row.reader, 0)
-        customers = [(reader, ""), (reader, None), *([(None, None)] if receipt else [])]
+        customers = [(reader, ""), (reader, None)]
     times = [(row.occurred_at, row.date_unread), *([(None, True)] if row.occurred_at else [])]
     files = (True,) if origin.undated_are_new and row.is_undated else (True, False)
     for own, (moment, date_unread), customer in product(files, times, customers):
         yield row.kind, row.book_id, row.quantity, receipt, moment, *customer, date_unread, own
+    if receipt:  # It also read fewer columns as the customer. This file's own lines are replaced.
+        yield row.kind, row.book_id, row.quantity, receipt, row.occurred_at, None, None, False, False

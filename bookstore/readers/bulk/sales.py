@@ -85,8 +85,10 @@ def delete_sales(*, sale_ids: Collection[int]) -> None:
 
 
 def _news(row: SaleRow, sale: StoredSale) -> dict[str, Any]:
-    """What a line adds to a sale that is already stored."""
+    """What a line adds to a sale that is already stored. An event is never changed."""
     news: dict[str, Any] = {}
+    if row.event_id:
+        return news
     if row.price not in (None, sale.price):
         news["price"] = row.price
     if row.recommendation_id not in ("", sale.recommendation_id):
