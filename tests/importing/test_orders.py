@@ -84,6 +84,11 @@ def test_square_sales(run):
     assert "Refused" not in output
 
 
+def test_a_spreadsheets_serial_date_keeps_its_time_of_day(run):
+    run("import_ratings", SQUARE.replace("2025-05-03", "45780"))
+    assert lines()[-1] == "t3 Tide Tables -1 7.50 03 08:30"
+
+
 def test_koha_circulation(run):
     output = run("import_ratings", KOHA)
     run("import_ratings", "cardnumber,issuedate,returndate,biblionumber\nc9,2025-05-12,,3")

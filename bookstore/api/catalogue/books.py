@@ -9,7 +9,7 @@ from bookstore.api.catalogue.finding import BookQuery, find_page
 from bookstore.api.catalogue.records import BookChange, BookRow
 from bookstore.api.catalogue.references import any_book, visible_book
 from bookstore.api.catalogue.summaries import Book, summaries
-from bookstore.api.protocol.batches import BatchEndpoint, Report, batch_of
+from bookstore.api.protocol.batches import BatchEndpoint, BatchReport, batch_of
 from bookstore.api.protocol.cursors import page_of
 from bookstore.api.protocol.endpoints import Endpoint, operation
 from bookstore.api.protocol.json import JSON
@@ -36,7 +36,7 @@ class Receipt(serializers.Serializer):
     result = serializers.ChoiceField(["added", "changed", "unchanged"])
 
 
-class BookReport(Report):
+class BookReport(BatchReport):
     book_ids = serializers.ListField(
         child=serializers.CharField(allow_null=True), help_text="By row; null if it was refused."
     )

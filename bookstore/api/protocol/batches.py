@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
@@ -35,7 +36,8 @@ class RowError(FieldError):
     row = serializers.IntegerField(help_text="Its place in `rows`, from 0.")
 
 
-class Report(serializers.Serializer):
+@extend_schema_serializer(component_name="Report")  # Generated clients know it by this name.
+class BatchReport(serializers.Serializer):
     added = serializers.IntegerField()
     changed = serializers.IntegerField()
     unchanged = serializers.IntegerField()

@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
 from bookstore.api.access.callers import MANAGE_READERS
-from bookstore.api.protocol.batches import BatchEndpoint, Report, batch_of
+from bookstore.api.protocol.batches import BatchEndpoint, BatchReport, batch_of
 from bookstore.api.protocol.endpoints import operation
 from bookstore.api.protocol.inputs import Choice, Input, Moment, Stars, Text, Whole
 from bookstore.api.protocol.json import JSON
@@ -95,7 +95,9 @@ class FeedbackBatch(BatchEndpoint):
 
 
 class BulkRatings(FeedbackBatch):
-    @operation("Save many ratings", MANAGE_READERS, Report, body=batch_of(RatingRow, MOST_ROWS))
+    @operation(
+        "Save many ratings", MANAGE_READERS, BatchReport, body=batch_of(RatingRow, MOST_ROWS)
+    )
     def post(self) -> JSON:
         """A rating never replaces a later one, so batches may arrive in any order."""
         rows = [
@@ -106,7 +108,9 @@ class BulkRatings(FeedbackBatch):
 
 
 class BulkStatuses(FeedbackBatch):
-    @operation("Save many statuses", MANAGE_READERS, Report, body=batch_of(StatusRow, MOST_ROWS))
+    @operation(
+        "Save many statuses", MANAGE_READERS, BatchReport, body=batch_of(StatusRow, MOST_ROWS)
+    )
     def post(self) -> JSON:
         rows = [
             (row["reader"], book, row["status"], row["changed_at"])
@@ -127,7 +131,10 @@ class BulkSales(FeedbackBatch):
                 self.refuse(index, "event_id", detail)
 
     @operation(
-        "Record purchases and loans", MANAGE_READERS, Report, body=batch_of(SaleOrLoan, MOST_ROWS)
+        "Record purchases and loans",
+        MANAGE_READERS,
+        BatchReport,
+        body=batch_of(SaleOrLoan, MOST_ROWS),
     )
     def post(self) -> JSON:
         """A line that has been recorded before is counted as unchanged."""

@@ -1,6 +1,7 @@
 """Ids, SKUs and receipt numbers that have been through a spreadsheet."""
 
 import re
+import unicodedata
 
 from bookstore.core.errors import Refusal
 
@@ -9,6 +10,8 @@ _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d\d", re.IGNORECASE)
 
 
 def read_code(text: str, what: str) -> str:
+    if not text.isascii() and text.isdecimal():
+        text = unicodedata.normalize("NFKC", text)  # Full-width digits.
     if _ROUNDED.fullmatch(text):
         raise Refusal(
             f"A spreadsheet has rounded the {what} “{text[:40]}”. "

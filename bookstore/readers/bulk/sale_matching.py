@@ -152,4 +152,14 @@ def _keys(row: SaleRow, readers: dict[str, int], origin: Origin) -> Iterator[tup
     for own, (moment, date_unread), customer in product(files, times, customers):
         yield row.kind, row.book_id, row.quantity, receipt, moment, *customer, date_unread, own
     if receipt:  # It also read fewer columns as the customer. This file's own lines are replaced.
-        yield row.kind, row.book_id, row.quantity, receipt, row.occurred_at, None, None, False, False
+        yield (
+            row.kind,
+            row.book_id,
+            row.quantity,
+            receipt,
+            row.occurred_at,
+            None,
+            None,
+            False,
+            False,
+        )

@@ -123,7 +123,7 @@ class CellReader:
         if not day and re.fullmatch(r"(?:\d\d?:[\d:. APMapm]+)?", time):
             return None
         if day and re.fullmatch(r"\d\d?:[\d:. APMapm]+", time):
-            text = f"{day.removesuffix(' 00:00:00')} {time}"
+            text = f"{self._dates.read(day).date()} {time}"
         else:
             text = day or time
         if is_future(moment := self._dates.read(text, ZoneInfo(zone) if zone else None)):

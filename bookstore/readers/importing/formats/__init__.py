@@ -1,5 +1,6 @@
 """The sales and loans that other programs export."""
 
+import unicodedata
 from collections.abc import Sequence
 
 from bookstore.core.importing.formats import TableFormat
@@ -13,7 +14,7 @@ class Export(TableFormat):
     """Its `marks` are headings, spelt as the program spells them. "a|b" is either of two."""
 
     def fits(self, headings: Sequence[str]) -> bool:
-        present = {heading.lower() for heading in headings}
+        present = {unicodedata.normalize("NFKC", heading).lower() for heading in headings}
         return all(present.intersection(mark.lower().split("|")) for mark in self.marks)
 
 

@@ -6,6 +6,7 @@ Its headings are the database's own column names.
 from bookstore.catalog.isbn import isbn13_or_none, split_isbns
 from bookstore.core.importing.formats import Remarks, Rows
 from bookstore.core.tables.table import Table
+from bookstore.core.text import fold
 from bookstore.readers.importing.formats import Export, headed
 
 FIELDS = headed(
@@ -18,12 +19,12 @@ FIELDS = headed(
     kind="type",
     rating="",
 )
-_LOANS = {"", "issue", "onsite_checkout"}  # The other two tables hold only loans, and no type.
+_LOANS = {"", "issue", "onsite checkout"}  # The other two tables hold only loans, and no type.
 
 
 def _rows(table: Table, remarks: Remarks) -> Rows:
     for line, row in table.records():
-        if row["kind"].lower() not in _LOANS:
+        if fold(row["kind"]) not in _LOANS:
             remarks.skip("neither a sale nor a new loan", row["kind"])
             continue
         isbn = next(filter(None, map(isbn13_or_none, split_isbns(row["isbn"]))), "")

@@ -45,4 +45,4 @@ def _rows(table: Table, remarks: Remarks) -> Rows:
         )
 
 
-SHOPIFY_ORDERS = Export("Shopify orders", FIELDS, ["Lineitem name", "Lineitem quantity"], _rows)
+SHOPIFY_ORDERS = Export("Shopify orders", FIELDS, ["Name", "Lineitem name|Lineitem sku"], _rows)
