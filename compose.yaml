@@ -8,7 +8,7 @@ x-grundy: &grundy
   env_file: .env  # For any other setting.
   environment:
     GRUNDY_PUBLIC_URL: https://${SHOP_DOMAIN:?Set SHOP_DOMAIN in .env}
-    GRUNDY_TRUSTED_PROXIES: 172.30.77.0/24
+    GRUNDY_TRUSTED_PROXIES: 172.30.77.0/24,fd6b:7a1c:30e4:77::/64
     DATABASE_URL: postgres://grundy:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}@postgres/grundy
     REDIS_URL: redis://redis/0
   volumes:
@@ -64,14 +64,18 @@ configs:
     content: |
       ${SHOP_DOMAIN} {
         encode zstd gzip
+        request_header -*_*
         reverse_proxy web:8000
       }
 
 networks:
   default:
+    # Without it, Docker relays IPv6 visitors from its own address, and they share one rate limit.
+    enable_ipv6: true
     ipam:
       config:
         - subnet: 172.30.77.0/24
+        - subnet: fd6b:7a1c:30e4:77::/64
 
 volumes:
   certificates:

@@ -5,6 +5,8 @@ from django.core.wsgi import get_wsgi_application
 from django.db import DatabaseError, connection
 from django.urls import get_resolver
 
+from bookstore.operations.connections import use_pool
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bookstore.settings")
 application = get_wsgi_application()
 
@@ -21,11 +23,5 @@ def _warm_up() -> None:
     connection.close()
 
 
-def _start_watchdog() -> None:
-    from bookstore.operations.watchdog import watchdog
-
-    watchdog.start()
-
-
-_start_watchdog()
+use_pool()
 _warm_up()

@@ -31,10 +31,11 @@ Manifest = dict[str, StoredArray]
 
 # No build takes this long to save its files, so older ones that no model lists are a crash's.
 ORPHAN_AGE = timedelta(hours=1)
+_COPIES = "model-copies"
 
 
 class DamagedModel(Exception):
-    pass
+    """A file is missing, has a wrong digest or is of another format. Any other error may pass."""
 
 
 def save_arrays(arrays: Arrays) -> Manifest:
@@ -59,10 +60,34 @@ def save_arrays(arrays: Arrays) -> Manifest:
 
 def open_arrays(manifest: Manifest) -> dict[str, NDArray[Any]]:
     """Mapped read-only, so that the processes of one host share the memory."""
+    return {name: _open_array(stored) for name, stored in manifest.items()}
+
+
+class LocalCopies:
+    """The files under an open model, which change its arrays if anything writes to them."""
+
+    def __init__(self, manifest: Manifest) -> None:
+        self._files = {_copy_of(stored): stored for stored in manifest.values()}
+        self._stamps = {path: _stamp(path) for path in self._files}
+
+    def are_untouched(self) -> bool:
+        """Quick. A copy that was deleted stays whole for those who map it."""
+        return all(_stamp(path) in (stamp, None) for path, stamp in self._stamps.items())
+
+    def are_whole(self) -> bool:
+        """Slow, but it also finds what a failing disk has changed."""
+        try:
+            return all(_is_whole(path, file) for path, file in self._files.items() if path.exists())
+        except OSError:
+            return False
+
+
+def _stamp(path: Path) -> tuple[int, int, int] | None:
     try:
-        return {name: _open_array(stored) for name, stored in manifest.items()}
-    except (OSError, ValueError) as error:
-        raise DamagedModel(f"Its files could not be read: {error}") from error
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 def delete_files(paths: Iterable[str]) -> None:
@@ -89,7 +114,7 @@ def keep_only_local_copies(manifests: Iterable[Manifest]) -> None:
 @contextmanager
 def _copies() -> Iterator[Path]:
     """The host's folder of copies, locked: one process must not delete what another is opening."""
-    folder = settings.DATA_DIR / "model-copies"
+    folder = settings.DATA_DIR / _COPIES
     folder.mkdir(mode=0o700, exist_ok=True)
     handle = os.open(folder, os.O_RDONLY)
     try:
@@ -99,11 +124,19 @@ def _copies() -> Iterator[Path]:
         os.close(handle)
 
 
+def _copy_of(stored: StoredArray) -> Path:
+    return settings.DATA_DIR / _COPIES / f"{stored['digest']}.npy"
+
+
 def _open_array(stored: StoredArray) -> NDArray[Any]:
     with _copies() as folder:
-        copy, draft = folder / f"{stored['digest']}.npy", folder / "draft.npy"
+        copy, draft = _copy_of(stored), folder / "draft.npy"
         if not (copy.exists() and _is_whole(copy, stored)):
-            with storages["models"].open(stored["path"]) as source, draft.open("wb") as target:
+            try:
+                source = storages["models"].open(stored["path"])
+            except FileNotFoundError as error:
+                raise DamagedModel(f"Its file {stored['path']} is missing.") from error
+            with source, draft.open("wb") as target:
                 shutil.copyfileobj(source, target)
             if not _is_whole(draft, stored):
                 raise DamagedModel(f"Its file {stored['path']} is not as it was saved.")

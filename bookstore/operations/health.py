@@ -9,10 +9,12 @@ from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
+from bookstore.core.disk import disk_state
 from bookstore.core.http import View
 from bookstore.core.models import Heartbeat
 from bookstore.core.redis import ask_redis
-from bookstore.operations.watchdog import watchdog
+from bookstore.operations.connections import watchdog
+from recommendations.live import live_model_is_out_of_reach
 from recommendations.models import LiveModel
 
 
@@ -30,16 +32,18 @@ def live(request: HttpRequest) -> JsonResponse:
 @never_cache
 def ready(request: HttpRequest) -> JsonResponse:
     """Only the database decides the status code, because pages work without the rest."""
-    parts: dict[str, Any] = {"database": "ok", "broker": _broker()}
+    parts: dict[str, Any] = {"database": "ok", "broker": _broker(), "disk": disk_state()}
     age = None
     try:
-        watchdog.refuse_if_frozen()
+        watchdog.refuse_if_away()
         parts["worker"] = "ok" if Heartbeat.any_recent() else "silent"
+        out_of_reach = live_model_is_out_of_reach()  # First, since it may find damage.
         version = LiveModel.load().version
     except DatabaseError:
         parts |= {"database": "down", "worker": "unknown", "model": "unknown"}
     else:
-        parts["model"] = "none" if version is None else "damaged" if version.fault else "ok"
+        usable = "unreachable" if out_of_reach else "ok"
+        parts["model"] = "none" if version is None else "damaged" if version.fault else usable
         age = version and (timezone.now() - version.data_as_of) // timedelta(seconds=1)
     can_serve = parts["database"] == "ok"
     status = "ok" if set(parts.values()) == {"ok"} else "degraded" if can_serve else "down"

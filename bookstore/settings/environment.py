@@ -3,6 +3,7 @@
 import os
 import re
 from pathlib import Path
+from urllib.parse import parse_qsl, urlencode
 
 from django.core.exceptions import ImproperlyConfigured
 
@@ -18,13 +19,23 @@ if not _usable:
     raise ImproperlyConfigured(
         f"GRUNDY_DATA_DIR must be a folder that this user can write in, and {DATA_DIR} is not."
     )
+# numba keeps compiled code beside the source, or else in the home folder, or else fails.
+if not os.access(os.path.expanduser("~"), os.W_OK | os.X_OK):  # noqa: PTH111 (Path would raise.)
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(DATA_DIR / "compiled"))
 
 
 def _redis_url(url: str) -> str:
     parts = variables.split_url(url, "redis", "rediss")
     if not parts.hostname or parts.port == 0 or not re.fullmatch(r"(/\d*)?", parts.path):
         raise ValueError
-    return url
+    if parts.scheme == "redis":
+        return url
+    # Celery checks no certificate unless the address tells it to, in a word that it knows.
+    options = dict(parse_qsl(parts.query))
+    check = options.get("ssl_cert_reqs", "required").lower().removeprefix("cert_")
+    if check not in ("required", "optional", "none"):
+        raise ValueError
+    return parts._replace(query=urlencode(options | {"ssl_cert_reqs": check})).geturl()
 
 
 REDIS_URL = variables.parsed(

@@ -12,7 +12,7 @@ SECRET_KEY = variables.text("GRUNDY_SECRET_KEY") or read_or_create_secret(DATA_D
 
 CONTENT_POLICY = {
     "default-src": "'self'",
-    "img-src": "'self' data: https:",  # A catalogue may link to covers anywhere.
+    "img-src": "'self' data: https: http:",  # A catalogue may link to covers anywhere.
     "object-src": "'none'",
     "base-uri": "'none'",
     "form-action": "'self'",
@@ -31,6 +31,8 @@ TRUSTED_PROXIES = variables.parsed(
 
 if _public.scheme == "https":
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    # A cover with an http:// address is fetched over HTTPS, so nobody sees what a reader looks at.
+    CONTENT_POLICY["upgrade-insecure-requests"] = ""
     SECURE_HSTS_SECONDS = 180 * 24 * 60 * 60
     # These two ask for HSTS on every subdomain. Those are not Grundy's to decide about.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]

@@ -41,10 +41,10 @@ MIDDLEWARE = [
     "bookstore.operations.proxies.trusted_proxy_middleware",
     "django.middleware.security.SecurityMiddleware",
     "bookstore.operations.content_policy.content_policy_middleware",
-    "bookstore.operations.outages.database_outage_middleware",
+    "bookstore.operations.outages.outage_middleware",
     "bookstore.operations.static_files.static_files_middleware",
     "corsheaders.middleware.CorsMiddleware",
-    "bookstore.operations.watchdog.watchdog_middleware",
+    "bookstore.operations.connections.watchdog_middleware",
     "bookstore.core.revisions.read_once_middleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -57,6 +57,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "bookstore.storefront.caching.private_pages_middleware",
     "bookstore.storefront.pending.save_pending_middleware",
+    "recommendations.live.damaged_model_middleware",
 ]
 
 # The admin's form for a classic sends about 15 fields for each of its editions.

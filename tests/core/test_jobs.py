@@ -112,3 +112,17 @@ def test_a_job_that_loses_the_database_is_tried_again_before_it_fails():
     job.refresh_from_db()
     assert job.state == Job.State.FAILED
     assert "closed the connection" in job.error
+
+
+def be_killed(run):
+    raise SystemExit
+
+
+def test_commands_that_were_killed_are_not_revived_in_the_workers():
+    for _ in range(2):
+        with pytest.raises(SystemExit):
+            run_now(be_killed)
+    last_week = timezone.now() - timedelta(days=7)
+    Job.objects.update(due_at=last_week)
+    sweep()
+    assert set(Job.objects.values_list("state", "finished_at")) == {(Job.State.FAILED, last_week)}

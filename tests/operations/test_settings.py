@@ -1,11 +1,15 @@
 import sys
 import traceback
 from importlib import import_module
+from io import BytesIO
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
+from PIL import Image
+from playwright.sync_api import expect
 
 import bookstore
+from tests.factories import make_book
 
 
 @pytest.fixture
@@ -37,6 +41,7 @@ def settings_with(monkeypatch):
         ("REDIS_URL", "redis://:hunter#2@redis.example/0"),
         ("REDIS_URL", "redis://:hunter2@redis.example:port/0"),
         ("REDIS_URL", "redis://:hunter2@redis.example/shop"),
+        ("REDIS_URL", "rediss://:hunter2@redis.example/0?ssl_cert_reqs=yes"),
         ("EMAIL_URL", "smpt://me:hunter2@mail.example"),
         ("EMAIL_URL", "smtp://me:hunter/2@mail.example"),
         ("GRUNDY_PUBLIC_URL", "books.example"),
@@ -76,3 +81,37 @@ def test_settings_are_read_as_people_write_them(settings_with):
     assert read.TRUSTED_PROXIES == ["192.0.2.1/32", "198.51.100.0/24"]
     assert read.SECRET_KEY == "$tarts-like-a-variable"
     assert (read.LOGGING["root"]["level"], read.WEB_THREADS) == ("INFO", 4)
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_an_http_cover_is_shown_and_fetched_as_securely_as_the_shop_is(
+    browser,
+    client,
+    db,
+    settings,
+    settings_with,
+    scheme,
+):
+    shop = f"{scheme}://books.example"
+    settings.CONTENT_POLICY = settings_with(GRUNDY_PUBLIC_URL=shop).CONTENT_POLICY
+    answer = client.get(make_book(cover_url="http://covers.example/1.png").get_absolute_url())
+    Image.new("RGB", (200, 300)).save(picture := BytesIO(), "PNG")
+    fetched = set()
+
+    def answer_in_the_browser(route):
+        if route.request.url == f"{shop}/":
+            route.fulfill(body=answer.content, headers=dict(answer.headers))
+        elif "covers.example" in route.request.url:
+            fetched.add(route.request.url)
+            route.fulfill(body=picture.getvalue(), content_type="image/png")
+        else:
+            route.abort()
+
+    with browser.new_context() as context:
+        context.route("**/*", answer_in_the_browser)
+        page = context.new_page()
+        page.goto(f"{shop}/")
+        cover = page.locator("img[src*='covers.example']").first
+        cover.scroll_into_view_if_needed()
+        expect(cover).to_have_js_property("naturalWidth", 200)
+    assert fetched == {f"{scheme}://covers.example/1.png"}

@@ -6,7 +6,7 @@ import psycopg
 import requests
 from redis import Redis
 
-from bookstore.operations.watchdog import SECONDS_OF_PATIENCE
+from bookstore.operations.connections import SECONDS_OF_PATIENCE
 from tests.real_shop import sign_in
 from tests.servers import wait_until
 

@@ -1,9 +1,11 @@
 import copy
 import errno
+import os
 import shutil
 import threading
 from datetime import timedelta
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from django.core.files.storage import FileSystemStorage, storages
@@ -20,13 +22,15 @@ from recommendations.publishing import publish, release_hold, return_to_previous
 from recommendations.schedule import queue_what_is_due
 from recommendations.shelves import ShelfKey, ShelfKind, Shelves, Viewer
 from tests.factories import make_book, make_reader, rate
+from tests.servers import wait_until
 from tests.shops import build_model, make_small_shop
 
 pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
-def shop():
+def shop(settings, tmp_path):
+    settings.EMBEDDED_BROKER = tmp_path  # Health looks for it.
     shutil.rmtree(storages["models"].location, ignore_errors=True)
     return make_small_shop()
 
@@ -213,3 +217,66 @@ def test_a_disk_that_fills_while_publishing_leaves_the_old_model(shop, monkeypat
     with pytest.raises(Refusal, match="No space left"):
         build_model()
     assert (live_model().version, stored_files()) == (first, files)
+
+
+@pytest.mark.parametrize("error", [TimeoutError("timed out"), OSError(errno.ENOSPC, "No space")])
+def test_storage_that_is_away_is_not_damage(shop, tick, client, settings, monkeypatch, error):
+    first = live_id()
+    build_model()
+    return_to_previous()
+    shutil.rmtree(settings.DATA_DIR / "model-copies")
+    monkeypatch.setattr(live, "_holder", live._Holder())
+    monkeypatch.setattr(live, "SECONDS_BETWEEN_TRIES", 0)
+    with monkeypatch.context() as outage:
+        outage.setattr(FileSystemStorage, "_open", Mock(side_effect=error))
+        assert live_model(patient=True) is None
+        tick()
+        assert not ModelVersion.objects.exclude(fault="").exists()
+        assert LiveModel.load().held
+        assert client.get("/health/ready/").json()["model"] == "unreachable"
+        live_model(patient=True)
+    assert live_model(patient=True).version == first
+
+
+def overwrite_the_arrays_in(files, *, leave_no_trace):
+    for file in files:
+        before = file.stat()
+        with file.open("r+b") as content:
+            content.seek(128)
+            content.write(b"\x7f" * (before.st_size - 128))
+        if leave_no_trace:
+            os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize(
+    ("noticed_by", "stored_too"),
+    [("a look", False), ("a look", True), ("a digest", False), ("a failure", True)],
+)
+def test_a_model_damaged_while_it_serves_is_fetched_again_or_rebuilt(
+    shop, tick, client, settings, monkeypatch, noticed_by, stored_too
+):
+    monkeypatch.setattr(live, "_holder", live._Holder())
+    monkeypatch.setattr(live, "SECONDS_BETWEEN_LOOKS", 0)
+    client.raise_request_exception = False
+    first, shelf = LiveModel.load().version, f"/api/v1/books/{shop.fantasy[0].public_id}/similar/"
+    before = client.get(shelf).json()
+    # With its ids whole, the model follows its other arrays out of bounds.
+    spared = {first.arrays["book_ids"]["digest"]} if noticed_by == "a failure" else set()
+    folders = ["model-copies", "models"][: 1 + stored_too]
+    files = [file for name in folders for file in (settings.DATA_DIR / name).glob("*.npy")]
+    overwrite_the_arrays_in(
+        (file for file in files if file.stem not in spared), leave_no_trace=noticed_by != "a look"
+    )
+    if noticed_by == "a digest":
+        with monkeypatch.context() as later:
+            later.setattr(live, "SECONDS_BETWEEN_DIGESTS", 0)
+            wait_until(lambda: live_model() and live._holder.models_dropped, "the check")
+    after = client.get(shelf).json()
+    assert client.get("/health/ready/").json()["model"] == ("damaged" if stored_too else "ok")
+    if stored_too:
+        assert (after["model_version"], bool(after["results"])) == (None, True)
+        tick()
+        assert live_model().version > first.pk
+    else:
+        assert after["results"] == before["results"]

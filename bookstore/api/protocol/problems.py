@@ -27,7 +27,7 @@ _USUAL = {
     405: ("method_not_allowed", "The Allow header lists the methods that this address takes."),
     413: ("too_large", "The body is too large."),
     500: ("server_error", "Something went wrong. The server's log says what."),
-    503: ("unavailable", "The database is busy or away. Try again."),
+    503: ("unavailable", "The database is busy or away, or the disk is full. Try again."),
 }
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 from typing import Any
+from uuid import uuid4
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -19,6 +20,8 @@ logger = logging.getLogger(__name__)
 Handler = Callable[..., dict[str, Any] | None]
 
 RESEND_AFTER = timedelta(seconds=20)
+# Begins the key of a job that a command runs. Whoever stopped the command runs it again.
+_COMMAND = "command "
 
 
 def enqueue(
@@ -51,7 +54,10 @@ def run_now(
 ) -> dict[str, Any]:
     """Runs a job in this process and returns its result, or raises its error as a Refusal."""
     job = Job.objects.create(
-        handler=_path_of(handler), parameters=parameters or {}, due_at=lease_end()
+        handler=_path_of(handler),
+        parameters=parameters or {},
+        key=f"{_COMMAND}{uuid4()}",
+        due_at=lease_end(),
     )
     run_job(job.pk, watcher)
     job.refresh_from_db()
@@ -71,12 +77,14 @@ def sweep() -> None:
     overdue = Job.objects.filter(state__in=Job.UNFINISHED, due_at__lt=now)
     for job in overdue:
         still_overdue = overdue.filter(pk=job.pk)
-        if job.state == Job.State.RUNNING and job.attempt >= MAX_ATTEMPTS:
-            still_overdue.update(
-                state=Job.State.FAILED,
-                finished_at=now,
+        # It ended with its lease, not now: the rest after a rebuild depends on how long it ran.
+        give_up = partial(still_overdue.update, state=Job.State.FAILED, finished_at=job.due_at)
+        if job.key.startswith(_COMMAND):
+            give_up(error="The command that ran it was interrupted.")
+        elif job.state == Job.State.RUNNING and job.attempt >= MAX_ATTEMPTS:
+            give_up(
                 error=f"The worker stopped {job.attempt} times while running this job. "
-                "It may be short of memory.",
+                "It may be short of memory."
             )
         elif still_overdue.update(state=Job.State.QUEUED, due_at=now + RESEND_AFTER):
             _send(job)

@@ -1,5 +1,6 @@
 """What is wrong with the shop's recommendations, in words for its staff."""
 
+from bookstore.core.disk import disk_state
 from bookstore.core.jobs import jobs_of
 from bookstore.core.models import Heartbeat, Job
 from recommendations.building import rebuild_model
@@ -8,6 +9,8 @@ from recommendations.models import LiveModel
 
 def troubles(live: LiveModel) -> list[str]:
     found = []
+    if disk_state() != "ok":
+        found.append("The server's disk is full, or nearly. Nothing can be saved once it is.")
     if live.version and live.version.fault:
         found.append(f"The live model cannot be used: {live.version.fault}")
     last_build = jobs_of(rebuild_model).exclude(state__in=Job.UNFINISHED).first()
