@@ -16,6 +16,7 @@ from benchmarks.generated import SIZES, write_shop
 AREAS = (
     "pages",
     "search",
+    "slips",
     "api",
     "admin",
     "exports",

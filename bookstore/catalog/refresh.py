@@ -9,13 +9,14 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from bookstore.catalog.index.terms import search_text
 from bookstore.catalog.models import Book, BookGenre, BookIdentifier, Credit, Edition
 from bookstore.catalog.roles import Role
 from bookstore.catalog.titles import title_key
 from bookstore.core.batches import batched
 from bookstore.core.bulk import update_rows
 from bookstore.core.models import Revision
-from bookstore.core.text import fold, slug_for
+from bookstore.core.text import slug_for
 
 AUTHORS_IN_BYLINE = 3
 
@@ -35,11 +36,11 @@ def _refresh(book_ids: list[int]) -> None:
         Edition.objects.all(), book_ids, "pages", "quantity", "received_on", "published_on"
     )
     books = Book.objects.filter(pk__in=book_ids).values_list(
-        "pk", "public_id", "title", "series__name", "volume"
+        "pk", "public_id", "title", "other_titles", "series__name", "volume"
     )
     now = connection.ops.adapt_datetimefield_value(timezone.now())
     derived = {}
-    for book_id, _, title, series, volume in books:
+    for book_id, _, title, other_titles, series, volume in books:
         names = [row.author__name for row in authors[book_id]]
         writers = [row.author__name for row in authors[book_id] if row.role == Role.AUTHOR]
         stock = [edition.quantity != 0 for edition in editions[book_id]]
@@ -47,9 +48,7 @@ def _refresh(book_ids: list[int]) -> None:
             "slug": slug_for(title),
             "title_key": title_key(title),
             "byline": ", ".join((writers or names)[:AUTHORS_IN_BYLINE])[:500],
-            "search_text": " | ".join(
-                map(fold, [title, " ".join(names), place_text(series, volume)])
-            ),
+            "search_text": search_text(title, [*other_titles, *names, place_text(series, volume)]),
             "main_genre_id": genres[book_id][0].genre_id if genres[book_id] else None,
             "pages": next((edition.pages for edition in editions[book_id] if edition.pages), None),
             "in_stock": any(stock) or not stock,

@@ -132,6 +132,13 @@ def split_title(text: str) -> Title:
     return Title(title)
 
 
+def later_places(text: str) -> list[str]:
+    """Of "Mort (Death, #1; Discworld, #4)", what `split_title` leaves: "Discworld 4"."""
+    notes = _brackets(text)[1] if ";" in text else []
+    places = (_place(part.strip()) for *_, inside in notes for part in inside.split(";")[1:])
+    return [f"{place['name']} {_volumes(place)[0]:g}" for place in places if place]
+
+
 @lru_cache(maxsize=4096)
 def title_parts(title: str) -> TitleParts:
     """For a title that `split_title` gave."""

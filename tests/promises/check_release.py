@@ -34,6 +34,7 @@ REWRITTEN = {
     # Rows are added for new models.
     *("auth_permission", "django_content_type"),
     # Worked out from other columns.
+    "catalog_book.search_text",
     *("readers_keptrow.key", "readers_keptrow.clues"),
     *("catalog_book.trusted_ratings", "catalog_book.trusted_stars", "readers_sale.fingerprint"),
 }

@@ -1,10 +1,13 @@
+import io
+
 import pytest
 
 from bookstore.catalog.browse import Sort
 from bookstore.catalog.filters import Filters
+from bookstore.catalog.importing.files import BOOKS as BOOKS_FILE
 from bookstore.catalog.models import Book
 from bookstore.catalog.refresh import refresh_books
-from bookstore.catalog.search import search_books
+from bookstore.catalog.search import did_you_mean, search_books
 from tests.factories import make_book, make_reader, rate
 
 pytestmark = pytest.mark.django_db
@@ -69,7 +72,7 @@ def test_what_matches_nothing_finds_nothing(books):
 
 
 def test_an_empty_shop_can_be_searched():
-    assert search_books("dune") == ([], 0)
+    assert search_books("dune") == ([], 0, None)
 
 
 def test_a_word_spelt_right_brings_no_near_misses(books):
@@ -95,7 +98,7 @@ def test_hidden_books_are_found_only_when_asked_for(books):
     Book.objects.filter(title="Jane Eyre").update(hidden=True)
     refresh_books([books["Jane Eyre"].pk])
     for query in ("eyre", "eyer", "9780141441146"):
-        assert search_books(query) == ([], 0)
+        assert search_books(query) == ([], 0, None)
         assert titles(query, Filters(include_hidden=True)) == ["Jane Eyre"]
 
 
@@ -104,3 +107,52 @@ def test_pages_cover_every_match_once():
     pages = [search_books("atlas", offset=offset, limit=3) for offset in (0, 3, 6, 9)]
     assert [pk for page in pages for pk in page.ids] == ids
     assert {page.total for page in pages} == {7}
+
+
+def test_a_slip_finds_the_book_among_those_that_have_the_words_as_typed():
+    right = {
+        "the davinci code": make_book("The Da Vinci Code"),
+        "catch22": make_book("Catch-22"),
+        "lord of the flys": make_book("Lord of the Flies"),
+        "war and piece": make_book("War and Peace"),
+        "the great gatsbee": make_book("The Great Gatsby"),
+        "jane air": make_book("Jane Eyre"),
+        "steven king": make_book("Carrie", authors=["Stephen King"]),
+        "a game of thorns": make_book("A Game of Thrones"),
+        "the philosopher's stone": make_book("The Sorcerer's Stone"),
+        "män som hatar kvinnor": make_book("Dragon Tattoo", other_titles=["Män som hatar kvinnor"]),
+        "programming in c#": make_book("Programming in C#"),
+        "C++": make_book("The C++ Language"),
+    }
+    for title in [
+        *("DaVinci's Cat and the Lost Code", "Piece by Piece: My War", "Jane Takes the Air"),
+        *("Thorns and Roses: The Last Game of All", "Programming in C", "The C Language"),
+    ]:
+        make_book(title, rating_count=3)
+    make_book("The Winter King", authors=["Steven Press"])
+    found = {query: search_books(query).ids[:1] for query in right}
+    assert found == {query: [book.pk] for query, book in right.items()}
+
+
+@pytest.mark.parametrize(
+    ("query", "meant"),
+    [("jane air", "Jane Eyre"), ("pratchit", "Pratchett"), ("jane eyre", ""), ("zzzz", "")],
+)
+def test_did_you_mean_gives_the_shops_spelling(books, client, query, meant):
+    assert did_you_mean(query, search_books(query)) == meant
+    assert ("Did you mean" in client.get("/search/", {"q": query}).text) == bool(meant)
+
+
+def test_one_unknown_word_does_not_empty_the_result(books):
+    assert titles("eyre qqqqq") == ["Jane Eyre"]
+
+
+def test_words_that_are_all_found_bring_no_books_that_lack_one(books):
+    assert titles("herbert children") == ["Children of Dune"]
+
+
+def test_a_book_is_found_by_its_place_in_a_second_series_and_its_original_title():
+    file = "Title,Original title\n" + '"Mort (Death, #1; Discworld, #4)","Morty, l’apprenti"\n'
+    BOOKS_FILE.import_file(io.BytesIO(f'{file}"Eric (Discworld, #9)",\n'.encode()))
+    assert titles("discworld 4") == titles("apprenti") == ["Mort"]
+    assert Book.objects.get(title="Mort").other_titles == ["Morty, l’apprenti", "Discworld 4"]

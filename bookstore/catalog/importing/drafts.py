@@ -9,10 +9,11 @@ from bookstore.catalog.models import Book, BookGenre, Credit, Edition
 from bookstore.catalog.roles import Contributor
 from bookstore.core.bulk import rows_among
 
+_LISTS = ("other_titles", "keywords", "tags")
 BLANK_BOOK: dict[str, Any] = {
     **dict.fromkeys(["public_id", "title", "language", "description", "cover_url", "series"], ""),
     **dict.fromkeys(["volume", "last_volume", "year"]),
-    **dict.fromkeys(["keywords", "tags", "authors", "genres"], ()),
+    **dict.fromkeys([*_LISTS, "authors", "genres"], ()),
     **dict.fromkeys(["audience", "audience_source"], ""),
     "hidden": False,
 }
@@ -78,7 +79,7 @@ def load_drafts(book_ids: Iterable[int]) -> dict[int, BookDraft]:
     drafts = {}
     for pk, series, *values in rows_among(Book, ["id", "series__name", *names], "id", pks):
         stored = BLANK_BOOK | dict(zip(names, values, strict=True))
-        stored |= {"series": series or ""} | {n: tuple(stored[n]) for n in ("keywords", "tags")}
+        stored |= {"series": series or ""} | {n: tuple(stored[n]) for n in _LISTS}
         drafts[pk] = BookDraft(stored, pk)
     pks = sorted(drafts)
     for pk, *credit in rows_among(Credit, ["book_id", "author__name", "role"], "book_id", pks):

@@ -7,7 +7,7 @@ _BOOK_DETAILS = {
     *("series", "volume", "last_volume"),
 }
 _EDITION_DETAILS = {"format", "publisher", "pages", "published_on"}
-_SUBJECTS = ("genres", "keywords", "tags")
+_SUBJECTS = ("genres", "keywords", "tags", "other_titles")
 
 
 def only_fill_in(book: BookDraft) -> None:

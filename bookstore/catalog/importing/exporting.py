@@ -9,13 +9,14 @@ from bookstore.catalog.models import Book, BookIdentifier
 from bookstore.catalog.people import AuthorColumn
 from bookstore.core.batches import batched
 from bookstore.core.tables.cells import Code
-from bookstore.core.tables.lists import join_list, split_words
+from bookstore.core.tables.lists import join_list, split_phrases, split_words
 
 HEADER = [
     *("book_id", "isbn", "sku", "title", "authors", "genres", "keywords", "description"),
     *("series", "volume", "last_volume", "year", "language"),
     *("format", "publisher", "pages", "price", "quantity", "published_on", "received_on"),
     *("cover_url", "hidden", "goodreads_id", "reader_tags", "audience", "product_url"),
+    "other_titles",
 ]
 
 
@@ -43,6 +44,7 @@ def _book_cells(book: BookDraft) -> dict[str, Any]:
         "authors": join_list(book["authors"], AuthorColumn().split),
         "genres": join_list(book["genres"], split_genres),
         "keywords": join_list(book["keywords"], split_words),
+        "other_titles": join_list(book["other_titles"], split_phrases),
         "reader_tags": join_list(book["tags"], split_words),
         "volume": _plain(book["volume"]),
         "last_volume": _plain(book["last_volume"]),

@@ -32,6 +32,7 @@ BOOK_FIELDS = [
         "book title, full title, book name, titel, titre, titulo, titolo, product name, "
         "product title, item name, name, book, tytul, nazev, название, наименование",
     ),
+    field("other_titles", "Other titles", "original title, alternative title, originaltitel"),
     field("subtitle", "Subtitle", "untertitel"),
     field(
         "authors",

@@ -26,7 +26,7 @@ from bookstore.core.importing.formats import Converted
 from bookstore.core.tables.codes import read_code
 from bookstore.core.tables.dates import Dates
 from bookstore.core.tables.errors import Ambiguous
-from bookstore.core.tables.lists import split_words
+from bookstore.core.tables.lists import split_phrases, split_words
 from bookstore.core.tables.numbers import Numbers
 from bookstore.core.tables.table import Record, Table
 from bookstore.core.text import fold
@@ -105,6 +105,7 @@ class BookReader:
             authors=[name for cell in names for name in self._authors.split(cell)],
             genres=[name for cell in row.all("genres") for name in split_genres(cell)],
             keywords=[word for cell in row.all("keywords") for word in split_words(cell)],
+            other_titles=split_phrases(row["other_titles"]) or (),
             tags=split_words(row["reader_tags"]) or (),
             description=row["description"],
             series=row["series"],

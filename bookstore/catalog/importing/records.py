@@ -17,7 +17,7 @@ EDITION_DETAILS = (
 LONGEST = {
     **dict.fromkeys(["book_id", "goodreads_id", "sku", "format", "keywords", "tags"], 100),
     **dict.fromkeys(["authors", "genres", "series", "publisher"], 255),
-    **dict.fromkeys(["title", "cover_url", "product_url"], 500),
+    **dict.fromkeys(["title", "other_titles", "cover_url", "product_url"], 500),
     "language": 35,
     "description": 100_000,
 }
@@ -40,6 +40,7 @@ class BookRecord:
     book_id: str = ""
     goodreads_id: str = ""
     title: str = ""  # May end in its series, as in "Mort (Discworld, #4)".
+    other_titles: Sequence[str] = ()
     authors: Sequence[str] = ()
     genres: Sequence[str] = ()  # Names, slugs or BISAC subjects.
     keywords: Sequence[str] = ()

@@ -14,7 +14,7 @@ from bookstore.catalog.people import is_placeholder, read_contributor
 from bookstore.catalog.roles import Contributor, Role
 from bookstore.catalog.series import series_key
 from bookstore.catalog.title_notes import tells_books_apart
-from bookstore.catalog.titles import Title, title_key, title_parts
+from bookstore.catalog.titles import Title, later_places, title_key, title_parts
 from bookstore.core.text import name_key
 
 _BINDING = re.compile(r" (?:[ph] ?bk?|tpb|paperback|hardback|hardcover|[abc] format)$")
@@ -30,6 +30,7 @@ def update_book(book: BookDraft) -> None:
     # A line of a stock list has whatever name fits on a receipt.
     renames = by_id or (corrects and any(row.authors or row.quantity is None for row in rows))
     _update_title(book, [title.title for title in titles if title.title], by_id, renames)
+    _update_other_titles(book)
     _update_series(book, titles, corrects)
     _update_authors(book, by_id, corrects)
     if years := [row.year for row in rows if row.year is not None]:
@@ -67,6 +68,12 @@ def _update_title(book: BookDraft, titles: list[str], by_id: bool, corrects: boo
         titles,
         key=lambda t: (not _notes(t), t.isupper(), t.endswith((")", "]")), t[:4] != "The "),
     )
+
+
+def _update_other_titles(book: BookDraft) -> None:
+    given = [name for row in book.rows for name in (*row.other_titles, *later_places(row.title))]
+    if others := tuple(dict.fromkeys(name for name in given if name != book["title"])):
+        book["other_titles"] = others
 
 
 def _notes(title: str) -> list[str]:

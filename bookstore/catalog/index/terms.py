@@ -1,18 +1,23 @@
-"""The terms under which text is indexed, and finding one by its start or by a misspelling."""
+"""The terms under which text is indexed, and finding one by its start, spelling or sound."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
 
 import numpy as np
+from jellyfish import metaphone
 from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from bookstore.catalog.titles import title_parts
 from bookstore.core.scripts import UNSPACED, UNSPACED_RUN, character_pairs
+from bookstore.core.text import fold
 
 _SPACE_IN_RUN = re.compile(f"(?<={UNSPACED}) (?={UNSPACED})")
 _INITIALS = re.compile(r"\b[a-z](?: [a-z]\b)+")
+_SHARP = re.compile(r"(?<=\b[A-Za-z])[#♯](?!\w)")
+_PLUS_PLUS = re.compile(r"(?<=[A-Za-z])\+\+")
 _ARABIC_ARTICLE = "ال"
 # Letters that people type for one another: katakana and hiragana, and Arabic and Persian endings.
 _ALIKE = {code: code - 0x60 for code in range(0x30A1, 0x30F7)} | str.maketrans("ةىیک", "هييك")
@@ -20,6 +25,21 @@ _ALIKE = {code: code - 0x60 for code in range(0x30A1, 0x30F7)} | str.maketrans("
 SHORTEST_WITH_A_TYPO = 3
 SHORTEST_WITH_TWO_TYPOS = 8
 SHORTEST_UNFINISHED_WITH_A_TYPO = 5
+MOST_SLIPS_BY_EAR = 3  # From "air" to "eyre".
+
+
+def search_words(text: str) -> str:
+    """Folded, but for the signs that tell C from C# and C++."""
+    if "#" in text or "+" in text or "♯" in text:
+        text = _PLUS_PLUS.sub("plusplus ", _SHARP.sub("sharp", text))
+    return fold(text)
+
+
+def search_text(title: str, names: Iterable[str]) -> str:
+    """A book's title and whatever else it is asked for by, each apart from the others."""
+    texts = dict.fromkeys([title, title_parts(title).main, *names])
+    first, *others = dict.fromkeys(map(search_words, texts))
+    return " | ".join([first, *filter(None, others)])
 
 
 def query_terms(folded: str) -> list[str]:
@@ -51,6 +71,9 @@ class Vocabulary:
         self.terms = sorted(terms)
         self._lengths = np.fromiter(map(len, self.terms), np.int16, len(self.terms))
         self._letters = _letter_sets(self.terms)
+        sounds = np.fromiter(map(_sound, self.terms), np.int64, len(self.terms))
+        self._by_sound = np.argsort(sounds).astype(np.int32)
+        self._sounds = sounds[self._by_sound]
 
     def __contains__(self, term: str) -> bool:
         numbers = self.starting_with(term)
@@ -70,6 +93,14 @@ class Vocabulary:
         near = np.flatnonzero((differing <= 2 * slips) & (abs(self._lengths - len(typed)) <= slips))
         return _within(slips, typed, {number: self.terms[number] for number in near.tolist()})
 
+    def sounding_like(self, typed: str) -> list[int]:
+        """The numbers of the terms that an English speaker could have spelt that way."""
+        if not (sound := _sound(typed)):
+            return []
+        first, end = self._sounds.searchsorted(sound), self._sounds.searchsorted(sound, "right")
+        alike = {number: self.terms[number] for number in self._by_sound[first:end].tolist()}
+        return [number for number, _ in _within(MOST_SLIPS_BY_EAR, typed, alike)]
+
     def begun_badly_as(self, typed: str) -> list[int]:
         """The numbers of longer terms whose beginning is one slip from an unfinished word."""
         if len(typed) < SHORTEST_UNFINISHED_WITH_A_TYPO or typed.isdigit():
@@ -82,6 +113,23 @@ class Vocabulary:
             for length in (len(typed), len(typed) + 1)
             for number, _ in _within(1, typed, {n: self.terms[n][:length] for n in near})
         ]
+
+
+def sound_alike(one: str, other: str) -> bool:
+    """Word for word, as "jane air" and "jane eyre" do."""
+    ours, theirs = one.split(), other.split()
+    return len(ours) == len(theirs) and all(
+        word == its or 0 != _sound(word) == _sound(its)
+        for word, its in zip(ours, theirs, strict=True)
+    )
+
+
+def _sound(term: str) -> int:
+    """A hash of its Metaphone code, in which all first vowels are alike. Nought if it has none."""
+    if len(term) < SHORTEST_WITH_A_TYPO or not (term.isascii() and term.isalpha()):
+        return 0
+    code = metaphone(term)
+    return hash(f"A{code[1:]}" if term[0] in "aeiou" else code)
 
 
 def _within(slips: int, typed: str, terms: dict[int, str]) -> list[tuple[int, int]]:

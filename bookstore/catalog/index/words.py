@@ -15,6 +15,7 @@ NOT_IN_TITLE = -2
 BEGUN = 0.9
 BEGUN_AND_LEFT = 0.7  # Only the last word of a query is likely to be unfinished.
 MISSPELT = (1.0, 0.65, 0.5)  # By the number of slips.
+SOUNDS_ALIKE = 0.5
 BEGUN_BADLY = 0.45
 WRONG_FIRST_LETTER = 0.4
 
@@ -27,7 +28,7 @@ class Wanted(NamedTuple):
     required: bool
 
 
-class _Reading(NamedTuple):
+class _Meaning(NamedTuple):
     quality: float
     numbers: range  # Of terms.
     spelt_out: bool
@@ -66,12 +67,12 @@ class Segment:
         self._starts = np.searchsorted(term_numbers[order], np.arange(len(numbers) + 1))
 
     def match(
-        self, query: list[Wanted], *, forgiving: bool
+        self, query: list[Wanted], *, forgiving: bool, spare: int = 0
     ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-        """The ids of the books that have every required term, and how well each fits."""
+        """The ids of the books that lack at most `spare` required terms, and how well each fits."""
         size = len(self.book_ids)
         fit = np.zeros(size, np.float32)
-        has_all = np.ones(size, bool)
+        lacking = np.zeros(size, np.int8)
         starts_title = np.ones(size, bool)
         title_words = np.zeros(size, np.int8)  # How many the query spells out.
         first = -1 if len(query) > 1 and query[0].term in ARTICLES else 0
@@ -79,7 +80,7 @@ class Segment:
             best = np.zeros(size, np.float32)
             in_place, in_title = np.zeros((2, size), bool)
             last = place - first == len(query) - 1
-            for quality, numbers, spelt_out in self._readings(term, last, forgiving):
+            for quality, numbers, spelt_out in self._meanings(term, last, forgiving):
                 found = slice(self._starts[numbers.start], self._starts[numbers.stop])
                 books, places = self._books[found], self._places[found]
                 best[books] = quality
@@ -88,17 +89,17 @@ class Segment:
                     in_title[books[places != NOT_IN_TITLE]] = True
             fit += best
             if required:
-                has_all &= best > 0
+                lacking += best == 0
             if place >= 0:
                 starts_title &= in_place
                 title_words += in_title
-        rows = np.flatnonzero(has_all)
+        rows = np.flatnonzero(lacking <= spare)
         whole_title = title_words[rows] >= self._title_lengths[rows].clip(1)
         bonus = TITLE_START_BONUS * starts_title[rows] + WHOLE_TITLE_BONUS * whole_title
         return self.book_ids[rows], (fit[rows] / len(query) + bonus).astype(np.float32)
 
-    def _readings(self, typed: str, last: bool, forgiving: bool) -> list[_Reading]:
-        """What it may stand for, the worst first so that better readings overwrite it."""
+    def _meanings(self, typed: str, last: bool, forgiving: bool) -> list[_Meaning]:
+        """What it may stand for, the worst first so that better meanings overwrite it."""
         vocabulary = self.vocabulary
         begun = vocabulary.starting_with(typed)
         single = [(1.0, begun.start, True)] if typed in vocabulary else []
@@ -106,11 +107,13 @@ class Segment:
             starts_right = vocabulary.terms[number][0] == typed[0]
             quality = MISSPELT[slips] if starts_right else WRONG_FIRST_LETTER
             single.append((quality, number, starts_right))
+        if forgiving:
+            single += [(SOUNDS_ALIKE, number, True) for number in vocabulary.sounding_like(typed)]
         if forgiving and last:
             single += [(BEGUN_BADLY, number, False) for number in vocabulary.begun_badly_as(typed)]
-        readings = [_Reading(BEGUN if last else BEGUN_AND_LEFT, begun, False)]
-        readings += [_Reading(quality, range(n, n + 1), whole) for quality, n, whole in single]
-        return sorted(readings, key=lambda reading: reading.quality)
+        meanings = [_Meaning(BEGUN if last else BEGUN_AND_LEFT, begun, False)]
+        meanings += [_Meaning(quality, range(n, n + 1), whole) for quality, n, whole in single]
+        return sorted(meanings, key=lambda meaning: meaning.quality)
 
 
 @dataclass(frozen=True)
@@ -123,7 +126,7 @@ class Words:
 
     def with_texts(self, texts: dict[int, str]) -> "Words":
         """Only segments of about the change's size are rebuilt, so there are never many."""
-        texts = {book_id: text for book_id, text in texts.items() if text != self._text(book_id)}
+        texts = {book_id: text for book_id, text in texts.items() if text != self.text(book_id)}
         if not texts:
             return self
         kept = list(self.segments)
@@ -134,18 +137,18 @@ class Words:
         return Words((*kept, (added, added.book_ids[:0])))
 
     def match(
-        self, query: list[Wanted], *, forgiving: bool
+        self, query: list[Wanted], *, forgiving: bool, spare: int = 0
     ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
         """Ids and how well each fits. Deleted books may be among them."""
         ids, fits = [np.empty(0, np.int64)], [np.empty(0, np.float32)]
         for segment, replaced in self.segments:
-            found, fit = segment.match(query, forgiving=forgiving)
+            found, fit = segment.match(query, forgiving=forgiving, spare=spare)
             current = np.isin(found, replaced, invert=True)
             ids.append(found[current])
             fits.append(fit[current])
         return np.concatenate(ids), np.concatenate(fits)
 
-    def _text(self, book_id: int) -> str | None:
+    def text(self, book_id: int) -> str | None:
         for segment, _ in reversed(self.segments):
             if book_id in segment.texts:
                 return segment.texts[book_id]

@@ -24,6 +24,8 @@ class Book(models.Model):
 
     public_id = models.CharField("book id", max_length=100, unique=True, default=new_book_id)
     title = models.CharField(max_length=500)
+    # Such as its original title, or its place in a second series. They are searched, not shown.
+    other_titles = models.JSONField(default=list, blank=True)
     authors = models.ManyToManyField(Author, through="Credit", related_name="books")
     genres = models.ManyToManyField(Genre, through="BookGenre", related_name="books")
     series = models.ForeignKey(

@@ -28,6 +28,11 @@ def split_words(cell: str) -> list[str]:
     )
 
 
+def split_phrases(cell: str) -> list[str]:
+    """For values that have commas of their own."""
+    return split_list(cell, lambda text, alone: [text])
+
+
 def join_list(values: Sequence[str], split: Callable[[str], list[str]]) -> str:
     """A cell that `split` reads as exactly these values."""
     plain = "; ".join(values)

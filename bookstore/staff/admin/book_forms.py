@@ -13,6 +13,7 @@ from bookstore.catalog.languages import language_code
 from bookstore.catalog.lookup import books_by_identifier
 from bookstore.catalog.models import Book, Edition
 from bookstore.core.errors import Refusal
+from bookstore.core.tables.lists import split_phrases
 from bookstore.staff import covers
 from bookstore.staff.fields import WordsField
 from bookstore.staff.upload_limit import count_upload
@@ -23,6 +24,12 @@ class BookForm(forms.ModelForm):
         required=False,
         widget=forms.Textarea({"rows": 7, "class": "vLargeTextField"}),
         help_text="Plain text or HTML. Paragraphs, lists and emphasis are kept, and nothing else.",
+    )
+    other_titles = WordsField(
+        required=False,
+        split=split_phrases,
+        widget=forms.TextInput({"class": "vLargeTextField"}),
+        help_text="Such as its original title, with semicolons between them. Search finds them.",
     )
     keywords = WordsField(
         required=False,

@@ -44,6 +44,7 @@ class BookAdmin(CountedDeletion, MergeAction, FastList):
             {
                 "fields": [
                     "title",
+                    "other_titles",
                     "description",
                     ("year", "language"),
                     "audience",

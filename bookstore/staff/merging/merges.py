@@ -107,6 +107,8 @@ def _fill_blanks(book: Book, *, source: Book) -> None:
     book.description = book.description or source.description
     book.language = book.language or source.language
     book.keywords = list(dict.fromkeys([*book.keywords, *source.keywords]))
+    other_titles = dict.fromkeys([*book.other_titles, source.title, *source.other_titles])
+    book.other_titles = [title for title in other_titles if title != book.title]
     book.tags = list(dict.fromkeys([*book.tags, *source.tags]))
     if not may_replace(source.audience_source, book.audience_source):
         book.audience, book.audience_source = source.audience, source.audience_source

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 from bookstore.catalog.browse import Found, Scores, Sort, browse_books, useful_sorts
 from bookstore.catalog.cards import cards_by_id
 from bookstore.catalog.filters import UNFILTERED
-from bookstore.catalog.search import LONGEST_QUERY, search_books
+from bookstore.catalog.search import LONGEST_QUERY, Results, did_you_mean, search_books
 from bookstore.storefront.filter_form import FilterForm
 from bookstore.storefront.visitors import current_reader
 from recommendations.shelves import Shelves, Viewer
@@ -58,7 +58,10 @@ def _sorts(request: HttpRequest) -> dict[str, str]:
 
 
 def _results(
-    request: HttpRequest, find: Callable[..., Found], sorts: dict[str, str], **context: str
+    request: HttpRequest,
+    find: Callable[..., Found | Results],
+    sorts: dict[str, str],
+    **context: str,
 ) -> HttpResponse:
     """The first of `sorts` is the default."""
     form = FilterForm(request.GET)
@@ -71,6 +74,8 @@ def _results(
         found = find(offset=page.start_index() - 1)
     choices = {"form": form, "filtered": filters != UNFILTERED, "sort": sort, "sorts": sorts}
     results = {"page": page, "books": cards_by_id(found.ids), "unsorted": _unsorted(request)}
+    if isinstance(found, Results):
+        context["did_you_mean"] = did_you_mean(context["search_query"], found)
     return render(request, "storefront/finding/results.html", {**context, **choices, **results})
 
 

@@ -32,7 +32,7 @@ _BOOK_COLUMNS = (
 @rarely_collecting()
 def import_catalogue(folder: Path, run: ImportRun) -> Report:
     run.progress("Reading books and tags", 0)
-    table = _open(folder / "books.csv", _BOOK_COLUMNS)
+    table = _open(folder / "books.csv", _BOOK_COLUMNS, optional="original_title")
     report = Report(table, lists_unused_columns=False)
     tags = TagReader()
     votes = _votes(folder)
@@ -49,6 +49,7 @@ def import_catalogue(folder: Path, run: ImportRun) -> Report:
                 book_id=read_code(row["book_id"], "book id"),
                 goodreads_id=goodreads_id,
                 title=row["title"],
+                other_titles=[row["original_title"]] if row["original_title"] else (),
                 authors=[" ".join(name.split()) for name in row["authors"].split(",")],
                 genres=genres,
                 keywords=keywords,
@@ -99,9 +100,9 @@ def _votes(folder: Path) -> dict[str, dict[str, int]]:
     return votes
 
 
-def _open(path: Path, columns: str) -> Table:
+def _open(path: Path, columns: str, *, optional: str = "") -> Table:
     try:
-        fields = [Field(name) for name in columns.split()]
+        fields = [Field(name) for name in f"{columns} {optional}".split()]
         table = open_table(path, fields, max_rows=limits.MAX_ACTIVITY_ROWS)
     except Refusal as refusal:
         raise Refusal(f"{path.name}: {refusal}") from None
