@@ -19,8 +19,7 @@ from bookstore.core.tables import text_files
 from bookstore.core.tables.columns import Field
 from bookstore.core.tables.dates import Dates
 from bookstore.core.tables.errors import Ambiguous
-from bookstore.core.tables.options import TableOptions
-from bookstore.core.tables.table import Table, open_table
+from bookstore.core.tables.table import Table, TableOptions, open_table
 from tests.importing.samples import workbook
 
 seeded = settings(max_examples=100, derandomize=True, deadline=None, database=None)

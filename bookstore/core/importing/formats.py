@@ -18,8 +18,7 @@ from bookstore.core.jobs import Progress
 from bookstore.core.tables.cells import clean
 from bookstore.core.tables.columns import Field, Vocabulary
 from bookstore.core.tables.grid import Cells, Grid
-from bookstore.core.tables.options import TableOptions
-from bookstore.core.tables.table import Record, Table
+from bookstore.core.tables.table import Record, Table, TableOptions
 from bookstore.core.text import counted
 
 HEAD_BYTES = 16_384

@@ -1,7 +1,7 @@
 from dataclasses import dataclass, field
 
 from bookstore.core.errors import Refusal
-from bookstore.core.tables.options import TableOptions
+from bookstore.core.tables.table import TableOptions
 
 
 @dataclass(frozen=True, kw_only=True)

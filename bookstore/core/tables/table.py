@@ -1,5 +1,6 @@
 """The one table reader."""
 
+import dataclasses
 import hashlib
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -12,7 +13,6 @@ from bookstore.core.tables import limits
 from bookstore.core.tables.cells import clean
 from bookstore.core.tables.columns import Field, Vocabulary, distinct_headings, heading_key
 from bookstore.core.tables.grid import Cells, find_header
-from bookstore.core.tables.options import TableOptions
 from bookstore.core.tables.text_files import (
     UNDECODED,
     count_rows,
@@ -22,6 +22,19 @@ from bookstore.core.tables.text_files import (
     text_grids,
 )
 from bookstore.core.tables.workbooks import is_workbook, workbook_grids
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class TableOptions:
+    """What a person can say about a file. Blank means "work it out". All of it is plain JSON."""
+
+    mapping: dict[str, str] = dataclasses.field(
+        default_factory=dict
+    )  # Heading to field, or to "" to ignore.
+    sheet: str = ""
+    encoding: str = ""
+    date_order: str = ""  # "dmy", "mdy" or "ymd"
+    decimal: str = ""  # "." or ","
 
 
 class Record(dict[str, str]):
@@ -175,7 +188,7 @@ def open_table(
     """Reads CSV, TSV or XLSX, by its content and whatever its name, or raises a Refusal."""
     options = options or TableOptions()
     data = _read(source)
-    if not data.strip():
+    if not data or data.isspace():
         raise Refusal("The file is empty.")
     table = Table(data, fields, options, max_rows)
     if table.grid.most_rows > max_rows and _has_more_rows(table, data, max_rows):

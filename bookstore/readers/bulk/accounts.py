@@ -17,10 +17,11 @@ _NOBODY = {
 _ONE_FOR_EACH_TILL = re.compile(
     r"(?:cash|walkin|counter|till)(?:sales?|customers?|account|till|only)*\d{0,2}"
 )
+_DIGIT = re.compile("[0-9]")
 
 
 def is_placeholder(text: str) -> bool:
-    return _compact(text) in _NOBODY
+    return not _DIGIT.search(text) and _compact(text) in _NOBODY
 
 
 def is_catch_all(external_id: str) -> bool:

@@ -87,8 +87,10 @@ def match_sales(rows: Sequence[SaleRow], usable: Sequence[int], origin: Origin) 
             taken.add(sale.pk)
             own = sale.file_digest == origin.file_digest
             alike[*found[: len(_IDENTITY)], sale.date_unread, own].append(sale)
-    for fingerprint, index in sought.items() if alike else ():
-        keys = _keys(rows[index], readers, origin)
+    lines = {(book, receipt) for _, book, _, receipt, *_ in alike}
+    for fingerprint, index in sought.items():
+        row = rows[index]
+        keys = _keys(row, readers, origin) if (row.book_id, row.stored_receipt) in lines else ()
         if sales := next(filter(None, map(alike.get, keys)), None):
             stored[new.pop(fingerprint)] = sales.pop()
     return Matches(new, stored)

@@ -21,7 +21,7 @@ from bookstore.catalog.importing.reading import pages_in_extent
 from bookstore.catalog.isbn import isbn13_or_none
 from bookstore.core.errors import Refusal
 from bookstore.core.importing.formats import RecordFormat, Remarks, Rows
-from bookstore.core.tables.options import TableOptions
+from bookstore.core.tables.table import TableOptions
 
 _TEXT, _NOT_MONOGRAPHS = "at", "abis"  # The leader's types of record, and its levels.
 _ROLES = {

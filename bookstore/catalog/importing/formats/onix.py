@@ -17,7 +17,7 @@ from bookstore.catalog.importing.formats.onix_tags import Group, Tags
 from bookstore.catalog.importing.formats.xml import xml_records
 from bookstore.core.importing.formats import RecordFormat, Remarks, Rows
 from bookstore.core.models import Shop
-from bookstore.core.tables.options import TableOptions
+from bookstore.core.tables.table import TableOptions
 from bookstore.core.text import counted
 
 _DELETE, _TESTS = "05", ("88", "89")
