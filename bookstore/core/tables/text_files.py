@@ -7,7 +7,6 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from functools import partial
-from itertools import filterfalse
 
 import chardet
 import numpy as np
@@ -32,15 +31,15 @@ _NOT_TABLES = {
 }
 
 csv.field_size_limit(limits.MAX_CELL_CHARACTERS)
-codecs.register_error("mark", lambda error: (UNDECODED, error.end))  # type: ignore[attr-defined]
+codecs.register_error("mark", lambda error: (UNDECODED, error.end))
 
 
 def encoding_of(data: bytes) -> str:
     """chardet scores only the start of what it is given, so it is given the lines that matter."""
     lines = io.BytesIO(data if b"\n" in data else data.replace(b"\r", b"\n"))
-    sample = lines.readline() + b"".join(
-        () if data.isascii() else filterfalse(bytes.isascii, lines)
-    )
+    sample = lines.readline()
+    if not data.isascii():
+        sample += b"".join(line for line in lines if not line.isascii())
     found = chardet.detect(sample, max_bytes=len(sample), include_encodings=ENCODINGS)["encoding"]
     if not found:
         raise Refusal("This is not a table. Save it as CSV, TSV or XLSX.")

@@ -150,7 +150,8 @@ def _compare(rows: list[Any], report: Report) -> tuple[list[Any], dict[int, Any]
         report.remarks.warn(line, "Rows disagree about this reader, and the last one stands.")
     wanted = readers.last()  # Of each column, the last value that is not blank.
     old = stored.set_index("external_id").reindex(wanted.index)
-    old = old.astype({"birth_year": "Int64", "region": "str"}).replace({"region": {"": None}})
+    old = old.astype({"birth_year": "Int64", "region": "str"})
+    old["region"] = old.region.mask(old.region == "")
     differs = wanted[_VALUES].notna() & wanted[_VALUES].ne(old[_VALUES]).fillna(True)
     # An age fits two years of birth, so the same file a year later changes nothing.
     near = (wanted.birth_year - old.birth_year).abs().le(1).fillna(False)
