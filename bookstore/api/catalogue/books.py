@@ -1,5 +1,6 @@
 from collections import Counter
 
+from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
@@ -36,6 +37,7 @@ class Receipt(serializers.Serializer):
     result = serializers.ChoiceField(["added", "changed", "unchanged"])
 
 
+@extend_schema_serializer(component_name="BookReport")  # It would inherit the other's name.
 class BookReport(BatchReport):
     book_ids = serializers.ListField(
         child=serializers.CharField(allow_null=True), help_text="By row; null if it was refused."
