@@ -109,8 +109,8 @@ def answer_row(*, reader: Reader, row_id: int, state: State, book_id: int | None
     library = Library.objects.defer("report").get(reader=reader)
     entry, others = Entry.from_json(row.entry), library.rows.exclude(pk=row.pk)
     # Before the revision, which the first write locks.
-    books = Book.objects.filter(pk__in=[row.picked_id, book_id]).select_for_update(no_key=True)
-    list(books.order_by("pk").values("pk"))
+    books = Book.objects.filter(pk__in=[row.picked_id or 0, book_id or 0]).order_by("pk")
+    list(books.select_for_update(no_key=True).values("pk"))
     if row.picked_id:
         take_back(library=library, book_id=row.picked_id, entry=entry, before=row.before)
         twins = others.filter(picked=row.picked_id).values_list("picked", "entry")

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def bring_up_to_date(apps, schema_editor):
+def bring_up_to_date(apps: Any, schema_editor: Any) -> None:
     # Keys and clues are derived, and must be those that today's code would give.
     from bookstore.readers.library.entries import Entry
 
