@@ -29,7 +29,8 @@ POPULARITY_WEIGHT = 0.35  # Beside a fit of about 1.
 MOST_COMPARED = 20
 SIMILARITY_WEIGHT = 1.0
 UNRELATED = 0.6  # Unrelated phrases reach this by chance.
-NEAR = 0.75
+NEAR = 0.74
+NEARER = 0.01
 VERY_NEAR = 0.875  # As a name that sounds the same is.
 
 
@@ -107,14 +108,13 @@ def _matches(
         texts = [index.words.text(pk) or "" for pk in listing.ids[found[best]].tolist()]
         similarity = _similarities(words, texts)
         fits[best] += SIMILARITY_WEIGHT * (similarity - UNRELATED).clip(0) / (1 - UNRELATED)
-        if len(rows) and similarity.max() <= max(nearest, NEAR):
+        if len(rows) and similarity.max() < min(max(nearest, NEAR) + NEARER, VERY_NEAR):
             continue
         if not as_typed and fits.max() > scores.max(initial=0):
             meant = int(listing.ids[found[fits.argmax()]])
         rows, scores = _best_of_each(rows, scores, found, fits)
         nearest = similarity.max()
-        is_phrase = as_typed and any(f" {words}" in f" {text}" for text in texts)
-        if is_phrase or nearest >= VERY_NEAR:
+        if any(f" {words}" in f" {text}" for text in texts) if as_typed else nearest >= VERY_NEAR:
             break
     return rows, scores, meant
 

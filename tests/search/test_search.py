@@ -117,7 +117,7 @@ def test_a_slip_finds_the_book_among_those_that_have_the_words_as_typed():
         "war and piece": make_book("War and Peace"),
         "the great gatsbee": make_book("The Great Gatsby"),
         "jane air": make_book("Jane Eyre"),
-        "steven king": make_book("Carrie", authors=["Stephen King"]),
+        "steven king": make_book("Carrie", authors=["Stephen King"], rating_count=3),
         "a game of thorns": make_book("A Game of Thrones"),
         "the philosopher's stone": make_book("The Sorcerer's Stone"),
         "män som hatar kvinnor": make_book("Dragon Tattoo", other_titles=["Män som hatar kvinnor"]),
@@ -129,7 +129,7 @@ def test_a_slip_finds_the_book_among_those_that_have_the_words_as_typed():
         *("Thorns and Roses: The Last Game of All", "Programming in C", "The C Language"),
     ]:
         make_book(title, rating_count=3)
-    make_book("The Winter King", authors=["Steven Press"])
+    make_book("The Winter King", authors=["Steven Press", "Stephen King"])
     found = {query: search_books(query).ids[:1] for query in right}
     assert found == {query: [book.pk] for query, book in right.items()}
 

@@ -15,9 +15,8 @@ from bookstore.core.scripts import UNSPACED, UNSPACED_RUN, character_pairs
 from bookstore.core.text import fold
 
 _SPACE_IN_RUN = re.compile(f"(?<={UNSPACED}) (?={UNSPACED})")
-_INITIALS = re.compile(r"\b[a-z](?: [a-z]\b)+")
-_SHARP = re.compile(r"(?<=\b[A-Za-z])[#♯](?!\w)")
-_PLUS_PLUS = re.compile(r"(?<=[A-Za-z])\+\+")
+_INITIALS = re.compile(r"\b[a-z](?: [a-z]\b(?![#+]))+")
+_SIGNED_LETTER = re.compile(r"\b([A-Za-z](?:#(?!\w)|\+\+))")
 _ARABIC_ARTICLE = "ال"
 # Letters that people type for one another: katakana and hiragana, and Arabic and Persian endings.
 _ALIKE = {code: code - 0x60 for code in range(0x30A1, 0x30F7)} | str.maketrans("ةىیک", "هييك")
@@ -30,9 +29,10 @@ MOST_SLIPS_BY_EAR = 3  # From "air" to "eyre".
 
 def search_words(text: str) -> str:
     """Folded, but for the signs that tell C from C# and C++."""
-    if "#" in text or "+" in text or "♯" in text:
-        text = _PLUS_PLUS.sub("plusplus ", _SHARP.sub("sharp", text))
-    return fold(text)
+    if "#" not in text and "+" not in text:
+        return fold(text)
+    parts = enumerate(_SIGNED_LETTER.split(text))  # Every second part is such a letter.
+    return " ".join(filter(None, (part.lower() if n % 2 else fold(part) for n, part in parts)))
 
 
 def search_text(title: str, names: Iterable[str]) -> str:
