@@ -5,7 +5,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import DatabaseError, connection
 from django.urls import get_resolver
 
-from bookstore.operations.connections import use_pool
+from bookstore.operations.connections import manage_connections
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bookstore.settings")
 application = get_wsgi_application()
@@ -23,5 +23,5 @@ def _warm_up() -> None:
     connection.close()
 
 
-use_pool()
+manage_connections()
 _warm_up()

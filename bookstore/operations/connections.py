@@ -1,7 +1,8 @@
-"""A web process's connections to PostgreSQL: a pool of them, and a watchdog over the server.
+"""A web process's connections to the database, and a watchdog over a PostgreSQL server.
 
-Granian ends idle threads and starts new ones, so connections cannot belong to threads. Workers
-and commands use no pool: they close their own connections, and some of them fork.
+Granian ends idle threads and starts new ones, and Django leaves an ended thread's connection open
+until a full garbage collection. So PostgreSQL's are pooled, and SQLite's close with their threads.
+Workers and commands use no pool: they close their own connections, and some of them fork.
 
 The watchdog frees requests from a server that is connected but does not answer. The server's own
 timeouts are frozen with it, and a limit on every query would cut long work short. So one spare
@@ -14,10 +15,11 @@ import threading
 import time
 from contextlib import suppress
 from typing import Any
-from weakref import WeakSet
+from weakref import WeakSet, finalize
 
 from django.conf import settings
 from django.db import OperationalError, connections
+from django.db.backends.signals import connection_created
 from django.http import HttpRequest, HttpResponse
 
 from bookstore.core.http import View
@@ -26,11 +28,24 @@ SECONDS_OF_PATIENCE = 10
 BACKGROUND_THREADS = 2  # For mail and for shelf counts.
 
 
-def use_pool() -> None:
+_this_thread = threading.local()
+
+
+def manage_connections() -> None:
     """Call this before the process's first query."""
-    database: Any = connections["default"]
-    if database.vendor != "postgresql":
-        return
+    database = connections["default"]
+    if database.vendor == "postgresql":
+        _use_pool(database)
+    else:
+        connection_created.connect(_close_with_thread)
+
+
+def _close_with_thread(connection: Any, **_: Any) -> None:
+    _this_thread.marker = marker = threading.Event()  # Any object that only this thread holds.
+    finalize(marker, connection.connection.close).atexit = False
+
+
+def _use_pool(database: Any) -> None:
     options = database.settings_dict["OPTIONS"]
     database.settings_dict["CONN_MAX_AGE"] = 0
     options["pool"] = {

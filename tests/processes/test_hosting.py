@@ -27,6 +27,18 @@ CADDYFILES = [
     )[0],
     COMPOSE["configs"]["caddyfile"]["content"].replace("${SHOP_DOMAIN}", "books.example"),
 ]
+CONNECT_IN_A_THREAD = """
+import sqlite3, threading, bookstore.wsgi
+from django.db import connection
+opened = []
+thread = threading.Thread(target=lambda: opened.append(connection.cursor().db.connection))
+thread.start()
+thread.join()
+try:
+    opened[0].execute("SELECT 1")
+except sqlite3.ProgrammingError:
+    print("closed")
+"""
 WHICH_CLIENTS_CONNECT = """
 from django.core.cache import caches
 from bookstore.celery import app
@@ -133,6 +145,10 @@ def test_connections_do_not_pile_up_as_idle_threads_end(production):
     wait_until(lambda: worker.num_threads() < threads, "idle threads to end")
     # Four threads and two more in the background, the watchdog, and `serve` itself.
     assert len(first | rush()) <= 8
+
+
+def test_a_sqlite_connection_closes_with_its_thread(embedded):
+    assert embedded.run("shell", "-v0", "-c", CONNECT_IN_A_THREAD).stdout == "closed\n"
 
 
 def test_a_full_disk_shows_in_health_and_gives_503_until_there_is_room(embedded):
