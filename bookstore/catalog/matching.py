@@ -14,9 +14,8 @@ from rapidfuzz import fuzz
 from bookstore.catalog.models import Author, AuthorAlias, Book, Credit
 from bookstore.catalog.people import name_parts, surname_key
 from bookstore.catalog.popularity import POPULARITY
-from bookstore.catalog.series import names_overlap, series_key
+from bookstore.catalog.series import names_agree, series_key
 from bookstore.catalog.title_notes import (
-    companion_words,
     series_named,
     set_words,
     tells_books_apart,
@@ -170,8 +169,8 @@ def compare_titles(row: Work, book: Work) -> Verdict:
         verdicts += [_compare_places(row, book), _compare_marks(row, book)]
     elif row.volumes and book.volumes and row.volumes != book.volumes:
         in_titles = row.parts.volumes and book.parts.volumes
-        apart = in_titles or _same_series(row, book)
-        verdicts.append(DIFFERENT if apart else _doubtful("Their volumes differ"))
+        in_one_series = in_titles or _same_series(row, book)
+        verdicts.append(DIFFERENT if in_one_series else _doubtful("Their volumes differ"))
     return min(verdicts)
 
 
@@ -247,7 +246,7 @@ def _compare_places(row: Work, book: Work) -> Verdict:
         # Sites number a series differently, which matters only if its books share one title.
         renumbered = row.has_own_name and book.has_own_name
         return _likely("Their volumes differ") if renumbered else DIFFERENT
-    if row.series and book.series and not names_overlap(row.title.series, book.title.series):
+    if row.series and book.series and not names_agree(row.title.series, book.title.series):
         named = row.has_own_name and book.has_own_name
         return (_likely if named else _doubtful)("They are in different series")
     return SAME
@@ -273,14 +272,9 @@ def _own_notes(work: Work, other: Work) -> list[str]:
         volume = f" {other.volumes[0]:g}" if other.volumes else ""
         name = series_named(note) or note.removesuffix(volume)
         known = [other.title.series, *map(series_named, other.parts.notes)]
-        if set_words(note) and work.main in compact(note):
-            pass  # "Dune (The Dune Trilogy)" may hold all three.
-        elif any(known) and not companion_words(note):
-            if any(series and names_overlap(name, series, exactly=True) for series in known):
-                continue
-        elif series_named(note) and work.main not in compact(note):
-            continue  # "Patriot Games (Jack Ryan Novels)" has a name of its own.
-        notes.append(note)
+        may_be_a_set = set_words(note) and work.main in compact(note)  # "Dune (The Dune Trilogy)"
+        if may_be_a_set or not any(series and names_agree(name, series) for series in known):
+            notes.append(note)
     return notes
 
 
@@ -290,7 +284,9 @@ def _compare_marks(row: Work, book: Work) -> Verdict:
         return DIFFERENT if row.signs and book.signs else _doubtful("The titles' signs differ")
     if row.accents == book.accents:
         return SAME
-    if accents_clash(row.title.title, book.title.title):
+    titles = row.title.title.lower(), book.title.title.lower()
+    # No till drops the mark that makes и into й.
+    if accents_clash(*titles) or titles[0].count("й") != titles[1].count("й"):
         return _doubtful("The titles have different accents")
     # The other words of a longer title confirm it.
     in_capitals = row.title.title.isupper() or book.title.title.isupper()

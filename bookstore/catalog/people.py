@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bookstore.catalog.roles import Contributor, Role, split_at_roles
+from bookstore.core.scripts import UNSPACED_RUN
 from bookstore.core.tables.lists import split_list
 from bookstore.core.text import fold, name_key
 
@@ -45,17 +46,20 @@ _YEAR = (
     r"(?:(?:ca?\.|approximately) ?)?\d{1,4}\??(?: or \d{1,4})?(?: ?(?:B\.?C|A\.?D)\.?(?:E\.?)?)?"
 )
 _LIFE = rf"(?:(?:[bd]\.|fl\.|active|born|died) ?{_YEAR}|(?:{_YEAR})? ?[-–] ?{_YEAR}|{_YEAR} ?[-–]?)"
+_SOON = r"(?=.{0,20}\d{3})"  # A year, that is.
 # What a library adds to tell namesakes apart: dates, initials in full, and titles of honour.
-_DATES = re.compile(rf"(?:, ?(?=.*\d{{3}}){_LIFE}| ?\((?=.*\d{{3}}){_LIFE}\.*\))\.*(?=$|,)")
+_DATES = re.compile(rf"(?:(?:, ?| (?=\d{{4}}-)){_SOON}{_LIFE}| ?\({_SOON}{_LIFE}\.*\))\.*(?=$|,)")
 _IN_FULL = re.compile(r" ?\([^\W\d][^()]*\)(?=$|[,.])")
-_HONOUR = re.compile(r", (?:Sir|Dame|Lord|Lady|Saint|Baron|Baroness|graf|Mrs|Dr)\.?(?=$|,)")
+_HONOUR = re.compile(r", (?:Sir|Dame|Lord|Lady|Saint|Baron|Baroness|graf)\.?(?=$|,)")
 _OTHERS = re.compile(r",? \[?(?:et al|and others|u\. ?a|и др)\.?\]?$|\s(?:他|ほか|等|외)$")
 _CLOSING_STOP = re.compile(r"(?<=[^\W\d]{3})[.,]$|(?<=\.)[.,]$")  # A library's "Joyce, James."
-_INITIALS_LAST = re.compile(r"([^\s,.]{3,}) ((?:[A-Z](?:\. ?| )){1,3}[A-Z]\.?)")  # "TOLKIEN J R R"
+# "TOLKIEN J R R"
+_INITIALS_LAST = re.compile(r"([^\s,.]{3,}) ((?:[A-ZА-Я](?:\. ?| )){1,3}[A-ZА-Я]\.?)")
 _AND = re.compile(r",? (?:and|&|with|und|et|и) | / ")
 _PARTICLES = {"da", "de", "del", "della", "der", "di", "du", "la", "le", "st", "van", "von"}
 _PARTICLES |= {"den", "dos", "das", "do", "y", "i", "ten", "ter", "al", "el", "ben", "bin", "mac"}
 LISTS_FOR_A_HABIT = 5
+LONGEST_LIST = 5000
 
 
 class Name(NamedTuple):
@@ -129,6 +133,8 @@ class AuthorColumn:
         return self._known[cell]
 
     def _read_item(self, text: str, alone: bool) -> list[str]:
+        if len(text) > LONGEST_LIST:
+            return [text]  # Too long for a name, as the import will say.
         found = []
         for stretch in split_at_roles(text):
             names = self._read_names(stretch.text, alone or stretch.role != Role.AUTHOR)
@@ -200,6 +206,10 @@ class AuthorColumn:
 
 
 def _turned(surname: str, given: str) -> str:
+    if UNSPACED_RUN.fullmatch(surname + given):  # There the surname does come first.
+        return surname + given
+    if given.startswith("of "):  # "Augustine, of Hippo"
+        return f"{surname} {given}"
     trailing = [word for word in given.split() if _SUFFIX.fullmatch(word)]
     return " ".join([*_words(given), surname, *trailing])
 

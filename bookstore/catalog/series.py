@@ -18,8 +18,9 @@ _ARTICLE = r"(?:the|an?|der|die|das|les?|la|l|el|los|las|il|het|de)"
 _SERIES = r"(?:series|serie|reihe|serien|seria|серия|цикл)"
 _AROUND_A_NAME = re.compile(
     rf"^(?:{_ARTICLE} )?(?:{_SERIES} (?!of ))?(?=.)"
-    rf"|(?<=.)(?: {_SERIES}| {_ARTICLE}| ?(?:シリーズ|系列|시리즈))$"
+    rf"|(?<=.)(?: {_SERIES}| ?(?:シリーズ|系列|시리즈))$"
 )
+_LAST_ARTICLE = re.compile(r"(?<=.), (?:The|Der|Die|Das|Les?|La|El|Los|Las|Il|Het|De)$", re.I)
 # "Tides Trilogy" is "Tides", unless an author has written both.
 _KINDS = (
     r"(?:trilogy|trilogie|trilogia|duology|quartet|quintet|saga|cycle|ciclo|zyklus|chronicles"
@@ -36,14 +37,24 @@ def series_key(name: str) -> str:
     return (_words(name).replace(" ", "") + signs_in(name))[:255]
 
 
-def names_overlap(one: str, other: str, *, exactly: bool = False) -> bool:
-    """Whether one may be short for the other. `exactly` allows only words such as "Trilogy"."""
-    shorter, longer = sorted((_short(one), _short(other)), key=len)
+def names_overlap(one: str, other: str) -> bool:
+    """Whether one may be short for the other, as "Wallander" may for "Kurt Wallander"."""
     if signs_in(one) != signs_in(other) or accents_clash(one, other):
         return False
-    if shorter.replace(" ", "") == longer.replace(" ", ""):
-        return True
-    return not exactly and f" {shorter} " in f" {longer} "
+    shorter, longer = sorted((_short(one), _short(other)), key=len)
+    within = f" {shorter} " in f" {longer} " or shorter.replace(" ", "") == longer.replace(" ", "")
+    return within and _spin_off_words(one) == _spin_off_words(other)
+
+
+def names_agree(one: str, other: str) -> bool:
+    """Whether one only adds a word such as "Trilogy", or goes on as "…to the Galaxy" does."""
+    if series_key(one) == series_key(other):
+        return not accents_clash(one, other)
+    if ":" in one + other or not names_overlap(one, other):
+        return False
+    shorter, longer = sorted((_short(one), _short(other)), key=len)
+    goes_on = longer.startswith(shorter) and _GOES_ON.match(longer, len(shorter) + 1)
+    return shorter == longer or bool(goes_on and " " in shorter)
 
 
 @dataclass(eq=False)
@@ -71,22 +82,12 @@ class Run:
 
     def is_surely(self, other: "Run") -> bool:
         """For runs that share an author. Any other overlap of names is for staff to judge."""
-        if series_key(self.name) == series_key(other.name):
-            return not accents_clash(self.name, other.name)
-        if not self.may_be(other) or ":" in self.name + other.name:
-            return False
-        # As "Hitchhiker's Guide" goes on "to the Galaxy".
-        shorter, longer = sorted((_short(self.name), _short(other.name)), key=len)
-        goes_on = longer.startswith(f"{shorter} ") and _GOES_ON.match(longer, len(shorter) + 1)
-        return names_overlap(self.name, other.name, exactly=True) or bool(
-            goes_on and " " in shorter
-        )
+        is_one_name = series_key(self.name) == series_key(other.name)
+        return names_agree(self.name, other.name) and (is_one_name or not self.clashes_with(other))
 
     def may_be(self, other: "Run") -> bool:
         """For runs that share an author."""
-        if not names_overlap(self.name, other.name) or self.clashes_with(other):
-            return False
-        return _spin_off_words(self.name) == _spin_off_words(other.name)
+        return names_overlap(self.name, other.name) and not self.clashes_with(other)
 
 
 def load_runs(series: type[Model], pks: Iterable[int]) -> list[Run]:
@@ -108,7 +109,7 @@ def _spin_off_words(name: str) -> set[str]:
 
 @lru_cache(maxsize=4096)
 def _words(name: str) -> str:
-    return _AROUND_A_NAME.sub("", title_words(name, article=True))
+    return _AROUND_A_NAME.sub("", title_words(_LAST_ARTICLE.sub("", name), article=True))
 
 
 @lru_cache(maxsize=4096)

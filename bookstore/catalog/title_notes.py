@@ -49,10 +49,12 @@ _FILLERS = _words(
     """
 )
 # These name an imprint or a binding only beside another word.
-_ALONE_UNKNOWN = _words("modern paper board format mass trade digital print tie used rey")
+_ALONE_UNKNOWN = _words("classic modern paper board format mass trade digital print tie used rey")
 _ANNIVERSARY = re.compile(r"\d+(?:th|st|nd|rd) (?=anniversary|century)")
 _CJK_IMPRINT = re.compile(r"\S*(?:文庫|新書|コミックス|ノベルス|ブックス|丛书|叢書)")
-_CLUB = re.compile(r"(?:\w+ ){1,3}book club(?: \d+)?(?: paperback| hardcover)?")
+_CLUB = re.compile(
+    r"(?!level|stage)(?:[a-z]{3,} ){1,3}book club(?: \d+)?(?: paperback| hardcover)?"
+)
 _NUMBERED_LINE = re.compile(r"(?:harlequin|silhouette|mills (?:and )?boon)\b[a-z ]*\d*")
 _A_NOVEL = re.compile(r"a novel|(?:ein |een |en )?roman|(?:una )?novela|romanzo|powiesc|роман")
 
@@ -90,6 +92,8 @@ def is_ignorable(note: str) -> bool:
     if any(form.fullmatch(note) for form in (_A_NOVEL, _CJK_IMPRINT, _CLUB, _NUMBERED_LINE)):
         return True
     words = set(_ANNIVERSARY.sub("", note.replace("second hand", "used copy")).split())
+    if words & {"and", "collection"} and not words & _IMPRINTS:  # "Book and CD" is a set.
+        return False
     telling = words - _FILLERS
     known = bool(telling) and all(word in _BINDINGS or word in _IMPRINTS for word in telling)
     return known and not (len(words) == 1 and words <= _ALONE_UNKNOWN)

@@ -66,6 +66,8 @@ _LAST_BRACKET = re.compile(
     r"\(((?:[^()]|\([^()]*\))*)\)$|\[([^\[\]]*)\]$|[（【〔［〈]([^（【〔［〈]*)[）】〕］〉]$"
 )
 _CLOSINGS = tuple(")]）】〕］〉")
+_FURTHER_NOTE = re.compile(r"(?:[,;:]| [-–])? +([^\W\d][^#\d]+)")  # "(Maths, #1, Workbook)"
+_LEVEL = re.compile(r"(?:level|stage|grade|year|part|unit|niveau|nivel|stufe|teil) \w{1,2}")
 _PART = re.compile(r",? *(part \w+)", re.IGNORECASE)
 # Publishers number their lines too, but nobody reads those in order.
 _PUBLISHERS_LINE = re.compile(r"book club|classics|harlequin|silhouette|mills (?:&|and) boon", re.I)
@@ -108,6 +110,8 @@ def split_title(text: str) -> Title:
             rest = title[:start].rstrip()
             if part := _PART.match(inside, place.end()):  # Half of one volume.
                 rest = f"{rest}, {part[1]}"
+            elif note := _FURTHER_NOTE.fullmatch(inside, place.end()):
+                rest = f"{rest} ({note[1]})"
             return Title(rest + title[end:], place["name"], *_volumes(place))
     main, *subtitles = _SUBTITLE.split(bare)
     if own := _own_volume(bare):
@@ -207,7 +211,7 @@ def _place(text: str) -> re.Match[str] | None:
         return None
     word = found.groupdict().get("word") or ""
     name = fold(found["name"])
-    if re.fullmatch(_ANY_VOLUME_WORD, found["name"].rstrip("."), re.IGNORECASE):
+    if _LEVEL.fullmatch(name) or re.fullmatch(_ANY_VOLUME_WORD, found["name"].rstrip("."), re.I):
         return None
     if word and (is_ignorable(name) or companion_words(name.rpartition(" ")[2])):
         return None  # "Folio, no. 12" and "Student's Book 2"

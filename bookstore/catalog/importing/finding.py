@@ -207,6 +207,8 @@ def _is_surely(row: Work, known: Collection[Work]) -> bool:
     people = [each for work in known for each in work.contributors]
     # A row that gave no author speaks of the same people as the others.
     works = [work if work.authors else Work(work.title, people) for work in known]
+    if row.series:  # Of a merged series' names, the one that the row uses.
+        works = [work for work in works if work.series in ("", row.series)] or works
     grade = compare if row.authors else compare_titles
     verdicts = [grade(row, work) for work in works if work.words == row.words]
     return any(v.grade == Grade.SAME for v in verdicts) and all(v.likely for v in verdicts)

@@ -68,7 +68,7 @@ class SplitForm(forms.Form):
     title = forms.CharField(label="Title of the new book", max_length=500)
     authors = forms.CharField(required=False, help_text="With a semicolon between two people.")
     volume = forms.FloatField(required=False, min_value=0, help_text="Its place in the series.")
-    identifiers = forms.ModelMultipleChoiceField(
+    identifiers: Any = forms.ModelMultipleChoiceField(
         None,
         label="Ids to move",
         required=False,
