@@ -87,7 +87,9 @@ def test_two_columns_that_could_be_the_id_stop_the_file(run):
 
 def test_a_file_that_is_mostly_refused_saves_nothing_unless_told_to(run):
     content = "isbn,title\n,North\n123,\n456,\n"
-    with pytest.raises(CommandError, match=r"Most rows were refused.*Line 3.*--partial"):
+    with pytest.raises(
+        CommandError, match=r"Most rows .*Line 3: Column “isbn”.*Correct.*--partial"
+    ):
         run("import_books", content)
     assert not titles()
     assert "Refused 2 rows" in run("import_books", content, "--partial")

@@ -124,16 +124,16 @@ class BookReader:
                 if field in row:
                     self._read_detail(field, row, record)
             except Refusal as refusal:
-                if isinstance(refusal, Ambiguous) or is_needed(
-                    field, isbn=record.isbn, book_id=record.book_id
-                ):
+                if isinstance(refusal, Ambiguous):
                     raise
+                if is_needed(field, isbn=record.isbn, book_id=record.book_id):
+                    raise Refusal(self._table.blame(field, refusal)) from None
                 heading = self._table.heading_of(field) or field.replace("_", " ")
                 warnings.append(f"{refusal} The row was imported without its “{heading}”.")
         if "thema" in row or "bic" in row or "readership" in row:
             _read_subject_codes(row, record)
         if bad_isbn and not (record.title or record.book_id or record.sku):
-            raise Refusal(bad_isbn)
+            raise Refusal(self._table.blame("isbn", bad_isbn))
         return record, warnings
 
     def _read_detail(self, field: str, row: Record, record: BookRecord) -> None:

@@ -14,7 +14,7 @@ USER_ID = field(
 )
 EMAIL = field(
     "email",
-    "E-mail address, which is not stored",
+    "E-mail address",
     "customer email, email address, customer email address, billing email, buyer email, "
     "member email, patron email",
 )
@@ -76,7 +76,7 @@ ACTIVITY_FIELDS = [
     field("recommendation_id", "Recommendation id"),
     field(
         "title",
-        "Item’s name, to tell books from other goods",
+        "Item’s name",
         "book title, item name, product name, item description, item, product, description",
     ),
 ]
