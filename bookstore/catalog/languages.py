@@ -1,27 +1,34 @@
 """Short language codes from the longer codes and names that catalogues use."""
 
 import re
+from functools import lru_cache
 
+import pycountry
 from django.conf.locale import LANG_INFO
 
 from bookstore.core.text import fold
 
-_THREE_LETTERS = (
-    "afr:af ara:ar ben:bn bul:bg cat:ca ces:cs cze:cs chi:zh zho:zh cym:cy wel:cy dan:da deu:de "
-    "ger:de dut:nl nld:nl ell:el gre:el eng:en est:et eus:eu baq:eu fas:fa per:fa fin:fi fra:fr "
-    "fre:fr gla:gd gle:ga heb:he hin:hi hrv:hr hun:hu ice:is isl:is ind:id ita:it jpn:ja kor:ko "
-    "lat:la lav:lv lit:lt nor:no nob:nb pol:pl por:pt ron:ro rum:ro rus:ru slk:sk slo:sk slv:sl "
-    "spa:es srp:sr swe:sv tam:ta tha:th tur:tr ukr:uk urd:ur vie:vi chinese:zh latin:la"
-)
-_CODES = dict(pair.split(":") for pair in _THREE_LETTERS.split()) | {
+# Django has the everyday names, such as "Greek", and each language's name for itself.
+_CODES = {
     fold(str(name)): code.partition("-")[0]
     for code, info in LANG_INFO.items()
     for key, name in info.items()
     if key in ("name", "name_local")
-}
+} | {"eng": "en"}  # The commonest by far, which need not load the full list.
 
 
+@lru_cache(maxsize=1024)
 def language_code(text: str) -> str:
     """ "eng", "en-US" and "English" all give "en". What is not known is kept, in lower case."""
-    first = re.split(r"[-_,;/(]", text)[0]
-    return _CODES.get(fold(text)) or _CODES.get(fold(first)) or (first.strip() or text).lower()[:35]
+    first = re.split(r"[-_,;/(]", text)[0].strip()
+    code = _CODES.get(fold(text)) or _CODES.get(fold(first)) or _iso_639(first)
+    return code or (first or text).lower()[:35]
+
+
+def _iso_639(text: str) -> str:
+    if len(text) <= 2:
+        return ""
+    find = pycountry.languages.get
+    found = find(alpha_3=text) or find(bibliographic=text) or find(name=text)
+    found = found or find(name=f"{text} (macrolanguage)")
+    return getattr(found, "alpha_2", found.alpha_3) if found else ""

@@ -84,3 +84,14 @@ def test_a_bulk_upsert_reports_each_row_and_is_safe_to_repeat(dune, back_end):
     assert (report["added"], report["changed"], report["refused"]) == (1, 1, 2)
     again = ok(back_end.post("/bulk/books/", {"rows": rows}))
     assert again == report | {"added": 0, "changed": 0, "unchanged": 2}
+
+
+def test_an_editions_own_page_is_its_buy_link_and_a_patched_audience_stands(dune, back_end, nobody):
+    page = "https://shop.example/products/dune"
+    change = {"product_url": page, "audience": "teen", "language": "English"}
+    ok(back_end.patch("/books/9780441172719/", change))
+    ok(back_end.post("/books/", DUNE | {"audience": "adult"}))
+    book = nobody.read("/books/dune/")
+    assert (book["offer"]["url"], book["editions"][0]["product_url"]) == (page, page)
+    assert (book["audience"], book["language"]) == ("teen", "en")
+    assert wrong_fields(back_end.patch("/books/dune/", {"product_url": "javascript:alert(1)"}))

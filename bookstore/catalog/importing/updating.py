@@ -45,7 +45,8 @@ def update_book(book: BookDraft) -> None:
         if values := tuple(dict.fromkeys(each for row in rows for each in getattr(row, name))):
             book[name] = values
     book["cover_url"] = _first(row.cover_url for row in rows) or book["cover_url"]
-    book["hidden"] = next((row.hidden for row in rows if row.hidden is not None), book["hidden"])
+    if said := [row.hidden for row in rows if row.hidden is not None]:
+        book["hidden"] = all(said)  # An archived hardback does not hide the paperback.
 
 
 def _update_title(book: BookDraft, titles: list[str], by_id: bool, corrects: bool) -> None:

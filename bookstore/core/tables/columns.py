@@ -8,6 +8,8 @@ from bookstore.core.errors import Refusal
 from bookstore.core.text import fold
 
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")  # "Price (GBP)", "Author(s)"
+_METAFIELD = re.compile(r"(?:product|variant)\.metafields\.[\w-]+\.([\w-]+)")
+_AFTER_EVERY_ALIAS = 1000
 
 
 class Field(NamedTuple):
@@ -49,6 +51,12 @@ class Vocabulary:
 
     def recognise(self, heading: str) -> tuple[int, Field] | None:
         """The field, and how far down its list of aliases this heading is."""
+        if metafield := _METAFIELD.search(heading[:200]):
+            # Its key is often English where its name is not. It yields to an ordinary column.
+            key = heading_key(metafield[1])
+            names = heading_key(heading[: metafield.start()]), key, key.removeprefix("book")
+            named = next(filter(None, map(self._known.get, names)), None)
+            return named and (named[0] + _AFTER_EVERY_ALIAS, named[1])
         key = heading_key(_REMARK.sub("", heading[:200]))
         if found := self._known.get(heading_key(heading)) or self._known.get(key):
             return found

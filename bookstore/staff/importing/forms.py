@@ -19,7 +19,7 @@ class UploadForm(forms.Form):
         super().__init__(*args, **kwargs)
         megabytes = limits.MAX_FILE_BYTES // limits.MEGABYTE
         self.too_big = f"The file is over {megabytes} MB. Split it into smaller ones."
-        self.fields["file"].help_text = f"CSV, TSV or Excel (XLSX), up to {megabytes} MB."
+        self.fields["file"].help_text = f"CSV, XLSX or a format named here, up to {megabytes} MB."
         self.fields["file"].widget.attrs |= {
             "data-most-bytes": limits.MAX_FILE_BYTES,
             "data-too-big": self.too_big,

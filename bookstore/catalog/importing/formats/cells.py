@@ -22,6 +22,12 @@ def credit(name: str, role: str, *, is_person: bool = True) -> str:
     return text.replace(";", ",") if is_person else listed([text])
 
 
+def surname_last(heading: str) -> str:
+    """Of a name that is known to be one person's. In a cell, "Lee Ray, Ann May" could be two."""
+    surname, *given = heading.split(", ")
+    return f"{given[0]} {surname}" if len(given) == 1 and given[0][:1].isalpha() else heading
+
+
 def genres_among(labels: Iterable[str]) -> list[str]:
     """Free labels make no new genres, but some name one of the usual ones."""
     return [genre for label in labels if (genre := _GENRES.get(name_key(label)))]

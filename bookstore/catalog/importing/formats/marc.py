@@ -14,6 +14,7 @@ from bookstore.catalog.importing.formats.cells import (
     credit,
     genres_among,
     listed,
+    surname_last,
     worthwhile_subtitle,
 )
 from bookstore.catalog.importing.formats.marc_files import binary_records, xml_marc_records
@@ -27,6 +28,10 @@ _TEXT, _NOT_MONOGRAPHS = "at", "abis"  # The leader's types of record, and its l
 _ROLES = {
     **{"aut": "", "cre": "", "ill": "Illustrator", "art": "Illustrator", "edt": "Editor"},
     **{"com": "Editor", "trl": "Translator", "nrt": "Narrator"},
+}
+_STATED_ROLES = {
+    **{"illustrat": "Illustrator", "pictures": "Illustrator", "translat": "Translator"},
+    **{"edit": "Editor", "introduc": "Contributor", "foreword": "Contributor"},
 }
 _AUDIENCES = {
     **{"a": Audience.YOUNG, "b": Audience.YOUNG, "c": Audience.MIDDLE},
@@ -144,14 +149,15 @@ def _authors(record: Record) -> str:
         if field.tag == "110":
             credits.append(credit(_bare(name), "", is_person=False))
         else:
-            credits.append(credit(_bare(name), _role(field, _first(record, "245", "c"))))
+            name = _bare(name) if field.indicator1 == "0" else surname_last(_bare(name))
+            credits.append(credit(name, _role(field, _first(record, "245", "c"))))
     return "; ".join(credits)
 
 
 def _role(field: Field, statement: str) -> str:
     """As the heading gives it. Older records say it only in the title page's own words."""
     if terms := [_bare(term) for term in field.get_subfields("e")]:
-        return ", ".join(terms)
+        return min(map(_role_named, terms), key=lambda role: (role == "Contributor", role))
     if codes := [code.strip()[-3:] for code in field.get_subfields("4")]:
         return min((_ROLES[code] for code in codes if code in _ROLES), default="Contributor")
     surname, _, given = _bare(field.get("a") or "").partition(", ")
@@ -168,10 +174,14 @@ def _role(field: Field, statement: str) -> str:
     return "Contributor"
 
 
-_STATED_ROLES = {
-    **{"illustrat": "Illustrator", "pictures": "Illustrator", "translat": "Translator"},
-    **{"edit": "Editor", "introduc": "Contributor", "foreword": "Contributor"},
-}
+def _role_named(term: str) -> str:
+    """Blank for an author. The relators' list has hundreds of terms, and old records abbreviate."""
+    term = term.lower()
+    if re.fullmatch(r"(?:joint |co-?)?(?:author|auteur|autor|verfasser|creator|writer)\w*", term):
+        return ""
+    starts = {"ill": "Illustrator", "artist": "Illustrator", "tr": "Translator", "ed": "Editor"}
+    starts |= {"compil": "Editor", "narrat": "Narrator"}
+    return next((role for start, role in starts.items() if term.startswith(start)), "Contributor")
 
 
 def _editions(

@@ -11,6 +11,7 @@ from bookstore.catalog.importing.formats.cells import (
     NOT_A_BOOK,
     credit,
     listed,
+    surname_last,
     worthwhile_subtitle,
 )
 from bookstore.catalog.importing.formats.onix_tags import Group, Tags
@@ -235,7 +236,7 @@ def _contributors(product: Group) -> str:
         roles = [_ROLES[code] for code in person["ContributorRole"] if code in _ROLES]
         role = "" if "" in roles else next(iter(roles), "Contributor")
         name = person.text("PersonName") or " ".join(filter(None, map(person.text, _NAME_PARTS)))
-        if name := name or person.text("PersonNameInverted"):
+        if name := name or surname_last(person.text("PersonNameInverted")):
             credits.append(credit(name, role))
         elif name := person.text("CorporateName"):
             credits.append(credit(name, role, is_person=False))

@@ -41,7 +41,8 @@ _NO_GENRE = re.compile(
     r"|paperbacks?|hardbacks?|hardcovers?",
     re.IGNORECASE,
 )
-_CODE_TYPE = re.compile(r"^(?:upc|ean|gtin|isbn|asin):", re.IGNORECASE)
+# What may come before an ISBN: the type of code, or the zero that makes a GTIN-14 of it.
+_CODE_TYPE = re.compile(r"^(?:upc|ean|gtin|isbn|asin):|^0(?=97\d{11}$)", re.IGNORECASE)
 _MEANT_FOR_ISBN = re.compile(r"97[89][\d -]{10,14}|9[.,]7[89]\d*E\+?12", re.IGNORECASE)
 _BINDING = re.compile(r" \((paperback|hardcover|hardback|board book|mass market[\w ]*)\)$", re.I)
 _BY = re.compile(r" [-–] by |, by ")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from urllib.parse import quote
 
+from bookstore.catalog.audiences import audience_named
 from bookstore.catalog.importing.fields import UNCOUNTED
 from bookstore.catalog.importing.formats.cells import NOT_A_BOOK
 from bookstore.catalog.importing.formats.products import (
@@ -15,6 +16,7 @@ from bookstore.catalog.importing.formats.products import (
 )
 from bookstore.core.importing.formats import Remarks, Rows, TableFormat
 from bookstore.core.tables.columns import field
+from bookstore.core.tables.lists import split_words
 from bookstore.core.tables.table import Table
 
 _FIELDS = product_fields(
@@ -78,6 +80,11 @@ def _describe(product: Line, products: Products, lines: list[Line]) -> None:
     values["cover_url"] = next(filter(None, (line("cover_url") for line in lines)), "")
     if product("genres").islower():  # Shopify's own list of genres is exported as handles.
         values["genres"] = product("genres").replace("-", " ").title()
+    if product("authors").startswith("gid://"):  # A link to a record that is not in the file.
+        del values["authors"]
+    if product("audience").islower():  # Its own list again, such as "adults; young-adults".
+        named = {audience_named(word) for word in split_words(values.pop("audience"))}
+        values["audience"] = named.pop() if len(named) == 1 else ""
 
 
 SHOPIFY = TableFormat("Shopify products", _FIELDS, ["handle", "attribute_value", "price"], _rows)

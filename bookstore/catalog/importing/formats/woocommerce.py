@@ -82,7 +82,7 @@ def _rows(table: Table, remarks: Remarks) -> Rows:
 
 
 def _id(line: Line) -> str:
-    return read_code(line("id"), "id")
+    return read_code(line("id") or line("book_id"), "id")
 
 
 def _items(cell: str) -> list[str]:
