@@ -97,6 +97,20 @@ def test_a_busy_shop_rests_between_rebuilds(shop):
     assert jobs_of(rebuild_model).count() == 1
 
 
+def test_the_rest_does_not_count_the_time_that_the_ranker_took(shop):
+    last = jobs_of(rebuild_model).get()
+    assert 0 < last.result["ranker_seconds"] < last.result["seconds"]
+    finished = last.finished_at - timedelta(seconds=10)
+    jobs_of(rebuild_model).update(
+        started_at=finished - timedelta(seconds=30),
+        finished_at=finished,
+        result=last.result | {"ranker_seconds": 29},
+    )
+    rate(make_reader(), shop.fantasy[0])
+    queue_what_is_due()
+    assert jobs_of(rebuild_model).count() == 2
+
+
 def test_a_new_book_is_recommended_without_a_rebuild(shop, run_queued_jobs):
     last = jobs_of(rebuild_model).get()
     jobs_of(rebuild_model).update(started_at=last.finished_at - timedelta(seconds=30))

@@ -16,7 +16,7 @@ from ..stars import StarPredictor
 from ..tables import Array
 from .folds import Fold
 
-PATIENCE = 0.93  # What a book is worth for each other book that the reader takes before it.
+DISCOUNT = 0.93  # What a book is worth for each other book that the reader takes before it.
 MOST_EXAMPLES = 10_000  # From one fold.
 LUKEWARM = 0.3  # What a book that was read, but not quite liked, is worth.
 KEPT_WHOLE, SAMPLING = 40, 4
@@ -40,7 +40,7 @@ def _example(
     evidence = Evidence(profile, eligible.continuations, StarPredictor(profile))
     rows = best_among(evidence.rough_scores(), eligible.in_order, SHORTLIST)
     worth = np.where(future.strengths >= LIKED, 1, LUKEWARM) * (future.strengths > 0)
-    gains = (rows[:, None] == future.books) @ (worth * PATIENCE ** np.arange(len(future)))
+    gains = (rows[:, None] == future.books) @ (worth * DISCOUNT ** np.arange(len(future)))
     if not gains.any():
         return None
     # The foot of the shortlist teaches little, so a sample of its misses stands for them all.

@@ -14,8 +14,8 @@ MOST_OWNERS = 8000
 MORE_FOLDS_FROM = 1000  # Owners. A smaller shop would rather have its build in a second.
 NEWCOMER_EVERY = 4
 NEWCOMER_BOOKS = (1, 2, 3, 5, 8)
-STRANGER_FOLDS = 5
-STRANGER_CUTS = np.arange(6, 80, 7)  # In books before the end of a history.
+READER_FOLDS = 5
+READER_CUTS = np.arange(6, 80, 7)  # In books before the end of a history.
 LEAST_PAST = 4
 NEW_BOOKS = 0.03
 
@@ -48,21 +48,21 @@ def folds(data: Dataset, fewest_owners: int) -> Iterator[Fold]:
     """The most lifelike first. A shop with plenty of readers needs only that one.
 
     It hides readers' latest books, and the next one those before. Each of the rest hides a share
-    of the readers altogether, so that any point in their histories makes a question.
+    of the readers altogether, so that any point in their histories makes a query.
     """
     hidden = _latest(data)
     owners = len(np.unique(data.owners[hidden]))
     if owners < fewest_owners:
         return
-    yield Fold(data, hidden, _after_the_past)
+    yield Fold(data, hidden, _at_the_end)
     if not MORE_FOLDS_FROM <= owners < MOST_OWNERS:
         return
     earlier = data.without(hidden)
-    yield Fold(earlier, _latest(earlier), _after_the_past)
-    cuts = STRANGER_CUTS.searchsorted(np.diff(data.histories.starts) - LEAST_PAST, "right")
-    if cuts.sum() >= STRANGER_FOLDS * MORE_FOLDS_FROM:
-        for share in range(STRANGER_FOLDS):
-            yield Fold(data, data.owners % STRANGER_FOLDS == share, _along_the_way)
+    yield Fold(earlier, _latest(earlier), _at_the_end)
+    cuts = READER_CUTS.searchsorted(np.diff(data.histories.starts) - LEAST_PAST, "right")
+    if cuts.sum() >= READER_FOLDS * MORE_FOLDS_FROM:
+        for share in range(READER_FOLDS):
+            yield Fold(data, data.owners % READER_FOLDS == share, _all_along)
 
 
 def _latest(data: Dataset) -> Array:
@@ -88,7 +88,7 @@ def _cut(books: Interactions, place: int) -> Query:
     return Query(books[:place], books.books[:place], books[place : place + MOST_HELD_OUT])
 
 
-def _after_the_past(data: Dataset, hidden: Array) -> Iterator[Query]:
+def _at_the_end(data: Dataset, hidden: Array) -> Iterator[Query]:
     for number, (books, count) in enumerate(_histories(data, hidden)):
         first = len(books) - count
         for place in (first, first + count // 2) if count > MOST_HELD_OUT / 2 else (first,):
@@ -99,9 +99,9 @@ def _after_the_past(data: Dataset, hidden: Array) -> Iterator[Query]:
                 yield query._replace(past=query.past[-few:])
 
 
-def _along_the_way(data: Dataset, hidden: Array) -> Iterator[Query]:
+def _all_along(data: Dataset, hidden: Array) -> Iterator[Query]:
     random, most_trusted = np.random.default_rng(0), data.books.trust.max()
     for books, count in _histories(data, hidden):
         if random.random() * most_trusted < books.trust.mean():
-            for place in count - STRANGER_CUTS[count - STRANGER_CUTS >= LEAST_PAST]:
+            for place in count - READER_CUTS[count - READER_CUTS >= LEAST_PAST]:
                 yield _cut(books, place)

@@ -15,10 +15,10 @@ FEWEST_EXAMPLES, ENOUGH_EXAMPLES = 150, 28_000
 HIDDEN = (64, 32)
 NETWORKS = 2
 MOST_EPOCHS = 12
-MOST_EXAMPLES_SEEN = 210_000  # Of examples, over all epochs.
+MOST_EXAMPLES_SEEN = 210_000  # Over all epochs.
 SMALLEST_BATCH, STEPS_AN_EPOCH = 16, 900
 RATE = 0.004
-CAUTION = 2000  # With this many examples the pull back toward the defaults is 1; with more, less.
+PRIOR_EXAMPLES = 2000  # With this many, the pull back toward the defaults is 1; with more, less.
 AVERAGED_SHARE = 0.07  # Of the steps.
 
 
@@ -72,7 +72,7 @@ def _descend(
     anchors = [prior, *map(np.zeros_like, parts[1:])]
     averages, momenta, variances = ([np.zeros_like(part) for part in parts] for _ in range(3))
     count = len(examples)
-    pull, steps = (CAUTION / count) ** 1.5, min(count // SMALLEST_BATCH, STEPS_AN_EPOCH)
+    pull, steps = (PRIOR_EXAMPLES / count) ** 1.5, min(count // SMALLEST_BATCH, STEPS_AN_EPOCH)
     batches = [
         batch
         for _ in range(min(MOST_EXAMPLES_SEEN // count, MOST_EPOCHS))
