@@ -16,9 +16,9 @@ from hypothesis import strategies as st
 from bookstore.catalog.models import Book, Edition
 from bookstore.core.errors import Refusal
 from bookstore.core.tables import text_files
+from bookstore.core.tables.cells import Ambiguous
 from bookstore.core.tables.columns import Field
 from bookstore.core.tables.dates import Dates
-from bookstore.core.tables.errors import Ambiguous
 from bookstore.core.tables.table import Table, TableOptions, open_table
 from tests.importing.samples import workbook
 

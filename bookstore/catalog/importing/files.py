@@ -24,8 +24,7 @@ from bookstore.core.importing.options import ImportOptions
 from bookstore.core.importing.report import MOST_EXAMPLES, RESULTS, Report
 from bookstore.core.importing.run import ImportRun
 from bookstore.core.tables import limits
-from bookstore.core.tables.cells import is_total
-from bookstore.core.tables.errors import Ambiguous
+from bookstore.core.tables.cells import Ambiguous, is_total
 from bookstore.core.tables.table import Record, Table
 from bookstore.core.text import counted
 

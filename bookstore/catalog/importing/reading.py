@@ -23,9 +23,8 @@ from bookstore.catalog.people import AuthorColumn
 from bookstore.catalog.titles import split_title
 from bookstore.core.errors import Refusal
 from bookstore.core.importing.formats import Converted
-from bookstore.core.tables.codes import read_code
+from bookstore.core.tables.cells import Ambiguous, read_code
 from bookstore.core.tables.dates import Dates
-from bookstore.core.tables.errors import Ambiguous
 from bookstore.core.tables.lists import split_phrases, split_words
 from bookstore.core.tables.numbers import Numbers
 from bookstore.core.tables.table import Record, Table

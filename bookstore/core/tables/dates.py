@@ -9,7 +9,7 @@ from dateutil import parser, tz
 from django.utils import timezone
 
 from bookstore.core.errors import Refusal
-from bookstore.core.tables.errors import Ambiguous
+from bookstore.core.tables.cells import Ambiguous
 from bookstore.core.tables.table import Table
 
 _THREE_NUMBERS = re.compile(r"(?<![\d:./-])(\d\d?)([-/. ])(\d\d?)\2(\d{4}|\d\d)(?![\d:])")

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from bookstore.core.errors import Refusal
-from bookstore.core.tables.errors import Ambiguous
+from bookstore.core.tables.cells import Ambiguous
 from bookstore.core.tables.table import Table
 
 _UNIT = r"(?:[A-Z]{0,2}[$£€¥₹₽₩₪₺]|[A-Z]{3}|(?i:kr|zł|kč|fr|rs|pp|pages|stars?|copies)\.?)"

@@ -12,8 +12,7 @@ from bookstore.catalog.lookup import BookRef, find_books, find_books_named
 from bookstore.catalog.models import Book
 from bookstore.catalog.titles import title_key
 from bookstore.core.errors import Refusal
-from bookstore.core.tables.cells import clean
-from bookstore.core.tables.codes import read_code
+from bookstore.core.tables.cells import clean, read_code
 from bookstore.core.tables.table import Table
 
 MOST_REMEMBERED = 300_000

@@ -11,9 +11,8 @@ from zoneinfo import ZoneInfo
 from bookstore.core.clock import is_future
 from bookstore.core.errors import Refusal
 from bookstore.core.importing.options import ImportOptions
-from bookstore.core.tables.cells import clean
+from bookstore.core.tables.cells import Ambiguous, clean
 from bookstore.core.tables.dates import Dates
-from bookstore.core.tables.errors import Ambiguous
 from bookstore.core.tables.numbers import Numbers
 from bookstore.core.tables.table import Table
 from bookstore.readers.bulk.sales import quantity_problem

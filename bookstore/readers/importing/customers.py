@@ -5,8 +5,7 @@ from collections.abc import Callable
 
 from bookstore.core.errors import Refusal
 from bookstore.core.importing.importer import Concealer
-from bookstore.core.tables.cells import clean
-from bookstore.core.tables.codes import read_code
+from bookstore.core.tables.cells import clean, read_code
 from bookstore.core.tables.columns import heading_key
 from bookstore.core.tables.grid import Cells
 from bookstore.core.tables.table import Table

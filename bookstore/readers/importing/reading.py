@@ -12,8 +12,7 @@ from bookstore.core.errors import Refusal
 from bookstore.core.importing.options import ImportOptions
 from bookstore.core.importing.report import Report
 from bookstore.core.importing.run import ImportRun
-from bookstore.core.tables.cells import clean, is_total
-from bookstore.core.tables.errors import Ambiguous
+from bookstore.core.tables.cells import Ambiguous, clean, is_total
 from bookstore.core.tables.grid import Cells
 from bookstore.readers.bulk.accounts import is_catch_all, is_placeholder
 from bookstore.readers.importing.books import NamedBooks

@@ -14,9 +14,9 @@ from bookstore.catalog.isbn import isbn13_or_none, split_isbns
 from bookstore.catalog.people import AuthorColumn
 from bookstore.core.clock import is_future
 from bookstore.core.errors import Refusal
+from bookstore.core.tables.cells import Ambiguous
 from bookstore.core.tables.columns import Field
 from bookstore.core.tables.dates import Dates
-from bookstore.core.tables.errors import Ambiguous
 from bookstore.core.tables.limits import MEGABYTE
 from bookstore.core.tables.lists import split_words
 from bookstore.core.tables.numbers import Numbers

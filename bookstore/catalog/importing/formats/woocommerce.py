@@ -17,10 +17,9 @@ from bookstore.catalog.importing.formats.products import (
 )
 from bookstore.core.errors import Refusal
 from bookstore.core.importing.formats import Remarks, Rows, TableFormat
-from bookstore.core.tables.codes import read_code
+from bookstore.core.tables.cells import Ambiguous, read_code
 from bookstore.core.tables.columns import field
 from bookstore.core.tables.dates import Dates
-from bookstore.core.tables.errors import Ambiguous
 from bookstore.core.tables.table import Table
 
 _FIELDS = product_fields(

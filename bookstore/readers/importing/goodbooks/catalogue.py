@@ -15,8 +15,7 @@ from bookstore.core.errors import Refusal
 from bookstore.core.importing.report import Report
 from bookstore.core.importing.run import ImportRun, rarely_collecting
 from bookstore.core.tables import limits
-from bookstore.core.tables.cells import clean
-from bookstore.core.tables.codes import read_code
+from bookstore.core.tables.cells import clean, read_code
 from bookstore.core.tables.columns import Field
 from bookstore.core.tables.numbers import Numbers
 from bookstore.core.tables.table import Table, open_table
