@@ -61,7 +61,8 @@ class Recommender:
         model, eligible = self.model, self.eligible
         match strategy:
             case "trending":
-                yield popular.trending(model, eligible.in_reach)
+                if model.trending.any():  # Many shops have no dates, and the rules take time.
+                    yield popular.trending(model, eligible.in_reach)
                 return
             case "new":
                 yield popular.new(model, eligible.in_reach, model.log_popularity)
@@ -171,6 +172,8 @@ class Recommender:
         if seed < 0:
             return []
         if kind == "bought_together":
+            if not model.together.weights[seed].any():
+                return []
             among = eligible.apart_from(seed, eligible.in_reach)
         else:
             among = eligible.beside(seed)
