@@ -62,7 +62,7 @@ TASKS = [
     ),
     Task(
         "Merge duplicates",
-        "Books, authors and genres that look like the same one.",
+        "Books, authors, series and genres that look like the same one.",
         permissions.to_merge("book"),
         "duplicates book",
         "Duplicates",

@@ -108,3 +108,16 @@ def test_an_editor_adds_a_book_choosing_its_author_as_they_type(page):
     page.get_by_role("option", name="Terry Pratchett").click()
     press(page, "Save")
     expect(page.get_by_role("row", name="Eric")).to_contain_text("Terry Pratchett")
+
+
+def test_an_editor_splits_a_workbook_off_its_course_book(page):
+    editions = [{"sku": "COURSE", "price": 25}, {"sku": "WORK", "price": 9}]
+    book = make_book("Maths", authors=["Ann Lee"], series="Sums", editions=editions)
+    page.goto(page.url + f"catalog/book/{book.pk}/change/")
+    page.get_by_role("link", name="Split off an edition").click()
+    page.get_by_label("WORK · 9.00").check()
+    page.get_by_label("Title of the new book").fill("Maths (Workbook)")
+    assert_accessible(page)
+    press(page, "Split")
+    expect(page.get_by_text("is now a book of its own")).to_be_visible()
+    assert Book.objects.get(editions__sku="WORK").title == "Maths (Workbook)"

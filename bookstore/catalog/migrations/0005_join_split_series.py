@@ -1,19 +1,20 @@
 """Reads stored titles and series again, by rules that know more ways of writing them."""
 
 from collections import defaultdict
+from typing import Any
 
 from django.db import migrations
 from django.db.models import F
 from django.utils import timezone
 
 from bookstore.catalog.refresh import place_text
-from bookstore.catalog.series import load_runs, series_key
+from bookstore.catalog.series import Run, load_runs, series_key
 from bookstore.catalog.titles import split_title, title_key
 from bookstore.core.bulk import update_values
 from bookstore.core.text import fold, slug_for
 
 
-def read_again(apps, schema_editor):
+def read_again(apps: Any, schema_editor: Any) -> None:
     Book, Series = apps.get_model("catalog", "Book"), apps.get_model("catalog", "Series")
     titles = list(Book.objects.values_list("pk", "title", "title_key"))
     keys = {pk: key for pk, title, stored in titles if (key := title_key(title)) != stored}
@@ -35,10 +36,11 @@ def read_again(apps, schema_editor):
         revisions.filter(topic="catalogue").update(number=F("number") + 1)
 
 
-def _find_series(Book, Series):
+def _find_series(Book: Any, Series: Any) -> None:
     """For books such as "Tides, Band 2", which had none."""
     loose = Book.objects.filter(series=None, volume=None)
-    made, places = {}, {}
+    made: dict[tuple[str, str], int] = {}
+    places = {}
     for pk, title, byline in list(loose.values_list("pk", "title", "byline")):
         _, name, volume, last_volume = split_title(title)
         if name := name[:255]:
@@ -49,10 +51,10 @@ def _find_series(Book, Series):
     update_values(Book, places)
 
 
-def _join_series(apps, had_pages):
+def _join_series(apps: Any, had_pages: set[int]) -> None:
     Book, Series = apps.get_model("catalog", "Book"), apps.get_model("catalog", "Series")
     runs = load_runs(Series, list(Series.objects.values_list("pk", flat=True)))
-    kept = defaultdict(list)
+    kept: dict[str, list[Run]] = defaultdict(list)
     for run in sorted(runs, key=lambda run: (run.pk not in had_pages, -len(run.titles))):
         theirs = (other for author in sorted(run.authors) for other in kept[author])
         # Two with one very name were kept apart on purpose, unless one has only just been found.

@@ -18,6 +18,8 @@ from bookstore.core.public_ids import new_book_id
 from bookstore.core.tables.lists import join_list
 from bookstore.staff.merging.duplicates import mark_distinct
 
+_WIDE = forms.TextInput({"class": "vTextField"})
+
 
 @transaction.atomic
 def split_book(
@@ -65,8 +67,10 @@ class _EditionsField(forms.ModelMultipleChoiceField):
 
 class SplitForm(forms.Form):
     editions = _EditionsField(None, label="Editions to move", widget=forms.CheckboxSelectMultiple)
-    title = forms.CharField(label="Title of the new book", max_length=500)
-    authors = forms.CharField(required=False, help_text="With a semicolon between two people.")
+    title = forms.CharField(label="Title of the new book", max_length=500, widget=_WIDE)
+    authors = forms.CharField(
+        required=False, widget=_WIDE, help_text="With a semicolon between two people."
+    )
     volume = forms.FloatField(required=False, min_value=0, help_text="Its place in the series.")
     identifiers: Any = forms.ModelMultipleChoiceField(
         None,
