@@ -1,6 +1,7 @@
 """Books that hold other books, where no volume numbers say which."""
 
 import re
+from collections import defaultdict
 
 import numpy as np
 
@@ -15,6 +16,7 @@ _COLLECTION = re.compile(
     r"|gesammelte|sämtliche|oeuvres complètes|œuvres complètes|obras completas|intégrale"
     rf"|(?:complete|collected|selected) (?:\w+ )?(?:{_CONTENTS}|collection|edition|series)"
     r"|(?:two|three|four|five|six|seven|[2-9]) (?:\w+ )?(?:novels|plays)"
+    r"|trilogy in \w+ (?:parts|volumes)|in one volume"
     r"|(?:books|volumes|vols\.?) \d+ ?[-–] ?\d+)\b|#\d+ ?[-–] ?\d|全集"
 )
 _AS_MAIN_TITLE = re.compile(
@@ -36,4 +38,12 @@ def collections(books: Books) -> Array:
         return joined or bool(_COLLECTION.search(title) or _AS_MAIN_TITLE.match(title))
 
     named = np.array([holds_books(title) for title in titles], bool)
+    # "The Ultimate Hitchhiker's Guide…" is called after the first volume of its author's series.
+    openers = defaultdict(list)
+    for row in np.flatnonzero(books.volumes == 1):
+        if len(books.author_ids[row]) and (name := titles[row].removeprefix("the ")).count(" ") > 1:
+            openers[books.author_ids[row][0]].append(f" {name}")
+    for row in np.flatnonzero(books.series_ids == 0):
+        if len(authors := books.author_ids[row]) and authors[0] in openers:
+            named[row] |= titles[row].removeprefix("the ").endswith(tuple(openers[authors[0]]))
     return named & (np.isnan(books.volumes) | ~np.isnan(books.last_volumes))

@@ -232,6 +232,7 @@ def test_any_shelf_has_exactly_the_eligible_books_and_breaks_a_limit_last(case, 
         ({"title": "Tolkien 4-Book Boxed Set: The Hobbit"}, False),
         ({"title": "The Millennium Trilogy", "series": 7, "volume": 1, "last_volume": 3}, False),
         ({"title": "The Complete Novels"}, False),
+        ({"title": "Tides: A Trilogy in Four Parts"}, False),
         ({"title": "Collected Poems, 1909-1962"}, False),
         ({"title": "The Complete Father Brown"}, False),
         ({"title": "Tides: #1-4"}, False),
@@ -261,3 +262,12 @@ def test_an_unnumbered_box_set_is_not_for_the_readers_of_its_series():
     shop = Shop([Book(1, (1,), series=1, volume=1), Book(2, (1,), series=1, title="Tides Box Set")])
     assert offered(shop.visitor(rated({1: 5}))) == []
     assert shop.visitor().similar(1, "blend", 5) == []
+
+
+@pytest.mark.parametrize(
+    ("title", "offered"), [("The Big Guide to Tides", False), ("Guide to Tides Ahoy", True)]
+)
+def test_an_omnibus_may_be_called_after_the_first_volume(title, offered):
+    first = Book(1, (1,), title="The Guide to Tides", series=1, volume=1)
+    shop = Shop([first, Book(2, (1,), title=title), Book(3, authors=(2,))])
+    assert (2 in ids(shop.visitor(rated({1: 5})).recommend("hybrid", 5))) == offered
