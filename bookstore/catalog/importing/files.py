@@ -166,7 +166,8 @@ def _take_stock(stock: StockTake, good: int, report: Report) -> dict[int, list[i
 
 def _count(plan: Plan, lines: Sequence[int], report: Report) -> None:
     counts = report.counts
-    report.refusals.update({lines[index]: str(error) for index, error in plan.errors.items()})
+    for index, error in plan.errors.items():
+        report.refusals[lines[index]] = report.table.blame(error.field, error)
     for name in plan.unknown.values():
         report.remarks.skip("not in your catalogue", name)
     counts["audiences kept"] += plan.audiences_kept
