@@ -57,7 +57,7 @@ def test_the_preview_is_what_applying_then_does():
     assert run_now(apply_upload, parameters) == preview
     assert Book.objects.count() == 2
     with storages["uploads"].open(preview["refused_file"]) as file:
-        assert file.read().decode().splitlines()[1].startswith('5,"No book has the SKU D')
+        assert file.read().decode().splitlines()[1].startswith('5,"Column “title”: No book')
 
 
 def test_a_missing_upload_is_a_message():
