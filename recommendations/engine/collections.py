@@ -40,10 +40,10 @@ def collections(books: Books) -> Array:
     named = np.array([holds_books(title) for title in titles], bool)
     # "The Ultimate Hitchhiker's Guide…" is called after the first volume of its author's series.
     openers = defaultdict(list)
-    for row in np.flatnonzero(books.volumes == 1):
+    for row in np.flatnonzero(books.volumes == 1).tolist():
         if len(books.author_ids[row]) and (name := titles[row].removeprefix("the ")).count(" ") > 1:
             openers[books.author_ids[row][0]].append(f" {name}")
-    for row in np.flatnonzero(books.series_ids == 0):
+    for row in np.flatnonzero(books.series_ids == 0).tolist():
         if len(authors := books.author_ids[row]) and authors[0] in openers:
             named[row] |= titles[row].removeprefix("the ").endswith(tuple(openers[authors[0]]))
     return named & (np.isnan(books.volumes) | ~np.isnan(books.last_volumes))
