@@ -102,7 +102,8 @@ def revised(record: BookRecord, later: BookRecord) -> BookRecord:
         changes["audience_source"] = later.audience_source
     if changes.keys() & {"quantity", "available", "withdrawn"}:
         changes = {"quantity": None, "available": False} | changes
-    return replace(record, **{"withdrawn": False} | changes)
+    changes.setdefault("withdrawn", False)
+    return replace(record, **changes)
 
 
 def checked(record: BookRecord, warn: Callable[[str], None] | None = None) -> BookRecord:

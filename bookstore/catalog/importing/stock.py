@@ -62,7 +62,7 @@ class StockTake:
 
     def absent(self, *, spared: Collection[int]) -> dict[int, list[int | None]]:
         """The editions that sell out, by book. Ask before the file's own are added."""
-        absent = defaultdict(list)
+        absent: dict[int, list[int | None]] = defaultdict(list)
         in_stock = Book.objects.filter(in_stock=True).values_list(
             "pk", "editions", "editions__quantity"
         )

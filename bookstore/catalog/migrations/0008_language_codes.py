@@ -1,9 +1,11 @@
+from typing import Any
+
 from django.db import migrations
 
 from bookstore.catalog.languages import language_code
 
 
-def store_codes(apps, schema_editor):
+def store_codes(apps: Any, schema_editor: Any) -> None:
     """The admin kept a language as it was typed. What is not a known one stays so."""
     books = apps.get_model("catalog", "Book").objects
     for typed in set(books.values_list("language", flat=True)):

@@ -99,7 +99,7 @@ class Converted(Table):
         self.options = options if source else replace(options, decimal=".")
         self.malformed = remarks.refusals
         self.sheets, self.header_line = [], 0
-        self._file = tempfile.SpooledTemporaryFile(2**20, dir=settings.DATA_DIR)  # noqa: SIM115
+        self._file = tempfile.TemporaryFile(dir=settings.DATA_DIR)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._offsets: list[int] = []
         fields: dict[str, object] = {}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bookstore.core.errors import Refusal
 from bookstore.core.text import fold
 
-_REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")  # "Price (GBP)", "Author(s)"
+_REMARK = re.compile(r"[(（][^()（）]*[)）]|\[[^\[\]]*\]")  # "Price (GBP)", "Author(s)"
 _METAFIELD = re.compile(r"(?:product|variant)\.metafields\.[\w-]+\.([\w-]+)")
 _AFTER_EVERY_ALIAS = 1000
 

@@ -34,8 +34,7 @@ class EditionInline(admin.StackedInline):
     fields = [
         ("isbn", "sku", "format", "publisher"),
         ("price", "quantity", "pages"),
-        ("published_on", "received_on"),
-        "product_url",
+        ("published_on", "received_on", "product_url"),
     ]
 
     def get_extra(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> int:

@@ -34,8 +34,8 @@ class _Calibre(TableFormat):
     def fits(self, headings: Sequence[str]) -> bool:
         """Strict, because the "Comments" of a shop's own list are not for its customers."""
         names = {each.lower() for each in headings if not each.startswith(("#", "Column "))}
-        own = len(names & _ITS_OWN)
-        return own >= 3 or (own > 0 and names <= _ITS_OWN | _COMMON)
+        names = {name.replace(" ", "_") for name in names}
+        return len(names & _ITS_OWN) > len(names - _ITS_OWN - _COMMON)
 
 
 def _rows(table: Table, remarks: Remarks) -> Rows:

@@ -260,7 +260,7 @@ def _stated_audience(record: Record) -> str:
     notes = {field.indicator1: _bare(field.get("a") or "") for field in record.get_fields("521")}
     for kind in "12":
         if found := _AGE_RANGE.search(notes.get(kind, "")):
-            first, last = (end and int(end.replace("K", "0")) for end in found.groups())
+            first, last = (int(end.replace("K", "0")) if end else None for end in found.groups())
             ages = (first, last) if kind == "1" else ages_of_grades(first, last)
             return audience_of_ages(*ages)
     words = (text for text in _all(record, "521", "a") if not text.strip()[0].isdigit())

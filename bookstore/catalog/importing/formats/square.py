@@ -16,6 +16,7 @@ from bookstore.core.importing.formats import Remarks, Rows, TableFormat
 from bookstore.core.tables.columns import field
 from bookstore.core.tables.numbers import Numbers
 from bookstore.core.tables.table import Table
+from bookstore.core.text import name_key
 
 _FIELDS = product_fields(
     field("token", "Square's token"),
@@ -51,9 +52,9 @@ def _rows(table: Table, remarks: Remarks) -> Rows:
         if not line.attributes:
             line.attributes["Variation"] = line("variation_name")
         # Two items may have one name, but no item has two variations of one name.
-        item = (line("title"), line("description"), 0)
+        item = (name_key(line("title")), name_key(line("description")), 0)
         if any(other("variation_name") == line("variation_name") for other in items[item]):
-            item = (line("title"), line("description"), line.number)
+            item = (*item[:2], line.number)
         items[item].append(line)
     for lines in items.values():
         item_line = lines[0]

@@ -3,14 +3,14 @@
 import html
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import IO
+from typing import IO, TypeAlias
 
 from lxml import etree
 
 from bookstore.core.errors import Refusal
 from bookstore.core.tables.limits import MEGABYTE
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 MAX_RECORD_BYTES = 10 * MEGABYTE
 _CHUNK_BYTES = 65_536
 
