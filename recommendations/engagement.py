@@ -8,7 +8,6 @@ import atexit
 import logging
 import threading
 from collections import Counter
-from collections.abc import Iterable
 from datetime import timedelta
 from enum import StrEnum
 
@@ -17,6 +16,9 @@ from django.db import DatabaseError, connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
+from bookstore.core.counters import first_today
+from bookstore.readers.credits import keep_click
+from bookstore.readers.models import Reader
 from recommendations.models import ShelfDay
 from recommendations.shelves.kinds import ShelfKey
 
@@ -25,7 +27,8 @@ logger = logging.getLogger(__name__)
 KEPT_FOR = timedelta(days=180)
 
 
-class Outcome(StrEnum):
+class Event(StrEnum):
+    SHOWN = "shown"
     CLICKED = "clicked"
     WANTED = "wanted"
     RATED = "rated"
@@ -35,12 +38,23 @@ _lock = threading.Lock()
 _counts: Counter[tuple[str, str]] = Counter()
 
 
-def count_shown(keys: Iterable[ShelfKey]) -> None:
-    _count((key.family, "shown") for key in keys)
+def report(
+    shelf: ShelfKey,
+    event: Event,
+    *,
+    book_id: int | None = None,
+    reader: Reader | None = None,
+    visit: str = "",
+) -> None:
+    """The one way in for every interface. A reader's click is kept, to credit a later sale.
 
-
-def count_outcome(key: ShelfKey, outcome: Outcome) -> None:
-    _count([(key.family, outcome.value)])
+    `visit` is any text that names one showing, such as a page load: a repeat in it counts once.
+    """
+    if not visit or first_today(f"{event}:{shelf}:{book_id}:{visit}"):
+        _count(shelf.family, event)
+    # Even a repeat: a page may report the click, and then its back end say whose it was.
+    if event is Event.CLICKED and reader and book_id:
+        keep_click(reader=reader, book_id=book_id, shelf=str(shelf))
 
 
 def flush() -> None:
@@ -60,11 +74,11 @@ def forget_old_days() -> None:
     ShelfDay.objects.filter(day__lt=timezone.localdate() - KEPT_FOR).delete()
 
 
-def _count(events: Iterable[tuple[str, str]]) -> None:
+def _count(shelf: str, event: Event) -> None:
     with _lock:
         was_empty = not _counts
-        _counts.update(events)
-        if was_empty and _counts and settings.ENGAGEMENT_FLUSH_SECONDS:
+        _counts[shelf, event.value] += 1
+        if was_empty and settings.ENGAGEMENT_FLUSH_SECONDS:
             timer = threading.Timer(settings.ENGAGEMENT_FLUSH_SECONDS, _flush_in_background)
             timer.daemon = True
             timer.start()

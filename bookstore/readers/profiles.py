@@ -38,6 +38,7 @@ def personal_details(reader: Reader) -> dict[str, object]:
         "recommendation_id",
         title=F("book__title"),
     )
+    clicks = reader.clicks.order_by("pk").values("clicked_at", "shelf", title=F("book__title"))
     imported = ImportedBook.objects.filter(library__reader=reader).order_by("book")
     return {
         "username": user.username if user else None,
@@ -50,5 +51,6 @@ def personal_details(reader: Reader) -> dict[str, object]:
         "muted_genres": [genre.name for genre in reader.muted_genres.all()],
         "muted_authors": [author.name for author in reader.muted_authors.all()],
         "purchases_and_loans": list(sales),
+        "opened_from_shelves": list(clicks),
         "imported": list(imported.values("site", "stars", "status", title=F("book__title"))),
     }

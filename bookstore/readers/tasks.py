@@ -1,5 +1,6 @@
 from celery import shared_task
 
+from bookstore.readers.credits import forget_old_clicks
 from bookstore.readers.library import kept_rows, uploads
 
 
@@ -11,3 +12,4 @@ def notice_arrivals() -> None:
 @shared_task
 def prune() -> None:
     uploads.delete_stray_uploads()
+    forget_old_clicks()

@@ -1,6 +1,6 @@
 import pytest
 
-from bookstore.api.access import counters
+from bookstore.core import counters
 from recommendations import engagement
 from recommendations.models import ShelfDay
 from tests.api.clients import wrong_fields

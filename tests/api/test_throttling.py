@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from bookstore.api.access import throttling
-from bookstore.api.access.counters import FileCounter, first_today
 from bookstore.core import redis as core_redis
+from bookstore.core.counters import FileCounter, first_today
 from tests.api.clients import Api, ok
 from tests.factories import make_reader
 from tests.servers import Redis

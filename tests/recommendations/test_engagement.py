@@ -15,10 +15,8 @@ def test_counts_cost_no_query_and_add_up_by_kind_of_shelf(django_assert_num_quer
     ShelfDay.objects.all().delete()
     for book_id in (1, 2):
         with django_assert_num_queries(0):
-            engagement.count_shown([ShelfKey(ShelfKind.BECAUSE, book_id)])
-            engagement.count_outcome(
-                ShelfKey(ShelfKind.BECAUSE, book_id), engagement.Outcome.CLICKED
-            )
+            for event in (engagement.Event.SHOWN, engagement.Event.CLICKED):
+                engagement.report(ShelfKey(ShelfKind.BECAUSE, book_id), event)
         engagement.flush()
     assert ShelfDay.objects.values_list("shelf", "shown", "clicked").get() == ("because", 2, 2)
 

@@ -78,8 +78,9 @@ def test_shelf_counts_add_up_over_the_period(owner):
     engagement.flush()
     ShelfDay.objects.all().delete()
     picks = ShelfKey(ShelfKind.STAFF, StaffShelf.objects.create(title="Winter", slug="winter").pk)
-    engagement.count_shown([picks] * 4 + [ShelfKey(ShelfKind.FOR_YOU)])
-    engagement.count_outcome(picks, engagement.Outcome.CLICKED)
+    for key in [picks] * 4 + [ShelfKey(ShelfKind.FOR_YOU)]:
+        engagement.report(key, engagement.Event.SHOWN)
+    engagement.report(picks, engagement.Event.CLICKED)
     engagement.flush()
     ShelfDay.objects.create(day=timezone.localdate() - timedelta(days=7), shelf="for-you", shown=9)
 

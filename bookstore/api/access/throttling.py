@@ -6,7 +6,7 @@ from rest_framework.throttling import BaseThrottle
 
 from bookstore.api.access.authentication import caller_of
 from bookstore.api.access.callers import Kind
-from bookstore.api.access.counters import count_call
+from bookstore.core.counters import count_call
 
 _ALLOWANCES = {
     Kind.NOBODY: "anonymous",

@@ -9,7 +9,7 @@ from bookstore.api.catalogue.details import GenreName, Name
 from bookstore.api.catalogue.summaries import Book, rounded, summaries
 from bookstore.api.protocol.cursors import page_of
 from bookstore.api.protocol.json import JSON
-from bookstore.api.shelves.clicks import new_recommendation_id
+from bookstore.readers.recommendation_ids import new_id
 from recommendations import shelves
 from recommendations.engine.picks import ReasonKind
 
@@ -40,7 +40,7 @@ class Shelf(page_of(Pick)):  # type: ignore[misc]
     shelf = serializers.CharField(help_text="Its name, as in /shelves/{shelf}/.")
     title = serializers.CharField()
     model_version = serializers.IntegerField(allow_null=True, help_text="Null before the first.")
-    recommendation_id = serializers.CharField(help_text="Send it to /clicks/.")
+    recommendation_id = serializers.CharField(help_text="Send it to /clicks/, and with a sale.")
 
 
 class ShelfList(serializers.Serializer):
@@ -54,7 +54,7 @@ def shelf_answers(request: Request, given: Sequence[shelves.Shelf]) -> list[JSON
             "shelf": str(shelf.key),
             "title": shelf.title,
             "model_version": shelf.model_version,
-            "recommendation_id": new_recommendation_id(shelf.key),
+            "recommendation_id": new_id(str(shelf.key)),
             "results": [
                 {
                     "book": books[item.book.id],

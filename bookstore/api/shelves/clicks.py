@@ -1,52 +1,47 @@
-"""What a recommendation led to. Its id is signed, so giving one out stores nothing."""
+"""What a recommendation led to."""
 
 from datetime import timedelta
-from secrets import token_urlsafe
-from typing import NamedTuple
 
-from django.core.signing import BadSignature, TimestampSigner
-from rest_framework.exceptions import ValidationError
+from rest_framework.exceptions import PermissionDenied, ValidationError
 
-from bookstore.api.access.callers import ANYONE
-from bookstore.api.access.counters import first_today
+from bookstore.api.access.callers import ANYONE, MANAGE_READERS, Scope, describe
 from bookstore.api.catalogue.references import unknown_book
 from bookstore.api.protocol.endpoints import Endpoint, operation
 from bookstore.api.protocol.inputs import Choice, Input, Text
 from bookstore.catalog.lookup import find_book
-from recommendations.engagement import Outcome, count_outcome
+from bookstore.readers.bulk.participants import id_problem
+from bookstore.readers.models import Reader
+from bookstore.readers.recommendation_ids import Showing, read_id
+from recommendations.engagement import Event, report
 from recommendations.shelves import ShelfKey
 
 ID_LASTS = timedelta(days=30)
-_SALT = "api.recommendation"
-
-
-class Showing(NamedTuple):
-    shelf: ShelfKey
-    serial: str  # Tells it from other showings of that shelf in the same second.
-
-
-def new_recommendation_id(shelf: ShelfKey) -> str:
-    return TimestampSigner(salt=_SALT).sign(f"{shelf}:{token_urlsafe(9)}")
+OUTCOMES = [event.value for event in Event if event is not Event.SHOWN]
 
 
 class Click(Input):
     recommendation_id = Text(200)
     book_id = Text(required=False, help_text="Tells a click on a second book from a repeat.")
-    outcome = Choice([outcome.value for outcome in Outcome], default=Outcome.CLICKED.value)
+    outcome = Choice(OUTCOMES, default=Event.CLICKED.value)
+    reader = Text(
+        required=False,
+        help_text=f"Who opened the book, by external id. Only for {describe(MANAGE_READERS)}.",
+    )
 
     def validate_recommendation_id(self, signed: str) -> Showing:
-        try:
-            value = TimestampSigner(salt=_SALT).unsign(signed, max_age=ID_LASTS)
-        except BadSignature:
-            message = f"No shelf had this id in the last {ID_LASTS.days} days."
-            raise ValidationError(message) from None
-        shelf, _, serial = value.partition(":")
-        return Showing(ShelfKey.parse(shelf), serial)
+        if not (showing := read_id(signed, max_age=ID_LASTS)):
+            raise ValidationError(f"No shelf had this id in the last {ID_LASTS.days} days.")
+        return showing
 
     def validate_book_id(self, name: str) -> int:
         if (book := find_book(name)) is None:
             raise ValidationError(unknown_book(name))
         return book
+
+    def validate_reader(self, external_id: str) -> str:
+        if problem := id_problem(external_id, "reader's id"):
+            raise ValidationError(problem)
+        return external_id
 
 
 class Clicks(Endpoint):
@@ -54,10 +49,23 @@ class Clicks(Endpoint):
     # shelf fetched without a key would seem to fail.
     @operation("Report what a recommendation led to", ANYONE, body=Click)
     def post(self) -> None:
-        """It counts for that kind of shelf on the staff dashboard, and for no reader.
+        """It counts for that kind of shelf, once however often it is reported in a day.
 
-        The same report again on the same day counts once.
+        With a book and a reader, the shelf is credited if they buy or borrow it within 14 days.
         """
-        showing, outcome = self.body["recommendation_id"], Outcome(self.body["outcome"])
-        if first_today(f"{outcome}:{showing.serial}:{self.body.get('book_id')}"):
-            count_outcome(showing.shelf, outcome)
+        showing = self.body["recommendation_id"]
+        report(
+            ShelfKey.parse(showing.shelf),
+            Event(self.body["outcome"]),
+            book_id=self.body.get("book_id"),
+            reader=self._reader(),
+            visit=showing.serial,
+        )
+
+    def _reader(self) -> Reader | None:
+        may_write = Scope.FEEDBACK in self.caller.scopes
+        if "reader" not in self.body:
+            return self.caller.reader if may_write else None
+        if not (may_write and self.caller.kind in MANAGE_READERS):
+            raise PermissionDenied(f"Only {describe(MANAGE_READERS)} may name the reader.")
+        return Reader.objects.get_or_create(external_id=self.body["reader"])[0]

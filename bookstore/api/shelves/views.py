@@ -9,7 +9,7 @@ from bookstore.api.readers.endpoint import ReaderEndpoint
 from bookstore.api.shelves import options
 from bookstore.api.shelves.answers import Shelf, ShelfList, shelf_answers
 from bookstore.api.shelves.options import shelf_named
-from recommendations.engagement import count_shown
+from recommendations.engagement import Event, report
 from recommendations.shelves import STRATEGY_KINDS, ShelfKey, Shelves, Viewer
 
 
@@ -42,7 +42,8 @@ class ShelfEndpoint(Endpoint):
 
     def _count_shown(self, keys: Iterable[ShelfKey]) -> None:
         if self.request.method != "HEAD":
-            count_shown(keys)
+            for key in keys:
+                report(key, Event.SHOWN)
 
 
 class ShopShelves(ShelfEndpoint):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.db import connection, transaction
+from django.db.models import Max
 
 from bookstore.core.batches import batched
 from bookstore.core.bulk import insert_rows, lock_topic, update_values, writing
@@ -18,6 +19,7 @@ from bookstore.readers.bulk.participants import (
 )
 from bookstore.readers.bulk.sale_matching import Origin, SaleRow, StoredSale, match_sales
 from bookstore.readers.bulk.tally import Tally
+from bookstore.readers.credits import credit_sales
 from bookstore.readers.models import Sale
 from bookstore.readers.totals import Additions, recount_totals
 
@@ -60,8 +62,12 @@ def record_sales(
         readers = Readers(names, create=True, dry_run=dry_run, order=order)
         tally.new_readers = readers.created
         if (new or changes) and not dry_run:
+            last = Sale.objects.aggregate(last=Max("pk", default=0))["last"]
             _write(rows, new, readers, origin.file_digest)
             update_values(Sale, changes)
+            credit_sales(Sale.objects.filter(pk__gt=last))
+            for batch in batched(changes):
+                credit_sales(Sale.objects.filter(pk__in=batch))
             Revision.bump(Revision.Topic.ACTIVITY)
     return tally
 

@@ -1,3 +1,4 @@
+from bookstore.readers.models.credit import Click, SaleCredit
 from bookstore.readers.models.library import ImportedBook, KeptRow, Library
 from bookstore.readers.models.opinions import (
     HALF_STARS,
@@ -15,6 +16,7 @@ __all__ = [
     "IS_SELF_REPORTED",
     "LEAST_TRUST",
     "SELF_REPORTED",
+    "Click",
     "EmailKey",
     "ImportedBook",
     "KeptRow",
@@ -23,5 +25,6 @@ __all__ = [
     "Reader",
     "ReadingStatus",
     "Sale",
+    "SaleCredit",
     "Source",
 ]

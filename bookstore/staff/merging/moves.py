@@ -49,6 +49,7 @@ MOVES = {
     "readers.Rating.book": _newest("rated_at"),
     "readers.ReadingStatus.book": _newest("changed_at"),
     "readers.Sale.book": Move(),
+    "readers.Click.book": Move(),
     "readers.KeptRow.picked": Move(),
     "readers.ImportedBook.book": Move(one_per="library"),
     "recommendations.StaffPick.book": Move(one_per="shelf", keep=["position"]),

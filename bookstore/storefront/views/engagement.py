@@ -6,10 +6,13 @@ from contextlib import suppress
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
-from recommendations.engagement import Outcome, count_outcome, count_shown
+from bookstore.catalog.cards import cards_by_id
+from bookstore.storefront.visitors import current_reader
+from recommendations.engagement import Event, report
 from recommendations.shelves import ShelfKey, ShelfKind, has_its_subject
 
 MOST_SHELVES_AT_ONCE = 30
+_KEY = re.compile(r"[0-9]{1,18}")
 # Most crawlers run no script, and so report nothing. This is for those that do.
 _CRAWLER = re.compile(r"(?<!cu)bot\b|crawl|spider|slurp|lighthouse|preview", re.IGNORECASE)
 
@@ -30,8 +33,17 @@ def shelves_to_count(request: HttpRequest) -> list[ShelfKey]:
 def engagement(request: HttpRequest) -> HttpResponse:
     """The browser's word that shelves came into view, or that a book on one was opened."""
     keys = shelves_to_count(request)
-    if request.POST.get("event") == "shown":
-        count_shown(keys)
-    elif request.POST.get("event") == "clicked" and keys:
-        count_outcome(keys[0], Outcome.CLICKED)
+    if request.POST.get("event") == Event.SHOWN:
+        for key in keys:
+            report(key, Event.SHOWN)
+    elif request.POST.get("event") == Event.CLICKED and keys:
+        book = request.POST.get("book", "")
+        known = cards_by_id([int(book)] if _KEY.fullmatch(book) else [])
+        report(
+            keys[0],
+            Event.CLICKED,
+            book_id=next(iter(known), None),
+            reader=current_reader(request),
+            visit=request.POST.get("visit", "")[:40],
+        )
     return HttpResponse(status=204)

@@ -18,7 +18,7 @@ from bookstore.storefront.pending import hold_change
 from bookstore.storefront.undoing import SEAL_MARK, save_undo, undo_for
 from bookstore.storefront.views.engagement import shelves_to_count
 from bookstore.storefront.visitors import current_reader
-from recommendations.engagement import Outcome, count_outcome
+from recommendations.engagement import Event, report
 from recommendations.shelves import ShelfKind
 
 
@@ -90,9 +90,9 @@ def _count(request: HttpRequest, change: Change, before: Opinion) -> None:
     """A change of mind is not a second success for the shelf."""
     for key in shelves_to_count(request)[:1]:
         if change.stars and not before.stars:
-            count_outcome(key, Outcome.RATED)
+            report(key, Event.RATED)
         elif change.status == ReadingStatus.Status.WANT != before.status:
-            count_outcome(key, Outcome.WANTED)
+            report(key, Event.WANTED)
 
 
 def _from_script(request: HttpRequest) -> bool:

@@ -1,11 +1,13 @@
 // Tells the shop which shelves were seen and clicked. Links stay plain, and a shelf that nobody
 // scrolled to is not counted.
 const BATCH_MS = 1500;
+// Names this load of the page, within which a second click on a book is not counted.
+const visit = crypto.getRandomValues(new Uint32Array(2)).join("-");
 const seen = [];
 let timer;
 
-function report(event, forms) {
-  const body = new URLSearchParams({ event, csrfmiddlewaretoken: forms[0].csrfmiddlewaretoken.value });
+function report(event, forms, details) {
+  const body = new URLSearchParams({ event, ...details, csrfmiddlewaretoken: forms[0].csrfmiddlewaretoken.value });
   for (const form of forms) body.append("shelf", form.shelf.value);
   navigator.sendBeacon("/engagement/", body);
 }
@@ -35,8 +37,9 @@ function clicked(event) {
   const card = event.target.closest(".card > a")?.parentElement;
   const form = card?.closest(".opinions");
   if (!form?.shelf.value || event.button > 1) return;
-  report("clicked", [form]);
-  sessionStorage.setItem(`shelf-${card.querySelector(".opinion").dataset.book}`, form.shelf.value);
+  const { book } = card.querySelector(".opinion").dataset;
+  report("clicked", [form], { book, visit });
+  sessionStorage.setItem(`shelf-${book}`, form.shelf.value);
 }
 document.addEventListener("click", clicked);
 document.addEventListener("auxclick", clicked);
