@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from django.db.models import Count
 
+from bookstore.catalog.cover_styles import style_for
 from bookstore.catalog.models import Genre
 from bookstore.core.models import Revision
 from bookstore.core.revisions import kept_until_changed
 from bookstore.storefront.addresses import genre_path
-from bookstore.storefront.cover_styles import style_for
 
 
 class StockedGenre(NamedTuple):

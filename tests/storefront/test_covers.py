@@ -4,16 +4,16 @@ from pathlib import Path
 import pytest
 from django.contrib.staticfiles import finders
 
+from bookstore.catalog import cover_styles
 from bookstore.catalog.cards import cards_by_id
-from bookstore.storefront import cover_styles
-from bookstore.storefront.covers import short_title
+from bookstore.catalog.covers import short_title
 from bookstore.storefront.templatetags.books import cover
 from tests.factories import make_book
 
 
 def test_every_style_has_its_artwork_and_colours():
-    artwork = Path(finders.find("storefront/motifs.svg")).read_text()
-    stylesheet = Path(finders.find("storefront/site.css")).read_text()
+    artwork = Path(finders.find("catalog/motifs.svg")).read_text()
+    stylesheet = Path(finders.find("catalog/covers.css")).read_text()
     for style in [*cover_styles.STYLES.values(), cover_styles.style_for(None)]:
         assert style.scenes
         assert all(f'id="{motif}"' in artwork for motif in style.motifs)

@@ -9,9 +9,9 @@ from django.utils.safestring import SafeString, mark_safe
 from markupsafe import Markup
 
 from bookstore.catalog.cards import BookCard
+from bookstore.catalog.covers import artwork, design_for
 from bookstore.catalog.descriptions import safe_html
 from bookstore.readers.models import ReadingStatus
-from bookstore.storefront.covers import artwork, design_for
 from bookstore.storefront.histograms import Bar
 from bookstore.storefront.macros import macros
 from bookstore.storefront.opinions import Opinion, opinions_of

@@ -8,11 +8,11 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
 from bookstore.catalog.cards import cards_by_id
+from bookstore.catalog.covers import short_title
 from bookstore.core.errors import Refusal
 from bookstore.readers.models import ReadingStatus, Source
 from bookstore.storefront.addresses import previous_page
 from bookstore.storefront.changes import Change, save_change
-from bookstore.storefront.covers import short_title
 from bookstore.storefront.opinions import Opinion, opinions_of
 from bookstore.storefront.pending import hold_change
 from bookstore.storefront.undoing import SEAL_MARK, save_undo, undo_for

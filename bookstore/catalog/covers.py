@@ -1,4 +1,4 @@
-"""The generated cover. Its artwork is in motifs.svg and its colours are in the stylesheet."""
+"""The generated cover. Its artwork is in motifs.svg and its colours are in covers.css."""
 
 import re
 import unicodedata
@@ -9,9 +9,9 @@ from typing import NamedTuple
 from django.templatetags.static import static
 
 from bookstore.catalog.cards import BookCard
-from bookstore.storefront.cover_styles import LAYOUT_OF_MOTIF, style_for
+from bookstore.catalog.cover_styles import LAYOUT_OF_MOTIF, style_for
 
-# In hundredths of the cover's width, as the stylesheet's classes z0 to z6 set them.
+# In hundredths of the cover's width, as the classes z0 to z6 of covers.css set them.
 TYPE_SIZES = (17, 14.5, 12.5, 11, 9.5, 8, 6.8)
 ROOM_FOR_TITLE = {"sky": (82, 44), "foot": (82, 42), "plate": (62, 44), "frame": (68, 52)}
 LETTER_WIDTHS = {"roman": 0.52, "italic": 0.48, "caps": 0.67}  # In ems, with some to spare.
@@ -26,9 +26,13 @@ _WORD = re.compile(r"[\u3000-\u9fff]|[^\s\u3000-\u9fff-]+-?")
 
 class CoverDesign(NamedTuple):
     classes: str  # Layout, palette, typeface and type size.
-    artwork: str
+    motif: str
     title: str
     author: str
+
+    @property
+    def artwork(self) -> str:
+        return artwork(self.motif)
 
 
 def design_for(book: BookCard) -> CoverDesign:
@@ -43,12 +47,12 @@ def design_for(book: BookCard) -> CoverDesign:
     layout = LAYOUT_OF_MOTIF[motif]
     title = short_title(book.title)
     classes = f"{layout} {palette} {face} z{_size(title, layout, face)}{mirrored}"
-    return CoverDesign(classes, artwork(motif), title, book.byline.partition(", ")[0])
+    return CoverDesign(classes, motif, title, book.byline.partition(", ")[0])
 
 
 @cache
 def artwork(motif: str) -> str:
-    return f"{static('storefront/motifs.svg')}#{motif}"
+    return f"{static('catalog/motifs.svg')}#{motif}"
 
 
 def short_title(title: str) -> str:
