@@ -51,6 +51,7 @@ def main(options: argparse.Namespace, folder: Path) -> None:
         DATABASE_URL=options.database_url,
         REDIS_URL="",
     )
+    os.environ.setdefault("GRUNDY_TEXT_MODEL", "none")  # A generated shop has no real text.
     django.setup()
     from benchmarks.harness import Bench
     from benchmarks.release import Release

@@ -1,5 +1,6 @@
 """Decides, at each tick of beat, whether the model needs work."""
 
+import threading
 from datetime import timedelta
 
 from django.utils import timezone
@@ -7,10 +8,12 @@ from django.utils import timezone
 from bookstore.catalog.models import Book
 from bookstore.core.jobs import enqueue, jobs_of
 from bookstore.core.models import Job, Revision
+from bookstore.core.revisions import kept_until_changed
 from recommendations.building import add_new_books, engine_options, rebuild_model, request_rebuild
 from recommendations.engine.hybrid.ranker import FORMAT
 from recommendations.models import LiveModel, ModelVersion
 from recommendations.publishing import release_hold
+from recommendations.text import vectors
 
 # A busy shop always has changed data. Resting nine times as long as a build took keeps
 # rebuilds to a tenth of the clock.
@@ -20,6 +23,7 @@ REST_AFTER_FAILURE = timedelta(minutes=1)
 LONGEST_LIFE = timedelta(hours=12)
 # More than this is an import, which the next rebuild takes in.
 MOST_BOOKS_TO_ADD = 2000
+REST_WITHOUT_TEXT_MODEL = timedelta(minutes=30)
 
 
 def queue_what_is_due() -> None:
@@ -37,8 +41,29 @@ def queue_what_is_due() -> None:
         wanted = _is_stale(live) and _has_rested()
     # While an import runs, a build would be out of date before it had finished.
     busy = Job.objects.filter(queue=Job.Queue.HEAVY, state__in=Job.UNFINISHED)
-    if wanted and not LiveModel.load().held and not busy.exists():
+    if busy.exclude(pk__in=jobs_of(vectors.embed_books)).exists():
+        return
+    if wanted and not LiveModel.load().held:
         request_rebuild(routine=True)
+    _embed_books_if_any()
+
+
+@kept_until_changed(Revision.Topic.CATALOGUE)
+def _all_embedded() -> threading.Event:
+    """Once set, it spares each tick a pass over the books until the catalogue changes."""
+    return threading.Event()
+
+
+def _embed_books_if_any() -> None:
+    if (all_embedded := _all_embedded()).is_set():
+        return
+    failure = vectors.last_failure()
+    if failure and failure.created_at > timezone.now() - REST_WITHOUT_TEXT_MODEL:
+        return
+    if not vectors.books_to_embed().exists():
+        all_embedded.set()
+    elif not _failed_lately(jobs_of(vectors.embed_books).first()):
+        enqueue(vectors.embed_books, key="embed books")
 
 
 def _add_new_books_if_any(live: ModelVersion) -> None:
@@ -53,6 +78,7 @@ def _is_stale(live: ModelVersion) -> bool:
         live.catalogue_revision != revisions[Revision.Topic.CATALOGUE]
         or live.activity_revision != revisions[Revision.Topic.ACTIVITY]
         or live.options != repr(engine_options())
+        or vectors.made_since(live.data_as_of)
         or live.data_as_of < timezone.now() - LONGEST_LIFE
     )
 

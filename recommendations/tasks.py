@@ -3,6 +3,7 @@ from celery import shared_task
 from recommendations import engagement, store
 from recommendations.publishing import stored_paths
 from recommendations.schedule import queue_what_is_due
+from recommendations.text import vectors
 
 
 @shared_task
@@ -13,4 +14,5 @@ def notice_changes() -> None:
 @shared_task
 def prune() -> None:
     store.delete_orphans(stored_paths())
+    vectors.delete_orphans()
     engagement.forget_old_days()

@@ -11,6 +11,7 @@ for name in [name for name in os.environ if name.startswith("GRUNDY_")]:
 os.environ["GRUNDY_DATA_DIR"] = tempfile.mkdtemp(prefix="grundy-tests-")
 os.environ["DATABASE_URL"] = os.environ.get("GRUNDY_TEST_DATABASE_URL", "")
 os.environ["REDIS_URL"] = ""
+os.environ["GRUNDY_TEXT_MODEL"] = "none"
 atexit.register(shutil.rmtree, os.environ["GRUNDY_DATA_DIR"], ignore_errors=True)
 
 from bookstore.settings import *  # noqa: E402, F403

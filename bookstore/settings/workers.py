@@ -6,6 +6,9 @@ from bookstore.settings.environment import DATA_DIR, REDIS_TIMEOUTS, REDIS_URL
 SIMILARITY = variables.choice("GRUNDY_SIMILARITY", "cosine", "euclidean")
 BUILD_THREADS = variables.whole_number("GRUNDY_BUILD_THREADS", 0)  # 0 is one for each core.
 DASK_SCHEDULER = variables.text("GRUNDY_DASK_SCHEDULER")
+_text_model = variables.text("GRUNDY_TEXT_MODEL") or "Xenova/all-MiniLM-L6-v2"
+TEXT_MODEL = "" if _text_model.lower() == "none" else _text_model
+TEXT_MODEL_CACHE = DATA_DIR / "downloads" / "text-models"
 TICK_SECONDS = variables.seconds("GRUNDY_TICK_SECONDS", 5)
 JOB_LEASE_SECONDS = variables.seconds("GRUNDY_JOB_LEASE_SECONDS", 60)
 # How long a request waits for a newly published model before it goes on with the old one.

@@ -43,6 +43,16 @@ class Books:
     # These may be left out.
     tags: Sequence[Sequence[str]] = ()  # Readers' own labels: matched, never shown.
     contributor_ids: Sequence[Sequence[int]] = ()  # All whom a reader can mute, translators too.
+    pages: NDArray[np.float32] = field(default_factory=lambda: np.zeros(0, np.float32))  # Or NaN.
+    # (books, dimensions), of any length. Zeros for a book that has none; no columns if none has.
+    text_vectors: NDArray[np.int8] = field(default_factory=lambda: np.zeros((0, 0), np.int8))
+    text_model: str = ""  # What made them.
+
+    def __post_init__(self) -> None:
+        if not len(self.pages):
+            object.__setattr__(self, "pages", np.full(len(self.ids), np.nan, np.float32))
+        if not len(self.text_vectors):
+            object.__setattr__(self, "text_vectors", np.zeros((len(self.ids), 0), np.int8))
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@ from datetime import datetime, time
 from typing import Any
 
 import numpy as np
+from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -10,6 +11,7 @@ from bookstore.catalog.descriptions import plain_text
 from bookstore.catalog.models import Book, BookGenre, Credit
 from bookstore.catalog.tastes import authors_to_recommend_by
 from recommendations.engine.inputs import Books
+from recommendations.text.vectors import read_vectors
 
 
 def read_books(books: QuerySet[Book], *, with_text: bool = True) -> Books:
@@ -17,7 +19,7 @@ def read_books(books: QuerySet[Book], *, with_text: bool = True) -> Books:
     text = ("description", "keywords", "tags") if with_text else ()
     rows = list(
         books.order_by("pk").values_list(
-            *("pk", "title", "language", "year", "arrived_on"),
+            *("pk", "title", "language", "year", "arrived_on", "pages"),
             *("series_id", "series__any_order", "volume", "last_volume", *text),
             named=True,
         )
@@ -26,8 +28,10 @@ def read_books(books: QuerySet[Book], *, with_text: bool = True) -> Books:
     contributors = _linked(Credit.objects.filter(book__in=books), "author_id")
     genres = _linked(BookGenre.objects.filter(book__in=books), "genre_id")
     midnight = time(tzinfo=timezone.get_default_timezone())
+    ids = np.array([row.pk for row in rows], np.int64)
+    vectors = read_vectors(ids) if with_text else np.zeros((0, 0), np.int8)
     return Books(
-        ids=np.array([row.pk for row in rows], np.int64),
+        ids=ids,
         titles=[row.title for row in rows],
         descriptions=[plain_text(row.description) if with_text else "" for row in rows],
         keywords=[row.keywords if with_text else () for row in rows],
@@ -48,6 +52,9 @@ def read_books(books: QuerySet[Book], *, with_text: bool = True) -> Books:
             ],
             np.float64,
         ),
+        pages=np.array([row.pages for row in rows], np.float32),
+        text_vectors=vectors,
+        text_model=settings.TEXT_MODEL if vectors.size else "",
     )
 
 

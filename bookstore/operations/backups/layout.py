@@ -23,8 +23,8 @@ Migrations = list[tuple[str, str]]
 
 # Neither written, nor read from an earlier release's backup.
 _LEFT_OUT = {
-    # Models are rebuilt from the data.
-    *("recommendations_livemodel", "recommendations_modelversion"),
+    # Models and text vectors are rebuilt from the data.
+    *("recommendations_livemodel", "recommendations_modelversion", "recommendations_textvector"),
     # Their keys work as they stand, for whoever reads the file.
     *("django_session", "account_emailconfirmation"),
     # Those workers are not running where the backup is restored.

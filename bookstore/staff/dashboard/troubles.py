@@ -5,6 +5,7 @@ from bookstore.core.jobs import jobs_of
 from bookstore.core.models import Heartbeat, Job
 from recommendations.building import rebuild_model
 from recommendations.models import LiveModel
+from recommendations.text.vectors import last_failure
 
 
 def troubles(live: LiveModel) -> list[str]:
@@ -18,6 +19,8 @@ def troubles(live: LiveModel) -> list[str]:
         found.append(f"The last build failed: {last_build.error}")
     if last_build and (fault := last_build.result.get("cluster_fault")):
         found.append(f"The last build had to do without the Dask cluster: {fault}")
+    if failure := last_failure():
+        found.append(failure.result["fault"])
     if not Heartbeat.any_recent():
         found.append("No worker is running, so imports wait and the model is not rebuilt.")
     if live.held:

@@ -12,6 +12,7 @@ from bookstore.core.commands import ShopCommand, positive_integer
 from bookstore.core.jobs import run_now
 from recommendations.engine.recommender import STRATEGIES
 from recommendations.evaluation import MOST_READERS, SPLITS, evaluate_shop
+from recommendations.text.vectors import embed_books_now
 
 HEADINGS = {
     "ndcg": "NDCG",
@@ -59,6 +60,8 @@ class Command(ShopCommand):
             "most_readers": options["readers"],
         }
         with self.progress_bar() as progress:
+            if fault := embed_books_now(progress):
+                self.stderr.write(fault)
             result = run_now(evaluate_shop, parameters, watcher=progress)
         self.stdout.write(json.dumps(result, indent=2) if options["json"] else _as_text(result))
 

@@ -6,6 +6,7 @@ from bookstore.core.commands import ShopCommand
 from bookstore.core.jobs import run_now
 from bookstore.core.text import counted
 from recommendations.building import rebuild_model
+from recommendations.text.vectors import embed_books_now
 
 
 class Command(ShopCommand):
@@ -20,6 +21,8 @@ class Command(ShopCommand):
 
     def handle(self, *, routine: bool, **options: Any) -> None:
         with self.progress_bar() as progress:
+            if fault := embed_books_now(progress):
+                self.stderr.write(fault)
             built = run_now(rebuild_model, {"routine": routine}, watcher=progress)
         if not built["published"]:
             self.stdout.write("Another model became live meanwhile, so this one was not published.")
