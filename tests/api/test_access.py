@@ -7,7 +7,7 @@ from django.urls import get_resolver
 
 from bookstore.api.credentials import create_key, create_token, revoke
 from bookstore.api.models import Credential
-from bookstore.api.shelves.clicks import new_recommendation_id
+from bookstore.readers.recommendation_ids import new_id
 from recommendations import engagement
 from recommendations.shelves import ShelfKey, ShelfKind
 from tests.api.calls import ANYONE, CALLS, KEYS, UNKNOWN, stock_shop
@@ -97,7 +97,7 @@ def test_nobody_reads_or_writes_what_is_not_theirs():
         for name, api in callers.items():
             case = f"{name}: {call}"
             if call == "post /clicks/":  # A repeat would not be counted.
-                body = {"recommendation_id": new_recommendation_id(ShelfKey(ShelfKind.POPULAR))}
+                body = {"recommendation_id": new_id(ShelfKey(ShelfKind.POPULAR))}
             with transaction.atomic():
                 response = api.call(method, address, body)
                 another_reader = name not in KEYS and not name.startswith("Ann")
