@@ -19,12 +19,14 @@ class AudienceSource(models.TextChoices):
     """From the least sure to the surest."""
 
     INFERRED = "inferred", "inferred from the book"
-    GENRES = "genres", "from its subjects"
+    GENRES = "genres", "from its genres"
+    SUBJECTS = "subjects", "from its subject codes"
     FILE = "file", "from a file or the API"
     STAFF = "staff", "chosen by staff"
 
 
-ADULT_AGE = 18
+FOR_CHILDREN = (Audience.YOUNG.value, Audience.MIDDLE.value)
+TEEN_AGE, ADULT_AGE = 13, 18
 _USUAL_SPAN = 4  # "8 up" is sold as 8 to 12.
 _RANK = {source: rank for rank, source in enumerate(["", *AudienceSource.values])}
 _WORDS = {
@@ -54,6 +56,11 @@ _FOR_CHILDREN = re.compile(r"(?:JUV|JNF)\d{6}|JUVENILE (?:NON)?FICTION ?/")
 
 def may_replace(stored_source: str, source: str) -> bool:
     return _RANK[source] >= _RANK[stored_source]
+
+
+def youngest_age(birth_year: int, this_year: int) -> int:
+    """Their birthday may be still to come."""
+    return max(this_year - birth_year - 1, 0)
 
 
 def audience_of_ages(youngest: float | None, oldest: float | None) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 from django import forms
 from numpy.typing import NDArray
 
+from bookstore.catalog.audiences import ADULT_AGE, TEEN_AGE
 from bookstore.catalog.index.listing import Listing, language_key
 
 Mask = NDArray[np.bool_]
@@ -46,6 +47,12 @@ def _at_most(fact: str) -> Test:
 def _of_length(listing: Listing, length: str) -> Mask:
     _, least, most = LENGTHS[length]
     return (listing.facts["pages"] >= least) & (listing.facts["pages"] <= most)
+
+
+def _for_age(listing: Listing, age: int) -> Mask:
+    if age < TEEN_AGE:
+        return listing.for_children
+    return ~listing.facts["erotica"] | (age >= ADULT_AGE)
 
 
 @dataclass(frozen=True)
@@ -87,6 +94,14 @@ class Filters:
     in_stock: bool | None = _filter(
         lambda listing, _: listing.facts["in_stock"],
         forms.BooleanField(help_text="Only books in stock."),
+    )
+    age: int | None = _filter(
+        _for_age,
+        forms.IntegerField(
+            min_value=0,
+            max_value=120,
+            help_text="Under 13, only books known to be for children. Under 18, no erotica.",
+        ),
     )
     include_hidden: bool = False  # For staff's own searches; no interface takes it.
 

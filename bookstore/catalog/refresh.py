@@ -9,6 +9,7 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from bookstore.catalog.genre_audiences import Readership, by_genres
 from bookstore.catalog.index.terms import search_text
 from bookstore.catalog.models import Book, BookGenre, BookIdentifier, Credit, Edition
 from bookstore.catalog.roles import Role
@@ -31,26 +32,30 @@ def refresh_books(book_ids: Iterable[int]) -> None:
 
 def _refresh(book_ids: list[int]) -> None:
     authors = _by_book(Credit.objects.all(), book_ids, "author__name", "role")
-    genres = _by_book(BookGenre.objects.all(), book_ids, "genre_id")
+    genres = _by_book(BookGenre.objects.all(), book_ids, "genre_id", "genre__name")
     editions = _by_book(
         Edition.objects.all(), book_ids, "pages", "quantity", "received_on", "published_on"
     )
     books = Book.objects.filter(pk__in=book_ids).values_list(
-        "pk", "public_id", "title", "other_titles", "series__name", "volume"
+        *("pk", "public_id", "title", "other_titles", "series__name", "volume"),
+        *("keywords", "tags", *Readership._fields),
     )
     now = connection.ops.adapt_datetimefield_value(timezone.now())
     derived = {}
-    for book_id, _, title, other_titles, series, volume in books:
+    for book_id, _, title, other_titles, series, volume, keywords, tags, *stored in books:
         names = [row.author__name for row in authors[book_id]]
         writers = [row.author__name for row in authors[book_id] if row.role == Role.AUTHOR]
         stock = [edition.quantity != 0 for edition in editions[book_id]]
+        pages = next((edition.pages for edition in editions[book_id] if edition.pages), None)
+        genre_names = [row.genre__name for row in genres[book_id]]
         derived[book_id] = {
+            **by_genres(Readership(*stored), genre_names, [*keywords, *tags], pages)._asdict(),
             "slug": slug_for(title),
             "title_key": title_key(title),
             "byline": ", ".join((writers or names)[:AUTHORS_IN_BYLINE])[:500],
             "search_text": search_text(title, [*other_titles, *names, place_text(series, volume)]),
             "main_genre_id": genres[book_id][0].genre_id if genres[book_id] else None,
-            "pages": next((edition.pages for edition in editions[book_id] if edition.pages), None),
+            "pages": pages,
             "in_stock": any(stock) or not stock,
             "arrived_on": connection.ops.adapt_datefield_value(_arrival(editions[book_id])),
             "updated_at": now,

@@ -9,7 +9,7 @@ from .inputs import History
 from .interactions import Interactions
 from .methods import popular
 from .picks import Pick, Reason, ReasonKind
-from .rules import Eligibility, Ranking, best_first, fill, unmuted
+from .rules import Audiences, Eligibility, Ranking, best_first, fill, unmuted
 from .tables import Array, locate
 
 Ids = Sequence[int]
@@ -25,11 +25,13 @@ class Fallback:
         history: History,
         allowed: Array,
         listed: Array,
+        audiences: Audiences,
         popularity: Array,
     ) -> None:
         activity = history.activity
         books = Interactions.of(activity, np.ones(len(activity.book_ids), int), catalogue.book_ids)
-        self.eligible = Eligibility(catalogue, books, unmuted(catalogue, history, allowed), listed)
+        allowed = unmuted(catalogue, history, allowed)
+        self.eligible = Eligibility(catalogue, books, allowed, listed, audiences)
         self._catalogue, self._popularity = catalogue, popularity
         # Ties go to the older book, as they do in browse.
         self._scores = popularity + np.linspace(1e-7, 0, catalogue.size)

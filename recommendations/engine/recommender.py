@@ -15,7 +15,7 @@ from .methods.user_based import Neighbourhood
 from .model import Model
 from .picks import Pick, Reason, ReasonKind, TasteProfile
 from .profile import Profile
-from .rules import Eligibility, Ranking, fill, unmuted
+from .rules import Audiences, Eligibility, Ranking, fill, unmuted
 from .stars import StarPredictor
 from .tables import Array, best, locate
 
@@ -27,18 +27,23 @@ Others = Collection[int]
 class Recommender:
     """Made for one request, and shares its work between that request's shelves.
 
-    `allowed` and `listed` are the masks that `Eligibility` describes.
+    `allowed`, `listed` and `audiences` are the masks that `Eligibility` describes.
     Each shelf takes `shown`, the book ids on its own earlier pages in order, and `avoid`, the
     books elsewhere on the page. Ids that the model does not know are ignored.
     """
 
     def __init__(
-        self, model: Model, history: History, allowed: Array, listed: Array | None = None
+        self,
+        model: Model,
+        history: History,
+        allowed: Array,
+        listed: Array | None = None,
+        audiences: Audiences | None = None,
     ) -> None:
         self.model, self._history = model, history
         self._profile = Profile.of(model, history)
         allowed = unmuted(model, history, allowed)
-        self.eligible = Eligibility(model, self._profile.books, allowed, listed)
+        self.eligible = Eligibility(model, self._profile.books, allowed, listed, audiences)
 
     @cached_property
     def _hybrid(self) -> Hybrid:

@@ -24,6 +24,13 @@ MOST_BY_AN_AUTHOR = 3
 MOST_WAITING = 1000  # After so many books in a row that break the limits, no better one is sought.
 
 
+class Audiences(NamedTuple):
+    """Masks over the catalogue. A book for teenagers, or for no one knows whom, is in neither."""
+
+    children: Array
+    adults: Array
+
+
 class Eligibility:
     """Masks over the catalogue, for one reader and one filter. Every pick passes one of them.
 
@@ -33,8 +40,14 @@ class Eligibility:
     """
 
     def __init__(
-        self, catalogue: Catalogue, books: Interactions, allowed: Array, listed: Array | None = None
+        self,
+        catalogue: Catalogue,
+        books: Interactions,
+        allowed: Array,
+        listed: Array | None = None,
+        audiences: Audiences | None = None,
     ) -> None:
+        self._audiences = audiences
         self.catalogue, self.allowed, self._books, self._listed = catalogue, allowed, books, listed
         self.unread = _without(allowed, books.books[books.signals != Signal.VIEWED])
 
@@ -63,8 +76,24 @@ class Eligibility:
         return self._progress.continuations
 
     def apart_from(self, seed: int, among: Array) -> Array:
-        """For a shelf about one book: neither that book nor one that holds it."""
-        return _without(among, seed, series.holding(self.catalogue, seed))
+        """For a shelf about one book: neither that book nor one that holds it.
+
+        A children's book has only children's books beside it, and the rest of its own series,
+        which may grow up with its readers.
+        """
+        among = _without(among, seed, series.holding(self.catalogue, seed))
+        if self._audiences and self._audiences.children[seed]:
+            company = self._audiences.children
+            if (its_series := self.catalogue.series[seed]) >= 0:
+                company = company | (self.catalogue.series == its_series)
+            among = self.fit_beside(seed, among & company)
+        return among
+
+    def fit_beside(self, seed: int, among: Array) -> Array:
+        """Not even staff put an adult book beside a children's book."""
+        if self._audiences and self._audiences.children[seed]:
+            return among & ~self._audiences.adults
+        return among
 
     def beside(self, seed: int) -> Array:
         """`in_order` for a book's own page, where its series also goes on from that book."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bookstore.catalog.audiences import Audience
 from bookstore.catalog.filters import UNFILTERED, Filters, Mask, passing
 from bookstore.catalog.index import current_index
 from bookstore.catalog.models import Book
@@ -16,6 +17,7 @@ from bookstore.core.models import Revision
 from bookstore.core.revisions import current_revisions
 from recommendations.engine.catalogue import Catalogue
 from recommendations.engine.interactions import NEUTRAL_STARS
+from recommendations.engine.rules import Audiences
 from recommendations.live import OpenModel
 from recommendations.snapshot.books import read_books
 
@@ -29,13 +31,15 @@ def catalogue_revision() -> int:
     return current_revisions()[Revision.Topic.CATALOGUE]
 
 
-def masks(catalogue: Catalogue, filters: Filters, exclude: Collection[int]) -> tuple[Mask, Mask]:
-    """Over the catalogue's books: those that pass, and those that are neither hidden nor gone."""
+def masks(
+    catalogue: Catalogue, filters: Filters, exclude: Collection[int]
+) -> tuple[Mask, Mask, Audiences]:
+    """Over the catalogue: the books that pass, those not hidden or gone, and their audiences."""
     kept = _masks(catalogue, catalogue_revision())
     allowed = kept.passing(filters)
     if exclude:
         allowed = allowed & ~catalogue.mask(catalogue.rows_of(list(exclude)))
-    return allowed, kept.passing(UNFILTERED)
+    return allowed, kept.passing(UNFILTERED), kept.audiences
 
 
 def popularity_if_liked(catalogue: Catalogue) -> NDArray[np.float32]:
@@ -51,14 +55,15 @@ class _Masks:
         listing = current_index().listing
         rows = listing.rows_of(catalogue.book_ids)
 
-        @lru_cache(FILTERS_KEPT)
-        def passing_here(filters: Filters) -> Mask:
+        def here(listed: Mask) -> Mask:
             # A deleted book's row is -1, which reads the False at the end.
-            mask = np.append(passing(listing, filters), False)[rows]
+            mask = np.append(listed, False)[rows]
             mask.flags.writeable = False  # Requests share it.
             return mask
 
-        self.passing = passing_here
+        self.passing = lru_cache(FILTERS_KEPT)(lambda filters: here(passing(listing, filters)))
+        adults = listing.for_audience(Audience.ADULT) | listing.facts["erotica"]
+        self.audiences = Audiences(here(listing.for_children), here(adults))
 
 
 @lru_cache(maxsize=2)  # The model's, and the one with newer books.

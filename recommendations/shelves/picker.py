@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
+from bookstore.catalog.audiences import ADULT_AGE
 from bookstore.catalog.filters import UNFILTERED, Filters
 from bookstore.core.context import current_shop
 from recommendations.engine.fallback import Fallback
@@ -21,12 +22,21 @@ from recommendations.shelves.viewer import STRANGER, Viewer
 _PLAIN = (UNFILTERED, Filters(in_stock=True))
 
 
+def enforced(filters: Filters, viewer: Viewer) -> Filters:
+    """With what no caller can lift: the shop's rule on stock, and a young reader's age."""
+    if current_shop().recommend_only_in_stock:
+        filters = replace(filters, in_stock=True)
+    age = viewer.age
+    if age is not None and age < ADULT_AGE and (filters.age is None or age < filters.age):
+        filters = replace(filters, age=age)
+    return filters
+
+
 class Picker:
     def __init__(
         self, viewer: Viewer, filters: Filters = UNFILTERED, exclude: Collection[int] = ()
     ) -> None:
-        if current_shop().recommend_only_in_stock:
-            filters = replace(filters, in_stock=True)
+        filters = enforced(filters, viewer)
         self.viewer, self._filters, self._exclude = viewer, filters, exclude
         self.model = model = live_model()
         self.recommender: Recommender | None = None
@@ -54,8 +64,12 @@ class Picker:
         choice = key.kind.definition.staff_choice
         if not (choice and (book_ids := choice(key.subject_id))):
             return []
-        eligible = (self.knowing(*book_ids) or self._fallback).eligible
-        book_ids = [pk for pk in eligible.passing(book_ids, eligible.acceptable) if pk not in shown]
+        beside = [key.subject_id] if key.subject == Subject.BOOK else []
+        eligible = (self.knowing(*beside, *book_ids) or self._fallback).eligible
+        among = eligible.acceptable
+        for seed in eligible.catalogue.rows_of(beside).tolist():
+            among = eligible.fit_beside(seed, among)
+        book_ids = [pk for pk in eligible.passing(book_ids, among) if pk not in shown]
         return [Pick(pk, 1.0, Reason(ReasonKind.STAFF_PICK)) for pk in book_ids[:limit]]
 
     def after(

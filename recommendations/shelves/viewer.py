@@ -6,7 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from django.utils import timezone
 
+from bookstore.catalog.audiences import youngest_age
 from bookstore.core.id_lists import IN_LIST, id_list
 from bookstore.core.sql import fetch_all
 from bookstore.core.text import fold
@@ -70,6 +72,11 @@ class Viewer:
         stars = list(stars_by_book.values())
         signals = [Signal.BOUGHT if value is None else Signal.RATED for value in stars]
         return cls(History(_just_now(list(stars_by_book), signals, stars)))
+
+    @property
+    def age(self) -> int | None:
+        born = self.history.birth_year
+        return youngest_age(born, timezone.localdate().year) if born else None
 
     @property
     def has_taste(self) -> bool:

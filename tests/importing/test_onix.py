@@ -108,10 +108,10 @@ def test_audiences_come_from_ages_then_subjects_then_the_broad_code(run):
         (span(16, ("03", 18), ("04", 36)), "0-8", "file"),
         (span(17, ("04", 9)), "0-8", "file"),
         (span(17, ("03", 18), ("04", 99)), "adult", "file"),
-        (subject(10, "YAF019000") + general, "teen", "genres"),
-        (subject(12, "YBC"), "0-8", "genres"),
-        (subject(93, "YFB") + subject(98, "5AN"), "teen", "genres"),
-        (general, "adult", "genres"),
+        (subject(10, "YAF019000") + general, "teen", "subjects"),
+        (subject(12, "YBC"), "0-8", "subjects"),
+        (subject(93, "YFB") + subject(98, "5AN"), "teen", "subjects"),
+        (general, "adult", "subjects"),
         (subject(10, "FIC009000"), "", ""),
     ]
     run("import_books", onix(*(product(n, title(f"B{n}"), c[0]) for n, c in enumerate(cases))))

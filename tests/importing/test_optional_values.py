@@ -58,8 +58,8 @@ def test_a_plain_value_in_a_librarys_words_is_read(run):
     [
         ({"Age range": "Ages 7–10"}, "9-12", "file"),
         ({"audience": "Young Adult", "BISAC": "JUV009000"}, "teen", "file"),
-        ({"BISAC": "JUVENILE FICTION / Fantasy & Magic"}, "9-12", "genres"),
-        ({"BIC": "YFB, 5AF"}, "0-8", "genres"),
+        ({"BISAC": "JUVENILE FICTION / Fantasy & Magic"}, "9-12", "subjects"),
+        ({"BIC": "YFB, 5AF"}, "0-8", "subjects"),
     ],
 )
 def test_a_column_gives_the_audience_and_the_export_keeps_it(

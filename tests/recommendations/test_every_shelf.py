@@ -33,6 +33,7 @@ FAILED_FILTERS = {
     "pages_to": 299,
     "max_price": Decimal("9.98"),
     "in_stock": True,
+    "age": 12,
 }
 
 
@@ -112,6 +113,8 @@ def test_every_rule_and_filter_holds_on_every_shelf(has_model):
             "read in a box set": {"stars": {shop.box[first]: 5}},
             "muted author": {"muted_author_ids": [Book.objects.get(pk=first).authors.get().pk]},
             "muted genre": {"muted_genre_ids": [shop.genre.pk]},
+            "a child": {"birth_year": timezone.now().year - 9},
+            "a child called older": {"birth_year": timezone.now().year - 9, "filters": {"age": 30}},
             "excluded": {"exclude": [first]},
             "on an earlier page": {"shown": [first]},
             **{name: {"filters": {name: value}} for name, value in filters.items()},

@@ -47,10 +47,10 @@ def test_an_editor_imports_a_tills_list_and_fills_it_in_from_a_feed(page, run_qu
 
 def test_an_audience_is_staffs_choice_only_once_they_change_it(editor):
     book = make_book("Salt")
-    Book.objects.update(audience="teen", audience_source="genres")
+    Book.objects.update(audience="teen", audience_source="subjects")
     stored = Book.objects.values_list("audience", "audience_source", "language")
     saved(editor, form_of(book), language="English")
-    assert stored.get() == ("teen", "genres", "en")
+    assert stored.get() == ("teen", "subjects", "en")
     saved(editor, form_of(book), audience="adult", language="Yiddish")
     assert stored.get() == ("adult", "staff", "yi")
     loser, book = book, make_book("Salt again")

@@ -64,6 +64,7 @@ _KINDS_OF_FICTION = [
     ("FIC002", "Action & Adventure", "Adventure"),
     ("FIC003", "Anthologies", "Short Stories"),
     ("FIC004", "Classics", "Classics"),
+    ("FIC005", "Erotica", "Erotica"),
     ("FIC006", "Espionage", "Thriller"),
     ("FIC009", "Fantasy", "Fantasy"),
     ("FIC012", "Ghost", "Horror"),
@@ -87,10 +88,16 @@ _BY_CODE = {code: genre for code, _, genre in _SECTIONS + _KINDS_OF_FICTION}
 _BY_SECTION = {fold(heading): genre for _, heading, genre in _SECTIONS}
 _BY_KIND = {fold(heading): genre for _, heading, genre in _KINDS_OF_FICTION}
 _CODE = re.compile(r"([A-Z]{3})\d{6}\b")
+_EROTIC_KINDS = re.compile(r"(?i)FIC0(?:27010|49030)|FICTION ?/.+/ ?EROTIC")
 
 
 def bisac_genres(subject: str) -> list[str] | None:
     """None if this is not a BISAC subject at all."""
+    genres = _shelved_under(subject)
+    return [*genres, "Erotica"] if genres and _EROTIC_KINDS.match(subject) else genres
+
+
+def _shelved_under(subject: str) -> list[str] | None:
     if code := _CODE.match(subject.upper()):
         genre = _BY_CODE.get(code[0][:6]) or _BY_CODE.get(code[1])
         return [genre] if genre else []

@@ -264,7 +264,7 @@ def _read_subject_codes(row: Record, record: BookRecord) -> None:
     ]
     implied = audience_of_subjects(record.genres, [code for _, code in codes])
     if not record.audience and (audience := implied or row["readership"]):
-        record.audience, record.audience_source = audience, AudienceSource.GENRES.value
+        record.audience, record.audience_source = audience, AudienceSource.SUBJECTS.value
     genres = [*record.genres, *(coded_genre(*each) for each in codes)]
     if any(code.startswith("Y") for _, code in codes):
         genres.append("Young Adult" if record.audience == Audience.TEEN else "Children's")

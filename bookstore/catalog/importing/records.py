@@ -133,7 +133,7 @@ def checked(record: BookRecord, warn: Callable[[str], None] | None = None) -> Bo
     if record.price is not None:
         record.price = round(record.price, 2)
     if not record.audience and (audience := audience_of_subjects(record.genres)):
-        record.audience, record.audience_source = audience, AudienceSource.GENRES.value
+        record.audience, record.audience_source = audience, AudienceSource.SUBJECTS.value
     return record
 
 

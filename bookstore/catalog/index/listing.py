@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bookstore.catalog.audiences import FOR_CHILDREN
 from bookstore.catalog.index.words import ARTICLES
 
 # What is kept of a book. An unknown year, length or price is NaN, which no filter lets through.
@@ -19,6 +20,8 @@ FACTS = {
     "pages": "f4",
     "price": "f8",
     "language": "S8",
+    "audience": "S5",
+    "erotica": "?",
     "weighed_ratings": "f4",
     "weighed_stars": "f4",
     "popularity": "f4",
@@ -65,6 +68,13 @@ class Listing:
         visible = ~self.facts["hidden"]
         names = ("year", "pages", "price", "weighed_ratings")
         return frozenset(name for name in names if np.nan_to_num(self.facts[name][visible]).any())
+
+    @cached_property
+    def for_children(self) -> NDArray[np.bool_]:
+        return self.for_audience(*FOR_CHILDREN) & ~self.facts["erotica"]
+
+    def for_audience(self, *bands: str) -> NDArray[np.bool_]:
+        return np.isin(self.facts["audience"], [band.encode() for band in bands])
 
     def in_genre(self, genre_id: int) -> NDArray[np.bool_]:
         book_ids, genre_ids = self.genre_links

@@ -43,6 +43,12 @@ class Book(models.Model):
     audience_source = models.CharField(
         max_length=8, blank=True, choices=AudienceSource, editable=False
     )
+    erotica = models.BooleanField(
+        default=False, help_text="It is never offered to anyone under 18."
+    )
+    erotica_source = models.CharField(
+        max_length=8, blank=True, choices=AudienceSource, editable=False
+    )
     description = models.TextField(blank=True)  # Sanitised HTML.
     keywords = models.JSONField(default=list, blank=True)
     # Readers' own uncleaned labels. Books are matched by them, and they are never shown.

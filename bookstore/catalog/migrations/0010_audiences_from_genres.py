@@ -1,0 +1,29 @@
+"""Gives each book the audience that its genres imply."""
+
+from collections import defaultdict
+
+from django.db import migrations
+
+from bookstore.catalog.genre_audiences import Readership, by_genres
+from bookstore.core.bulk import update_rows
+
+
+def read_genres(apps, schema_editor):
+    Book, BookGenre = apps.get_model("catalog", "Book"), apps.get_model("catalog", "BookGenre")
+    genres = defaultdict(list)
+    for book_id, name in BookGenre.objects.values_list("book_id", "genre__name"):
+        genres[book_id].append(name)
+    columns = ("audience", "audience_source", "erotica", "erotica_source")
+    changed = []
+    for pk, keywords, tags, pages, *values in Book.objects.values_list(
+        "pk", "keywords", "tags", "pages", *columns
+    ):
+        stored = Readership(*values)
+        if (implied := by_genres(stored, genres[pk], [*keywords, *tags], pages)) != stored:
+            changed.append([*implied, pk])
+    update_rows(Book, columns, changed)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("catalog", "0009_erotica")]
+    operations = [migrations.RunPython(read_genres, migrations.RunPython.noop)]
