@@ -1,18 +1,9 @@
-"""Counts how often each kind of shelf is shown and what it leads to.
+"""Counts how often each kind of shelf is shown and what it leads to."""
 
-Counts gather in memory and a timer writes them, so no page waits. A process that is killed
-loses its last few seconds of them.
-"""
-
-import atexit
-import logging
-import threading
 from collections import Counter
 from datetime import timedelta
 from enum import StrEnum
 
-from django.conf import settings
-from django.db import DatabaseError, connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -21,10 +12,9 @@ from bookstore.readers.credits import keep_click
 from bookstore.readers.models import Reader
 from recommendations.models import ShelfDay
 from recommendations.shelves.kinds import ShelfKey
+from recommendations.write_behind import WriteBehind
 
-logger = logging.getLogger(__name__)
-
-KEPT_FOR = timedelta(days=180)
+KEPT_FOR = timedelta(weeks=52)
 
 
 class Event(StrEnum):
@@ -32,10 +22,6 @@ class Event(StrEnum):
     CLICKED = "clicked"
     WANTED = "wanted"
     RATED = "rated"
-
-
-_lock = threading.Lock()
-_counts: Counter[tuple[str, str]] = Counter()
 
 
 def report(
@@ -51,47 +37,21 @@ def report(
     `visit` is any text that names one showing, such as a page load: a repeat in it counts once.
     """
     if not visit or first_today(f"{event}:{shelf}:{book_id}:{visit}"):
-        _count(shelf.family, event)
+        _counts.add((shelf.family, event.value))
     # Even a repeat: a page may report the click, and then its back end say whose it was.
     if event is Event.CLICKED and reader and book_id:
         keep_click(reader=reader, book_id=book_id, shelf=str(shelf))
-
-
-def flush() -> None:
-    """Writes this process's counts now."""
-    with _lock:
-        counts = sorted(_counts.items())
-        _counts.clear()
-    if not counts:
-        return
-    with transaction.atomic():
-        for (shelf, column), number in counts:
-            row, _ = ShelfDay.objects.get_or_create(day=timezone.localdate(), shelf=shelf)
-            ShelfDay.objects.filter(pk=row.pk).update(**{column: F(column) + number})
 
 
 def forget_old_days() -> None:
     ShelfDay.objects.filter(day__lt=timezone.localdate() - KEPT_FOR).delete()
 
 
-def _count(shelf: str, event: Event) -> None:
-    with _lock:
-        was_empty = not _counts
-        _counts[shelf, event.value] += 1
-        if was_empty and settings.ENGAGEMENT_FLUSH_SECONDS:
-            timer = threading.Timer(settings.ENGAGEMENT_FLUSH_SECONDS, _flush_in_background)
-            timer.daemon = True
-            timer.start()
+def _write(counts: Counter[tuple[str, str]]) -> None:
+    for (shelf, column), number in sorted(counts.items()):
+        row, _ = ShelfDay.objects.get_or_create(day=timezone.localdate(), shelf=shelf)
+        ShelfDay.objects.filter(pk=row.pk).update(**{column: F(column) + number})
 
 
-def _flush_in_background() -> None:
-    try:
-        flush()
-    except DatabaseError:
-        logger.warning("Shelf counts were dropped, because the database did not take them")
-    finally:
-        connection.close()
-
-
-if settings.ENGAGEMENT_FLUSH_SECONDS:
-    atexit.register(_flush_in_background)
+_counts = WriteBehind(_write)
+flush = _counts.flush

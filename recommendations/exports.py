@@ -10,6 +10,7 @@ from bookstore.core.errors import Refusal
 from bookstore.core.jobs import Progress
 from bookstore.core.revisions import revisions_read_once
 from bookstore.readers.models import Reader
+from recommendations.experiments.arms import arrivals
 from recommendations.live import live_model
 from recommendations.processes import on_every_core
 from recommendations.shelves import ShelfKey, ShelfKind, Viewer
@@ -60,6 +61,7 @@ def _for_readers(key: ShelfKey, limit: int, reader_ids: list[int]) -> list[Line]
         (key, Picker(viewer).picks(key, limit))
         for viewer in (Viewer.of_readers(readers) if readers else [])
     ]
+    arrivals.flush()  # This process may end before its timer would.
     return _lines([reader.external_id for reader in readers], shelves)
 
 

@@ -1,6 +1,7 @@
 from celery import shared_task
 
 from recommendations import engagement, store
+from recommendations.experiments.running import forget_participants, request_results
 from recommendations.publishing import stored_paths
 from recommendations.schedule import queue_what_is_due
 from recommendations.text import vectors
@@ -16,3 +17,9 @@ def prune() -> None:
     store.delete_orphans(stored_paths())
     vectors.delete_orphans()
     engagement.forget_old_days()
+    forget_participants()
+
+
+@shared_task
+def update_experiments() -> None:
+    request_results()

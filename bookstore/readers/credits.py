@@ -18,7 +18,8 @@ from bookstore.readers.models import Click, Reader, Sale, SaleCredit
 from bookstore.readers.recommendation_ids import read_id
 
 WINDOW = timedelta(days=14)
-CLICKS_KEPT_FOR = WINDOW + timedelta(days=31)  # The till's file may come only once a month.
+FILES_LATE_BY = timedelta(days=31)  # The till's file may come only once a month.
+CLICKS_KEPT_FOR = WINDOW + FILES_LATE_BY
 
 
 class Line(NamedTuple):

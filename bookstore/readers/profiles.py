@@ -1,7 +1,7 @@
 """What a reader may tell the shop about themselves."""
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Case, F, When
 from django.utils import timezone
 
 from bookstore.core.errors import Refusal
@@ -9,6 +9,7 @@ from bookstore.core.models import Revision
 from bookstore.readers.models import ImportedBook, Reader
 
 LONGEST_LIFE = 120
+_STRATEGY = Case(When(arm=0, then="experiment__first"), default="experiment__second")
 
 
 def birth_years() -> range:
@@ -39,6 +40,7 @@ def personal_details(reader: Reader) -> dict[str, object]:
         title=F("book__title"),
     )
     clicks = reader.clicks.order_by("pk").values("clicked_at", "shelf", title=F("book__title"))
+    experiments = reader.experiments.order_by("pk")
     imported = ImportedBook.objects.filter(library__reader=reader).order_by("book")
     return {
         "username": user.username if user else None,
@@ -52,5 +54,8 @@ def personal_details(reader: Reader) -> dict[str, object]:
         "muted_authors": [author.name for author in reader.muted_authors.all()],
         "purchases_and_loans": list(sales),
         "opened_from_shelves": list(clicks),
+        "experiments": list(
+            experiments.values("joined_on", earlier_total=F("banked"), strategy=_STRATEGY)
+        ),
         "imported": list(imported.values("site", "stars", "status", title=F("book__title"))),
     }

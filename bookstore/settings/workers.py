@@ -43,6 +43,7 @@ CELERY_BEAT_SCHEDULE = {
         "bookstore.readers.tasks.prune": 600,
         "recommendations.tasks.notice_changes": TICK_SECONDS,
         "recommendations.tasks.prune": 600,
+        "recommendations.tasks.update_experiments": 3600,
         "bookstore.staff.tasks.prune_uploads": 600,
     }.items()
 }

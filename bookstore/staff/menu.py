@@ -76,10 +76,16 @@ TASKS = [
     ),
     Task(
         "See how the shelves are doing",
-        "What readers click, want and rate, and the state of the model behind it.",
+        "What readers click, buy and borrow, and the state of the model behind it.",
         permissions.VIEW_DASHBOARD,
         "dashboard",
         "Dashboard",
+    ),
+    Task(
+        "Run an experiment",
+        "Split your readers between two strategies, and learn which sells more.",
+        permissions.VIEW_DASHBOARD + permissions.CHANGE_MODEL,
+        "experiments",
     ),
     Task(
         "View as reader",

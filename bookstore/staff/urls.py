@@ -6,10 +6,12 @@ from django.contrib.admin import AdminSite
 from django.http import HttpResponseBase
 from django.urls import URLPattern, path
 
-from bookstore.staff.views import as_reader, dashboard, downloads, importing, merging
+from bookstore.staff.views import as_reader, dashboard, downloads, experiments, importing, merging
 
 _SCREENS: list[tuple[str, Callable[..., HttpResponseBase], str]] = [
     ("dashboard/", dashboard.dashboard, "dashboard"),
+    ("experiments/", experiments.experiments, "experiments"),
+    ("export/earnings.csv", downloads.export_earnings, "export_earnings"),
     ("view-as-reader/", as_reader.view_as_reader, "view_as_reader"),
     ("import/<slug:kind>/", importing.choose_file, "import"),
     ("uploads/<int:pk>/", importing.outcome, "upload"),

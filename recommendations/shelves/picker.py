@@ -13,9 +13,10 @@ from bookstore.core.context import current_shop
 from recommendations.engine.fallback import Fallback
 from recommendations.engine.picks import Pick, Reason, ReasonKind
 from recommendations.engine.recommender import Recommender
+from recommendations.experiments.arms import assign_strategy
 from recommendations.live import OpenModel, live_model
 from recommendations.shelves import catalogue
-from recommendations.shelves.kinds import ShelfKey, Subject
+from recommendations.shelves.kinds import STRATEGY_KINDS, ShelfKey, ShelfKind, Subject
 from recommendations.shelves.merchandising import blocked_from
 from recommendations.shelves.viewer import STRANGER, Viewer
 
@@ -85,6 +86,10 @@ class Picker:
         if definition.subject == Subject.BOOK:
             recommender = self.knowing(key.subject_id)
             avoid = [*avoid, *blocked_from(key.subject_id)]
+        elif key.kind == ShelfKind.FOR_YOU and recommender and self.viewer.history.reader_id:
+            # Only the books differ between an experiment's arms, never the key or the title.
+            strategy = assign_strategy(self.viewer.history.reader_id)
+            definition = STRATEGY_KINDS[strategy].definition if strategy else definition
         source = definition.engine if recommender else definition.fallback
         if not source or len(chosen) == limit:
             return chosen

@@ -82,15 +82,15 @@ def test_shelf_counts_add_up_over_the_period(owner):
         engagement.report(key, engagement.Event.SHOWN)
     engagement.report(picks, engagement.Event.CLICKED)
     engagement.flush()
-    ShelfDay.objects.create(day=timezone.localdate() - timedelta(days=7), shelf="for-you", shown=9)
+    ShelfDay.objects.create(day=timezone.localdate() - timedelta(weeks=4), shelf="for-you", shown=9)
 
-    week, month = (owner.get(PAGE, {"days": days}).context["shelf_uses"] for days in (7, 30))
+    month, quarter = (owner.get(PAGE, {"weeks": n}).context["use"].rows for n in (4, 12))
 
-    assert [(*use, bar.value) for use, bar in week] == [
-        ("Staff: Winter", 4, 1, 0, 0, 25),
-        ("For you", 1, 0, 0, 0, 0),
+    assert [(row.title, row.figures.shown, row.click_rate.value) for row in month] == [
+        ("Staff: Winter", 4, 25),
+        ("For you", 1, 0),
     ]
-    assert month[0][0][:2] == ("For you", 10)
+    assert (quarter[0].title, quarter[0].figures.shown) == ("For you", 10)
 
 
 def test_the_evaluation_is_charted_or_says_why_it_cannot_be(owner, run_queued_jobs):

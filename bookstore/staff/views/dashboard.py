@@ -9,11 +9,12 @@ from bookstore.core.jobs import enqueue, jobs_of
 from bookstore.core.models import Heartbeat, Job
 from bookstore.staff import permissions
 from bookstore.staff.dashboard import shelf_use, strategies
+from bookstore.staff.dashboard.experiments import finding_of
 from bookstore.staff.dashboard.troubles import troubles
 from bookstore.staff.screens import answer_poll, is_poll, progress_context, render_screen
 from recommendations.building import HELD, rebuild_model, request_rebuild
 from recommendations.evaluation import evaluate_shop
-from recommendations.models import LiveModel
+from recommendations.models import Experiment, LiveModel
 from recommendations.publishing import release_hold, return_to_previous
 
 RECENT_BUILDS = 6
@@ -30,9 +31,11 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         return answer_poll(request, under_way)
 
     live = LiveModel.load()
-    days = {str(days): days for days in shelf_use.PERIODS}.get(request.GET.get("days", ""), 30)
+    weeks = shelf_use.weeks_asked(request.GET.get("weeks", ""))
+    use = shelf_use.ShelfUse(weeks)
+    chosen = next((row for row in use.rows if row.shelf == request.GET.get("shelf")), None)
+    experiment = Experiment.objects.first()
     evaluation = evaluations.filter(state=Job.State.DONE).first()
-    daily_clicks = shelf_use.clicks_by_day(days)
     return render_screen(
         request,
         "staff/dashboard/page.html",
@@ -42,11 +45,12 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         worker_is_alive=Heartbeat.any_recent(),
         heartbeat=Heartbeat.objects.order_by("seen_at").last(),
         builds=[(build, _seconds(build)) for build in builds[:RECENT_BUILDS]],
-        days=days,
+        weeks=weeks,
         periods=shelf_use.PERIODS,
-        shelf_uses=shelf_use.use_by_shelf(days),
-        daily_clicks=daily_clicks,
-        most_clicks=max(bar.value for bar in daily_clicks),
+        use=use,
+        chosen=chosen,
+        charts=use.charts(chosen),
+        finding=experiment and finding_of(experiment),
         last_evaluation=evaluations.first(),
         evaluation=evaluation,
         scores=strategies.scores(evaluation.result) if evaluation else [],

@@ -1,0 +1,1 @@
+"""Experiments: half the readers get "For you" from one strategy, and half from another."""

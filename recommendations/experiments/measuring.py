@@ -1,0 +1,50 @@
+"""Adds up what each reader in an experiment has bought or borrowed since they joined it.
+
+All of it counts, from any shelf or none: a shelf may only move a sale from elsewhere.
+"""
+
+from datetime import datetime
+
+import pandas as pd
+from django.db.models import F
+from django.utils import timezone
+
+from bookstore.readers.models import Sale
+from recommendations.experiments.statistics import compare
+from recommendations.models import Experiment
+
+
+def measure(experiment: Experiment) -> None:
+    until = experiment.ended_at or timezone.now()
+    amounts = _amounts(experiment, until)
+    columns = ["reader", "arm", "banked"]
+    participants = experiment.participants.filter(reader__excluded=False).values_list(*columns)
+    readers = pd.DataFrame(participants, columns=columns).set_index("reader")
+    totals = readers.banked + amounts.groupby("reader").sum().reindex(readers.index, fill_value=0)
+    comparison = compare(
+        totals[readers.arm == 0].to_numpy(float),
+        totals[readers.arm == 1].to_numpy(float),
+        sales=experiment.banked_sales + int(amounts.count()),
+        days=(until - experiment.started_at).total_seconds() / 86_400,
+    )
+    experiment.result = {**comparison, "unpriced": int(amounts.isna().sum())}
+    experiment.measured_at = timezone.now()
+    experiment.save(update_fields=["result", "measured_at"])
+
+
+def _amounts(experiment: Experiment, until: datetime) -> "pd.Series[float]":
+    """Each line that is not banked, indexed by its reader. NaN where a price is lacking."""
+    theirs = Sale.objects.filter(
+        reader__excluded=False,
+        reader__experiments__experiment=experiment,
+        # From the day's start, since many tills give no time.
+        occurred_at__date__gte=F("reader__experiments__joined_on"),
+        occurred_at__lte=until,
+    )
+    if experiment.banked_until:
+        theirs = theirs.filter(occurred_at__gt=experiment.banked_until)
+    columns = ["reader", "quantity", "price"]
+    sales = pd.DataFrame(theirs.values_list(*columns), columns=columns).set_index("reader")
+    if experiment.measure == Experiment.Measure.REVENUE:
+        return sales.quantity.astype(float) * sales.price.astype(float)
+    return sales.quantity.astype(float)
