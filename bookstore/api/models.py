@@ -1,7 +1,11 @@
+from typing import Any
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from bookstore.core.models import Revision
+from bookstore.core.revisions import kept_until_changed
 from bookstore.readers.models import Reader
 
 
@@ -48,3 +52,35 @@ class ReaderToken(Credential):
 
     class Meta:
         proxy = True
+
+
+class WidgetSettings(models.Model):
+    """There is one row at most."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+    sites = models.TextField(
+        "your site’s addresses",
+        blank=True,
+        help_text="One to a line, such as https://shop.example. With and without www are two "
+        "addresses. Shelves show only on these sites.",
+    )
+    secret_salt = models.CharField(max_length=32, blank=True, editable=False)
+
+    class Meta:
+        verbose_name = verbose_name_plural = "shelves on your site"
+        default_permissions = ("change",)
+        constraints = [models.CheckConstraint(condition=Q(id=1), name="one_widget_settings")]
+
+    def __str__(self) -> str:
+        return "Shelves on your site"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        super().save(*args, **kwargs)
+        Revision.bump(Revision.Topic.DISPLAY)
+
+    @classmethod
+    def load(cls) -> "WidgetSettings":
+        return cls.objects.first() or cls()
+
+
+widget_settings = kept_until_changed(Revision.Topic.DISPLAY)(WidgetSettings.load)

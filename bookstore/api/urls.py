@@ -1,7 +1,7 @@
 from django.urls import URLPattern, path, re_path, register_converter
 from django.urls.converters import PathConverter
 
-from bookstore.api.access.callers import BACK_ENDS, READERS, Kind
+from bookstore.api.access.callers import BACK_ENDS, READERS, SIGNED, Kind
 from bookstore.api.catalogue import books, names
 from bookstore.api.protocol import reference
 from bookstore.api.protocol.problems import no_such_endpoint
@@ -51,7 +51,7 @@ urlpatterns = [
     *_under(_READER, BACK_ENDS),
     path(f"{_READER}similar/", taste.SimilarReaders.as_view()),
     path(_READER, profile.OneReader.as_view(callers=BACK_ENDS)),
-    *_under("me/", READERS),
+    *_under("me/", READERS | SIGNED),
     path("me/", profile.OwnProfile.as_view(callers=READERS)),
     path("me/tokens/", tokens.Tokens.as_view()),
     path("me/tokens/<int:token_id>/", tokens.OneToken.as_view()),

@@ -58,6 +58,13 @@ SPECTACULAR_SETTINGS = {
                 "scheme": "bearer",
                 "description": "A reader's token, from /account/tokens/.",
             },
+            "signature": {
+                "type": "apiKey",
+                "in": "header",
+                "name": "Authorization",
+                "description": "`Signature EXPIRY:HMAC:READER`, which the shop's own site makes "
+                "for a signed-in customer. It opens that reader's shelves and nothing else.",
+            },
             "session": {"type": "apiKey", "in": "cookie", "name": "sessionid"},
         }
     },

@@ -14,8 +14,10 @@ WRITING_READERS = SESSIONS | {"Ann's feedback token", "Bob's feedback token"}
 READERS = WRITING_READERS | {"Ann's read token"}
 FEEDBACK, CATALOGUE = {"feedback key"}, {"catalogue key"}
 KEYS = FEEDBACK | CATALOGUE | {"read key"}
-ANYONE = READERS | KEYS | {"nobody"}
+SIGNED = {"Ann's signature", "a new customer's signature"}
+ANYONE = READERS | SIGNED | KEYS | {"nobody"}
 UNKNOWN = {"nobody", "revoked key", "revoked token", "deactivated account's token", "made-up key"}
+UNKNOWN |= {"forged signature", "expired signature", "Ann's id with another's signature"}
 
 ROW = {"reader": "customer-ann", "book_id": "heart-1"}
 # Who may make each call, and a body with which it succeeds.
@@ -47,9 +49,9 @@ CALLS = {
     "delete /readers/{external_id}/": (FEEDBACK, None),
 }
 for method, rest, readers, keys, body in [
-    ("get", "recommendations/", READERS, KEYS, None),
-    ("get", "shelves/", READERS, KEYS, None),
-    ("get", "shelves/{shelf}/", READERS, KEYS, None),
+    ("get", "recommendations/", READERS | SIGNED, KEYS, None),
+    ("get", "shelves/", READERS | SIGNED, KEYS, None),
+    ("get", "shelves/{shelf}/", READERS | SIGNED, KEYS, None),
     ("get", "predictions/", READERS, KEYS, None),
     ("get", "", READERS, FEEDBACK, None),
     ("get", "taste/", READERS, FEEDBACK, None),

@@ -1,7 +1,9 @@
 """A client that holds every answer against the published schema."""
 
+import hmac
 import json
 import re
+import time
 from functools import cache
 from urllib.parse import quote, unquote, urlsplit
 
@@ -9,6 +11,7 @@ from django.test import Client
 from django.urls import resolve
 from jsonschema import Draft202012Validator
 
+from bookstore.api.access.signatures import signing_secret
 from bookstore.api.credentials import create_key, create_token
 
 ROOT = "/api/v1"
@@ -36,6 +39,13 @@ def escaped(identifier):
     return quote(identifier, safe="")
 
 
+def signature(reader, seconds=3600, secret=None):
+    """As docs/widget.md tells a shop to make it."""
+    expiry = int(time.time()) + seconds
+    key = (secret or signing_secret()).encode()
+    return f"{expiry}:{hmac.new(key, f'{expiry}:{reader}'.encode(), 'sha256').hexdigest()}"
+
+
 class Api:
     def __init__(self, secret=None, **headers):
         if secret:
@@ -49,6 +59,10 @@ class Api:
     @classmethod
     def with_token(cls, reader, **scopes):
         return cls(create_token(reader=reader, name="A token", **scopes)[1])
+
+    @classmethod
+    def with_signature(cls, reader, given=None):
+        return cls(Authorization=f"Signature {given or signature(reader)}:{escaped(reader)}")
 
     @classmethod
     def signed_in(cls, reader):

@@ -11,7 +11,7 @@ from bookstore.readers.recommendation_ids import new_id
 from recommendations import engagement
 from recommendations.shelves import ShelfKey, ShelfKind
 from tests.api.calls import ANYONE, CALLS, KEYS, UNKNOWN, stock_shop
-from tests.api.clients import Api, schema_path
+from tests.api.clients import Api, schema_path, signature
 from tests.factories import make_reader
 
 # Other readers are let in to these, and do not find what is Ann's.
@@ -57,6 +57,11 @@ def make_callers(ann):
         "Bob signed in": Api.signed_in(bob),
         "Bob's feedback token": Api.with_token(bob, feedback=True),
         "staff signed in": Api.signed_in(staff),
+        "Ann's signature": Api.with_signature("customer-ann"),
+        "a new customer's signature": Api.with_signature("customer-new"),
+        "forged signature": Api.with_signature("customer-ann", signature("customer-ann", 60, "x")),
+        "expired signature": Api.with_signature("customer-ann", signature("customer-ann", -1)),
+        "Ann's id with another's signature": Api.with_signature("customer-ann", signature("bob")),
         "read key": Api.with_key(),
         "feedback key": Api.with_key(feedback=True),
         "catalogue key": Api.with_key(catalogue=True),

@@ -121,9 +121,15 @@ def test_a_basket_or_ratings_give_picks_and_store_nothing(shop, nobody):
     rated = ok(nobody.post("/recommendations/", {"ratings": ratings, "limit": 4}))
     assert genres(rated) == ["fantasy"] * 4
     assert Revision.current() == before
-    assert wrong_fields(nobody.post("/recommendations/", {"basket": ["heart-1", "x"]})) == [
-        "basket[1]"
-    ]
+
+
+def test_what_is_no_book_in_a_basket_is_passed_over_and_named(shop, nobody):
+    plain = ok(nobody.post("/recommendations/", {"basket": ["heart-1"]}))
+    mixed = ok(nobody.post("/recommendations/", {"basket": ["TOTE", "heart-1", "mug", "TOTE"]}))
+    assert (plain["unknown"], mixed["unknown"]) == ([], ["TOTE", "mug"])
+    assert mixed["results"] == plain["results"]
+    rated = {"ratings": [{"book_id": "TOTE", "stars": 5}]}
+    assert wrong_fields(nobody.post("/recommendations/", rated)) == ["ratings[0]"]
 
 
 def test_a_shop_with_no_model_has_shelves_with_something_to_buy(nobody):

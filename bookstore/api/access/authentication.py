@@ -14,12 +14,15 @@ from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.request import Request
 
 from bookstore.api.access.callers import Caller, Kind, Scope
+from bookstore.api.access.signatures import signed_id
 from bookstore.api.credentials import digest_of
 from bookstore.api.models import Credential
 from bookstore.core.prepared import prepared_lookup
 from bookstore.readers.accounts import reader_of
+from bookstore.readers.bulk.participants import id_problem
 from bookstore.readers.models import Reader
 
+reader_called = prepared_lookup(Reader.objects.all(), "external_id")
 _live_credential = prepared_lookup(
     Credential.objects.filter(Q(reader=None) | Q(reader__user__is_active=True), revoked_at=None)
     .select_related("reader")
@@ -33,7 +36,12 @@ class CallerAuthentication(SessionAuthentication):
 
     def authenticate(self, request: Request) -> tuple[User | None, Caller]:
         if header := request.META.get("HTTP_AUTHORIZATION"):
-            caller = _bearer(header)
+            scheme, _, secret = header.partition(" ")
+            if scheme.lower() == "signature":
+                return None, _signed(secret.strip())
+            if scheme.lower() != "bearer":
+                raise AuthenticationFailed("Send a key or token as 'Authorization: Bearer KEY'.")
+            caller = _bearer(secret)
             if caller.kind is Kind.KEY:
                 _refuse_web_pages(request)
             return None, caller
@@ -50,10 +58,15 @@ def caller_of(request: Request) -> Caller:
     return cast(Caller, request.auth)
 
 
-def _bearer(header: str) -> Caller:
-    scheme, _, secret = header.partition(" ")
-    if scheme.lower() != "bearer":
-        raise AuthenticationFailed("Send a key or token as 'Authorization: Bearer KEY'.")
+def _signed(credentials: str) -> Caller:
+    external_id = signed_id(credentials).strip()
+    if problem := id_problem(external_id, "reader's id") if external_id else "The id is blank.":
+        raise AuthenticationFailed(problem)
+    name = f"signed:{digest_of(external_id)}"
+    return Caller(Kind.SIGNATURE, name, reader=reader_called(external_id), signed_id=external_id)
+
+
+def _bearer(secret: str) -> Caller:
     if (credential := _live_credential(digest_of(secret.strip()))) is None:
         raise AuthenticationFailed("This key or token is unknown or has been revoked.")
     # Only the day is kept, so that reading does not mean writing.

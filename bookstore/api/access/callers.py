@@ -24,6 +24,7 @@ class Kind(StrEnum):
     NOBODY = "anyone"
     SESSION = "a signed-in reader"
     TOKEN = "a reader's token"
+    SIGNATURE = "a reader's signature"
     KEY = "an API key"
 
 
@@ -32,16 +33,19 @@ class Caller(NamedTuple):
     name: str  # What their calls are counted under.
     scopes: tuple[Scope, ...] = (Scope.READ,)
     reader: Reader | None = None
+    signed_id: str = ""  # Whom a signature names. They may be no reader yet.
 
 
 # The kinds of caller that may make a call, each with the scope that it needs.
 Rule = Mapping[Kind, Scope]
 
 READERS = frozenset({Kind.SESSION, Kind.TOKEN})
+SIGNED = frozenset({Kind.SIGNATURE})
 BACK_ENDS = frozenset({Kind.KEY})
 
 ANYONE: Rule = dict.fromkeys(Kind, Scope.READ)
-SEE_SHELVES: Rule = dict.fromkeys(READERS | BACK_ENDS, Scope.READ)
+SEE_SHELVES: Rule = dict.fromkeys(READERS | SIGNED | BACK_ENDS, Scope.READ)
+SEE_PREDICTIONS: Rule = dict.fromkeys(READERS | BACK_ENDS, Scope.READ)
 # A key that was made only to fetch shelves cannot list what every customer has read.
 SEE_HISTORY: Rule = dict.fromkeys(READERS, Scope.READ) | {Kind.KEY: Scope.FEEDBACK}
 GIVE_FEEDBACK: Rule = dict.fromkeys(READERS | BACK_ENDS, Scope.FEEDBACK)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from functools import partial
 from typing import NamedTuple, cast
 
 from rest_framework import serializers
@@ -11,6 +12,7 @@ from bookstore.api.protocol.cursors import site_address
 from bookstore.api.protocol.json import JSON
 from bookstore.catalog.buying import buy_link, edition_to_offer
 from bookstore.catalog.cards import BookCard
+from bookstore.catalog.covers import design_for
 from bookstore.catalog.models import Edition
 from bookstore.core.context import current_shop
 from bookstore.core.id_lists import IN_LIST, id_list
@@ -35,6 +37,15 @@ class Offer(serializers.Serializer):
     url = serializers.CharField(allow_null=True, help_text="Its Buy link.")
 
 
+class GeneratedCover(serializers.Serializer):
+    """What the widget needs to draw a book's generated cover."""
+
+    classes = serializers.CharField()
+    motif = serializers.CharField()
+    title = serializers.CharField()
+    author = serializers.CharField(allow_blank=True)
+
+
 class Book(serializers.Serializer):
     id = serializers.CharField()
     title = serializers.CharField()
@@ -43,7 +54,11 @@ class Book(serializers.Serializer):
     series = PlaceInSeries(allow_null=True)
     genre = serializers.CharField(allow_null=True, help_text="The slug of its main genre.")
     cover_url = serializers.CharField(allow_null=True)
+    generated_cover = GeneratedCover()
     url = serializers.CharField(help_text="Its page in the shop.")
+    product_url = serializers.CharField(
+        allow_null=True, help_text="Its page on the shop's own site, even if it is sold out."
+    )
     rating_count = serializers.IntegerField()
     average_stars = serializers.FloatField(allow_null=True)
     in_stock = serializers.BooleanField()
@@ -55,16 +70,19 @@ def summaries(request: Request, cards: Iterable[BookCard]) -> dict[int, JSON]:
     by_id = {card.id: card for card in cards}
     editions, shop, site = _editions(by_id), current_shop(), site_address(request)
 
-    def offer(card: BookCard) -> JSON | None:
+    def buying(card: BookCard) -> JSON:
+        link_to = partial(buy_link, shop.buy_url, book_id=card.public_id, title=card.title)
         edition = edition_to_offer(editions[card.id])
-        link = buy_link(shop.buy_url, book_id=card.public_id, title=card.title, edition=edition)
-        if edition is None and not (link and card.in_stock):
-            return None
+        link = link_to(edition=edition) or None
+        offer = None
         # A shop that lists no editions can still sell by book id.
-        return codes_and_price(edition or _NO_EDITION) | {
-            "currency": shop.currency,
-            "url": link or None,
-        }
+        if edition or (link and card.in_stock):
+            offer = codes_and_price(edition or _NO_EDITION) | {
+                "currency": shop.currency,
+                "url": link,
+            }
+        others = (link_to(edition=other) for other in editions[card.id])
+        return {"offer": offer, "product_url": link or next(filter(None, others), None)}
 
     return {
         card.id: {
@@ -81,11 +99,12 @@ def summaries(request: Request, cards: Iterable[BookCard]) -> dict[int, JSON]:
             },
             "genre": card.genre_slug,
             "cover_url": site + cover if (cover := card.cover).startswith("/") else cover or None,
+            "generated_cover": design_for(card)._asdict(),
             "url": site + card.url,
             "rating_count": card.rating_count,
             "average_stars": rounded(card.average_stars),
             "in_stock": bool(card.in_stock),
-            "offer": offer(card),
+            **buying(card),
         }
         for card in by_id.values()
     }

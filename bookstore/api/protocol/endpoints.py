@@ -38,6 +38,7 @@ class operation:
     body: type[Input] | None = None
     creates: bool = False
     etag: bool = False
+    light: bool = False  # Cheap, and made by every page that has a widget.
 
     @property
     def status(self) -> int:
@@ -75,6 +76,10 @@ class Endpoint(APIView):
     def operation_for(self, method: str) -> operation:
         return getattr(self, method.lower()).operation
 
+    def is_light_call(self) -> bool:
+        method = self.request.method or ""
+        return method != "OPTIONS" and self.operation_for(method).light
+
     def rule_for(self, method: str) -> Rule:
         access = self.operation_for(method).access
         return {kind: scope for kind, scope in access.items() if kind in self.callers}
@@ -102,12 +107,18 @@ class Endpoint(APIView):
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
         response = super().finalize_response(request, response, *args, **kwargs)
-        if response.status_code != 200 or not self.operation_for(request.method or "").etag:
+        if response.status_code != 200 or not self.allow_caching(response):
             response["Cache-Control"] = "no-store"
             return response
-        # From the content, since a book's average moves with ratings that edit no book.
-        set_response_etag(response.render())
-        response["Cache-Control"] = "no-cache"
         if "HTTP_IF_NONE_MATCH" not in request.META:
             return response
         return get_conditional_response(request, etag=response["ETag"], response=response)
+
+    def allow_caching(self, response: Response) -> bool:
+        """Sets ETag and Cache-Control, if this answer may be stored."""
+        if not self.operation_for(self.request.method or "").etag:
+            return False
+        # From the content, since a book's average moves with ratings that edit no book.
+        set_response_etag(response.render())
+        response["Cache-Control"] = "no-cache"
+        return True

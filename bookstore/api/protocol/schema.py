@@ -13,7 +13,7 @@ from bookstore.api.protocol.problems import MEDIA_TYPE, Problem
 
 _PROBLEMS = {
     400: "The input is wrong. `errors` names each field.",
-    401: "The key or token is missing, unknown or revoked.",
+    401: "The key, token or signature is missing, wrong, expired or revoked.",
     403: "This caller may not make this call.",
     404: "There is no such thing, or it is hidden.",
     409: "The shop cannot do this as things stand.",
@@ -27,7 +27,12 @@ _IN_ADDRESS = {
     "external_id": "Your own id for the reader, such as a customer number.",
     "shelf": "`popular`, `trending`, `new`, a staff shelf's slug, or the `shelf` of an answer.",
 }
-_SCHEMES = {Kind.KEY: "key", Kind.TOKEN: "token", Kind.SESSION: "session"}
+_SCHEMES = {
+    Kind.KEY: "key",
+    Kind.TOKEN: "token",
+    Kind.SESSION: "session",
+    Kind.SIGNATURE: "signature",
+}
 
 
 class OperationSchema(AutoSchema):

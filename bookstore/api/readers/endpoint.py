@@ -1,14 +1,13 @@
 from rest_framework.exceptions import ValidationError
 
+from bookstore.api.access.authentication import reader_called
 from bookstore.api.protocol.endpoints import Endpoint
 from bookstore.api.protocol.inputs import Text
-from bookstore.core.prepared import prepared_lookup
 from bookstore.readers.bulk.participants import id_problem
 from bookstore.readers.models import Reader, Source
 from recommendations.shelves import Viewer
 
 _EXTERNAL_ID = Text()
-_reader_called = prepared_lookup(Reader.objects.all(), "external_id")
 
 
 class ReaderEndpoint(Endpoint):
@@ -31,7 +30,9 @@ class ReaderEndpoint(Endpoint):
 
     def reader_if_known(self) -> Reader | None:
         """A customer who has done nothing yet is no error: they get a newcomer's answers."""
-        return self.caller.reader or _reader_called(self.external_id)
+        if "external_id" in self.kwargs:
+            return reader_called(self.external_id)
+        return self.caller.reader
 
     def viewer(self) -> Viewer:
         reader = self.reader_if_known()

@@ -3,7 +3,7 @@
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
-from bookstore.api.access.callers import MANAGE_READERS, SEE_HISTORY, SEE_SHELVES
+from bookstore.api.access.callers import MANAGE_READERS, SEE_HISTORY, SEE_PREDICTIONS
 from bookstore.api.catalogue.details import GenreName, Name
 from bookstore.api.catalogue.names import Authors
 from bookstore.api.catalogue.references import books_named, unknown_book
@@ -99,7 +99,7 @@ class Taste(ReaderEndpoint):
 
 
 class Predictions(ReaderEndpoint):
-    @operation("Predict the stars for some books", SEE_SHELVES, PredictionList, PredictionQuery)
+    @operation("Predict the stars for some books", SEE_PREDICTIONS, PredictionList, PredictionQuery)
     def get(self) -> JSON:
         names = self.query["book_id"]
         books = books_named(names, "book_id")

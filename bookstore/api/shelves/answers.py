@@ -9,7 +9,6 @@ from bookstore.api.catalogue.details import GenreName, Name
 from bookstore.api.catalogue.summaries import Book, rounded, summaries
 from bookstore.api.protocol.cursors import page_of
 from bookstore.api.protocol.json import JSON
-from bookstore.readers.recommendation_ids import new_id
 from recommendations import shelves
 from recommendations.engine.picks import ReasonKind
 
@@ -43,18 +42,24 @@ class Shelf(page_of(Pick)):  # type: ignore[misc]
     recommendation_id = serializers.CharField(help_text="Send it to /clicks/, and with a sale.")
 
 
+class BasketShelf(Shelf):
+    unknown = serializers.ListField(
+        child=serializers.CharField(), help_text="The basket's items that are no book of the shop."
+    )
+
+
 class ShelfList(serializers.Serializer):
     shelves = Shelf(many=True)
 
 
 def shelf_answers(request: Request, given: Sequence[shelves.Shelf]) -> list[JSON]:
+    """Without `recommendation_id`, which is added as an answer is given out."""
     books = summaries(request, (item.book for shelf in given for item in shelf.items))
     return [
         {
             "shelf": str(shelf.key),
             "title": shelf.title,
             "model_version": shelf.model_version,
-            "recommendation_id": new_id(str(shelf.key)),
             "results": [
                 {
                     "book": books[item.book.id],

@@ -16,13 +16,16 @@ from recommendations.engagement import Event, report
 from recommendations.shelves import ShelfKey
 
 ID_LASTS = timedelta(days=30)
-OUTCOMES = [event.value for event in Event if event is not Event.SHOWN]
 
 
 class Click(Input):
     recommendation_id = Text(200)
     book_id = Text(required=False, help_text="Tells a click on a second book from a repeat.")
-    outcome = Choice(OUTCOMES, default=Event.CLICKED.value)
+    outcome = Choice([event.value for event in Event], default=Event.CLICKED.value)
+    visit = Text(
+        required=False,
+        help_text="Random for each showing. Tells apart the visitors who share a cached answer.",
+    )
     reader = Text(
         required=False,
         help_text=f"Who opened the book, by external id. Only for {describe(MANAGE_READERS)}.",
@@ -47,7 +50,7 @@ class Click(Input):
 class Clicks(Endpoint):
     # The id is the permit. Whoever is shown a shelf must be able to report on it, or every
     # shelf fetched without a key would seem to fail.
-    @operation("Report what a recommendation led to", ANYONE, body=Click)
+    @operation("Report what a recommendation led to", ANYONE, body=Click, light=True)
     def post(self) -> None:
         """It counts for that kind of shelf, once however often it is reported in a day.
 
@@ -59,12 +62,15 @@ class Clicks(Endpoint):
             Event(self.body["outcome"]),
             book_id=self.body.get("book_id"),
             reader=self._reader(),
-            visit=showing.serial,
+            visit=self.body.get("visit", showing.serial),
         )
 
     def _reader(self) -> Reader | None:
         may_write = Scope.FEEDBACK in self.caller.scopes
         if "reader" not in self.body:
+            if self.caller.signed_id and self.body["outcome"] == Event.CLICKED:
+                # A new customer's first order should be credited too.
+                return Reader.objects.get_or_create(external_id=self.caller.signed_id)[0]
             return self.caller.reader if may_write else None
         if not (may_write and self.caller.kind in MANAGE_READERS):
             raise PermissionDenied(f"Only {describe(MANAGE_READERS)} may name the reader.")

@@ -1,5 +1,6 @@
 """What a recommendation call can ask for."""
 
+from rest_framework import serializers
 from rest_framework.exceptions import NotFound, ValidationError
 
 from bookstore.api.catalogue.filters import FilterInput
@@ -7,6 +8,7 @@ from bookstore.api.catalogue.references import books_named
 from bookstore.api.protocol.cursors import CursorQuery
 from bookstore.api.protocol.inputs import Choice, Input, Many, Stars, Text, Whole
 from bookstore.api.protocol.json import JSON
+from bookstore.catalog.lookup import find_books_named
 from recommendations.shelves import STRATEGY_KINDS, ShelfKey, ShelfKind, has_its_subject
 from recommendations.shelves.merchandising import running_staff_shelves
 from recommendations.shelves.shelves import BOOKS_IN_A_ROW
@@ -46,6 +48,9 @@ class ShelfOptions(FilterInput):
     limit = Whole(1, 100, default=10)
     strategy = Choice(list(STRATEGY_KINDS), default="hybrid")
     exclude = Many(Text(), MOST_BOOKS, required=False, help_text="Books to leave out.")
+    count_view = serializers.BooleanField(
+        default=True, help_text="False if you will report to /clicks/ when the shelf is `shown`."
+    )
 
     def validate(self, attrs: JSON) -> JSON:
         excluded = books_named(attrs.get("exclude", []), "exclude")
@@ -81,7 +86,12 @@ class GivenRating(Input):
 
 
 class Basket(ShelfOptions):
-    basket = Many(Text(), MOST_BOOKS, required=False, help_text="Book ids, ISBNs or SKUs.")
+    basket = Many(
+        Text(),
+        MOST_BOOKS,
+        required=False,
+        help_text="Book ids, ISBNs or SKUs. Other items are passed over.",
+    )
     ratings = Many(GivenRating(), 2 * MOST_BOOKS, required=False, help_text="The oldest first.")
 
     def validate(self, attrs: JSON) -> JSON:
@@ -90,6 +100,10 @@ class Basket(ShelfOptions):
         ratings = attrs.get("ratings", [])
         rated = books_named([rating["book_id"] for rating in ratings], "ratings")
         stars = {book: rating["stars"] for book, rating in zip(rated, ratings, strict=True)}
-        for book in books_named(attrs.get("basket", []), "basket"):
-            stars.setdefault(book, None)
-        return super().validate(attrs) | {"stars_by_book": stars}
+        basket = dict.fromkeys(attrs.get("basket", []))
+        found = find_books_named(basket)
+        for name in basket:
+            if name in found:
+                stars.setdefault(found[name], None)
+        unknown = [name for name in basket if name not in found]
+        return super().validate(attrs) | {"stars_by_book": stars, "unknown": unknown}

@@ -1,26 +1,34 @@
-from collections.abc import Iterable
+from collections.abc import Callable
+from urllib.parse import quote
 
-from bookstore.api.access.callers import ANYONE, SEE_SHELVES
+from rest_framework.response import Response
+
+from bookstore.api.access.callers import ANYONE, SEE_SHELVES, Kind
 from bookstore.api.catalogue.references import visible_book
-from bookstore.api.protocol.cursors import CursorQuery, next_address, position
+from bookstore.api.protocol.cursors import CursorQuery, next_address, position, site_address
 from bookstore.api.protocol.endpoints import Endpoint, operation
 from bookstore.api.protocol.json import JSON
 from bookstore.api.readers.endpoint import ReaderEndpoint
 from bookstore.api.shelves import options
-from bookstore.api.shelves.answers import Shelf, ShelfList, shelf_answers
+from bookstore.api.shelves.answers import BasketShelf, Shelf, ShelfList, shelf_answers
+from bookstore.api.shelves.kept import kept_answer
 from bookstore.api.shelves.options import shelf_named
+from bookstore.readers.recommendation_ids import lasting_id, new_id
 from recommendations.engagement import Event, report
 from recommendations.shelves import STRATEGY_KINDS, ShelfKey, Shelves, Viewer
+
+PUBLIC_FOR_SECONDS = 60
 
 
 class ShelfEndpoint(Endpoint):
     def shelf(self, viewer: Viewer, key: ShelfKey, asked: JSON) -> JSON:
+        return self.given_out(self.one_shelf(viewer, key, asked), asked)
+
+    def one_shelf(self, viewer: Viewer, key: ShelfKey, asked: JSON) -> JSON:
         """The cursor lists the books given so far, so none comes again whatever changes."""
         shown = position(self, [])
         shelves = Shelves(viewer, asked["filters"], asked["exclude"])
         shelf = shelves.get(key, asked["limit"], shown=shown)
-        if shelf.items and not shown:
-            self._count_shown([key])
         shown += [item.book.id for item in shelf.items]
         more = len(shelf.items) == asked["limit"] and len(shown) < options.MOST_BOOKS
         [answer] = shelf_answers(self.request, [shelf])
@@ -30,7 +38,6 @@ class ShelfEndpoint(Endpoint):
         shelves = Shelves(viewer, self.query["filters"], self.query["exclude"])
         limit = self.query["limit"]
         rows = shelves.home(limit, STRATEGY_KINDS[self.query["strategy"]])
-        self._count_shown(row.key for row in rows)
         answers = shelf_answers(self.request, rows)
         for answer, row in zip(answers, rows, strict=True):
             shown = [item.book.id for item in row.items]
@@ -40,39 +47,84 @@ class ShelfEndpoint(Endpoint):
             )
         return {"shelves": answers}
 
-    def _count_shown(self, keys: Iterable[ShelfKey]) -> None:
-        if self.request.method != "HEAD":
-            for key in keys:
-                report(key, Event.SHOWN)
+    def given_out(self, answer: JSON, asked: JSON) -> JSON:
+        """Gives each shelf its id, and counts a first page as a view unless the caller will."""
+        is_view = asked["count_view"] and "cursor" not in self.query
+        for shelf in answer.get("shelves", [answer]):
+            make_id = new_id if asked["count_view"] else lasting_id
+            shelf["recommendation_id"] = make_id(shelf["shelf"])
+            if is_view and shelf["results"] and self.request.method != "HEAD":
+                report(ShelfKey.parse(shelf["shelf"]), Event.SHOWN)
+        return answer
 
 
-class ShopShelves(ShelfEndpoint):
-    @operation("Get the shop's shelves", ANYONE, ShelfList, options.HomeQuery)
+class PublicShelfEndpoint(ShelfEndpoint):
+    """Answers everyone alike, except a reader who comes with a signature."""
+
+    etag = ""
+
+    def public(self, make: Callable[[Viewer], JSON]) -> JSON:
+        if self.caller.kind is Kind.SIGNATURE:
+            reader = self.caller.reader
+            answer = make(Viewer.of_reader(reader) if reader else Viewer.visitor())
+        else:
+            query = self.request.META.get("QUERY_STRING", "")
+            address = f"{site_address(self.request)}{quote(self.request.path)}?{query}"
+            answer, self.etag = kept_answer(address, lambda: make(Viewer.visitor()))
+        return self.given_out(answer, self.query)
+
+    def allow_caching(self, response: Response) -> bool:
+        if self.etag:
+            response["ETag"], response["Vary"] = self.etag, "Authorization"
+            # The answer to a signed-in browser may carry a cookie.
+            who = "private" if self.caller.kind is Kind.SESSION else "public"
+            response["Cache-Control"] = f"{who}, max-age={PUBLIC_FOR_SECONDS}"
+        return bool(self.etag)
+
+
+class ShopShelves(PublicShelfEndpoint):
+    @operation("Get the shop's shelves", ANYONE, ShelfList, options.HomeQuery, etag=True)
     def get(self) -> JSON:
         """The staff, popular, trending and new shelves, with no book on two of them."""
-        return self.home(Viewer.visitor())
+        return self.public(self.home)
 
 
-class ShopShelf(ShelfEndpoint):
-    @operation("Get one of the shop's shelves", ANYONE, Shelf, options.NamedShelfQuery)
+class ShopShelf(PublicShelfEndpoint):
+    @operation(
+        "Get one of the shop's shelves",
+        ANYONE,
+        Shelf,
+        options.NamedShelfQuery,
+        etag=True,
+        light=True,
+    )
     def get(self, shelf: str) -> JSON:
         """`popular`, `trending`, `new`, or the slug of a staff shelf."""
-        return self.shelf(Viewer.visitor(), shelf_named(shelf, self.query["strategy"]), self.query)
+        key = shelf_named(shelf, self.query["strategy"])
+        return self.public(lambda viewer: self.one_shelf(viewer, key, self.query))
 
 
-class SimilarBooks(ShelfEndpoint):
-    @operation("Get the books most like one", ANYONE, Shelf, options.SimilarQuery)
+class SimilarBooks(PublicShelfEndpoint):
+    @operation(
+        "Get the books most like one", ANYONE, Shelf, options.SimilarQuery, etag=True, light=True
+    )
     def get(self, book_id: str) -> JSON:
-        kind = options.SIMILAR_STRATEGIES[self.query["strategy"]]
-        return self.shelf(Viewer.visitor(), ShelfKey(kind, visible_book(book_id).id), self.query)
+        def make(viewer: Viewer) -> JSON:
+            kind = options.SIMILAR_STRATEGIES[self.query["strategy"]]
+            return self.one_shelf(viewer, ShelfKey(kind, visible_book(book_id).id), self.query)
+
+        return self.public(make)
 
 
 class ForBasket(ShelfEndpoint):
-    @operation("Recommend for a basket or ratings", ANYONE, Shelf, CursorQuery, options.Basket)
+    @operation(
+        "Recommend for a basket or ratings", ANYONE, BasketShelf, CursorQuery, options.Basket
+    )
     def post(self) -> JSON:
         """Nothing given is stored. For another page, post the same body to `next`."""
         key = ShelfKey.of_strategy(self.body["strategy"])
-        return self.shelf(Viewer.of_basket(self.body["stars_by_book"]), key, self.body)
+        answer = self.shelf(Viewer.of_basket(self.body["stars_by_book"]), key, self.body)
+        return answer | {"unknown": self.body["unknown"]}
 
 
 class Recommendations(ReaderEndpoint, ShelfEndpoint):
@@ -84,7 +136,7 @@ class Recommendations(ReaderEndpoint, ShelfEndpoint):
 class ReaderShelves(ReaderEndpoint, ShelfEndpoint):
     @operation("Get the shelves of the home page", SEE_SHELVES, ShelfList, options.HomeQuery)
     def get(self) -> JSON:
-        return self.home(self.viewer())
+        return self.given_out(self.home(self.viewer()), self.query)
 
 
 class ReaderShelf(ReaderEndpoint, ShelfEndpoint):

@@ -1,0 +1,1 @@
+"""Shelves on the shop's own site: the script that draws them, and its pages."""
