@@ -16,7 +16,6 @@ class Shop(NamedTuple):
     sales_a_month: float  # For the average reader.
     keenness_spread: float = 1.0  # The deviation of the logarithm of readers' rates.
     price_spread: float = 0.0  # Likewise of a sale's amount. At 0 copies are counted.
-    linked_days: int | None = None  # After which a loan loses its reader.
 
 
 SHOPS = {
@@ -24,7 +23,6 @@ SHOPS = {
     "skewed revenue": Shop(4000, 0.5, price_spread=1.5),
     "rare buyers, skewed revenue": Shop(4000, 0.02, price_spread=1.5),
     "a few very keen readers": Shop(300, 1.0, keenness_spread=2.0),
-    "loans unlinked after 14 days": Shop(4000, 1.0, linked_days=14),
 }
 
 
@@ -42,11 +40,11 @@ def daily_looks(shop: Shop, *, lift: float, days: int, seed: int) -> Iterator[Co
     buyers, times = buyers[order], times[order]
     amounts = random.lognormal(0, shop.price_spread, len(buyers))
     for day in range(1, days + 1):
-        start, end = np.searchsorted(times, [day - (shop.linked_days or day), day])
+        earlier, sales = np.searchsorted(times, [day - 7, day]).tolist()
         here = np.searchsorted(joined, day)
-        totals = np.bincount(buyers[start:end], amounts[start:end], minlength=here)
+        totals = np.bincount(buyers[:sales], amounts[:sales], minlength=here)
         arm = second[:here]
-        yield compare(totals[~arm], totals[arm], sales=int(end - start), days=day)
+        yield compare(totals[~arm], totals[arm], sales=sales, days=day, last_week=sales - earlier)
 
 
 def first_winner(shop: Shop, *, lift: float, days: int, seed: int) -> tuple[str, int]:

@@ -28,6 +28,7 @@ class Figures:
     def add(self, amounts: dict[str, int | Decimal | None]) -> None:
         for name, amount in amounts.items():
             setattr(self, name, getattr(self, name) + (amount or 0))
+        self.revenue = round(self.revenue, 2)  # SQLite adds prices up as floats.
 
     @property
     def clicks_per_hundred(self) -> float:

@@ -14,6 +14,7 @@ from bookstore.core.commands import migrate_if_needed
 from bookstore.core.models import Shop
 from bookstore.core.secret_files import read_or_create_secret
 from bookstore.demo.starter.books import BOOKS_FILE
+from bookstore.demo.starter.shelf_use import simulate_shelf_use
 from bookstore.demo.starter.simulation import write_activity
 from bookstore.readers.models import Reader
 from recommendations.models import LiveModel
@@ -49,6 +50,7 @@ def _import_starter_shop() -> None:
     first_day = timezone.localdate(Book.objects.earliest("pk").created_at)
     for file in write_activity(settings.DATA_DIR / "simulated", today=first_day):
         call_command("import_ratings", str(file))
+    simulate_shelf_use(today=first_day)
 
 
 @transaction.atomic

@@ -3,7 +3,7 @@
 All of it counts, from any shelf or none: a shelf may only move a sale from elsewhere.
 """
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import pandas as pd
 from django.db.models import F
@@ -16,7 +16,7 @@ from recommendations.models import Experiment
 
 def measure(experiment: Experiment) -> None:
     until = experiment.ended_at or timezone.now()
-    amounts = _amounts(experiment, until)
+    amounts = _amounts(experiment, until, since=experiment.banked_until)
     columns = ["reader", "arm", "banked"]
     participants = experiment.participants.filter(reader__excluded=False).values_list(*columns)
     readers = pd.DataFrame(participants, columns=columns).set_index("reader")
@@ -26,14 +26,17 @@ def measure(experiment: Experiment) -> None:
         totals[readers.arm == 1].to_numpy(float),
         sales=experiment.banked_sales + int(amounts.count()),
         days=(until - experiment.started_at).total_seconds() / 86_400,
+        last_week=int(_amounts(experiment, until, since=until - timedelta(weeks=1)).count()),
     )
     experiment.result = {**comparison, "unpriced": int(amounts.isna().sum())}
     experiment.measured_at = timezone.now()
     experiment.save(update_fields=["result", "measured_at"])
 
 
-def _amounts(experiment: Experiment, until: datetime) -> "pd.Series[float]":
-    """Each line that is not banked, indexed by its reader. NaN where a price is lacking."""
+def _amounts(
+    experiment: Experiment, until: datetime, *, since: datetime | None
+) -> "pd.Series[float]":
+    """Each line of that period, indexed by its reader. NaN where a price is lacking."""
     theirs = Sale.objects.filter(
         reader__excluded=False,
         reader__experiments__experiment=experiment,
@@ -41,8 +44,8 @@ def _amounts(experiment: Experiment, until: datetime) -> "pd.Series[float]":
         occurred_at__date__gte=F("reader__experiments__joined_on"),
         occurred_at__lte=until,
     )
-    if experiment.banked_until:
-        theirs = theirs.filter(occurred_at__gt=experiment.banked_until)
+    if since:
+        theirs = theirs.filter(occurred_at__gt=since)
     columns = ["reader", "quantity", "price"]
     sales = pd.DataFrame(theirs.values_list(*columns), columns=columns).set_index("reader")
     if experiment.measure == Experiment.Measure.REVENUE:

@@ -40,9 +40,14 @@ class Comparison(TypedDict):
 
 
 def compare(
-    first: NDArray[np.float64], second: NDArray[np.float64], *, sales: int, days: float
+    first: NDArray[np.float64],
+    second: NDArray[np.float64],
+    *,
+    sales: int,
+    days: float,
+    last_week: int = 0,
 ) -> Comparison:
-    """`first` and `second` hold each reader's total, from `sales` lines in all."""
+    """The arrays hold each reader's total. `sales` and `last_week` count the lines in them."""
     both = np.concatenate([first, second])
     bought = np.sort(both[both > 0])
     cap = bought[int(CAP_QUANTILE * (len(bought) - 1))] if len(bought) else 0
@@ -61,9 +66,15 @@ def compare(
 
     error = sqrt(first.var(ddof=1) / len(first) + second.var(ddof=1) / len(second))
     worth_finding = WORTH_FINDING * (arms[0]["mean"] + arms[1]["mean"]) / 2
-    # The error shrinks, beside the average, with the square root of the time.
-    longer = max((_boundary(8 * MIXTURE) * error / worth_finding) ** 2, FEWEST_BUYERS / len(bought))
-    result["days_left"] = max(ceil(max(longer * max(days, 1), FEWEST_DAYS) - days), 1)
+    # Sales quicken as readers join, but last week's may not all have been imported.
+    days_to_double = sales / max(sales / max(days, 1), last_week / 7)
+
+    def days_until(growth: float) -> int:
+        return ceil(max((growth - 1) * days_to_double, FEWEST_DAYS - days, 1))
+
+    # Beside the average, the error shrinks with the square root of the sales.
+    growth = (_boundary(8 * MIXTURE) * error / worth_finding) ** 2
+    result["days_left"] = days_until(max(growth, FEWEST_BUYERS / len(bought)))
     if len(bought) < FEWEST_BUYERS or days < FEWEST_DAYS:
         return result
 
@@ -77,7 +88,7 @@ def compare(
     elif margin < worth_finding:
         # Near the line between the two: wait until the margin clears it or zero.
         needed = max(abs(difference), worth_finding - abs(difference))
-        result["days_left"] = ceil(days * ((margin / needed) ** 2 - 1)) or 1
+        result["days_left"] = days_until((margin / needed) ** 2)
     return result
 
 

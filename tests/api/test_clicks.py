@@ -1,10 +1,11 @@
 import pytest
 
 from bookstore.core import counters
+from bookstore.readers.models import Click
 from recommendations import engagement
 from recommendations.models import ShelfDay
-from tests.api.clients import wrong_fields
-from tests.factories import make_book
+from tests.api.clients import Api, wrong_fields
+from tests.factories import make_book, make_reader
 
 
 @pytest.fixture(autouse=True)
@@ -59,3 +60,17 @@ def test_a_head_request_shows_no_shelf(nobody):
     for address in ("/shelves/", "/shelves/popular/"):
         assert nobody.call("head", address).status_code == 200
     assert counted("shown") == []
+
+
+def test_only_a_reader_or_a_key_that_writes_can_say_whose_click_it_was(back_end, nobody):
+    shelf, ann = nobody.read("/shelves/popular/"), make_reader("ann", external_id="ann")
+    naming = {"recommendation_id": shelf["recommendation_id"], "book_id": "dune", "reader": "7"}
+    for api in (nobody, Api.with_key(), Api.with_token(ann, feedback=True)):
+        assert api.post("/clicks/", naming).status_code == 403
+    for api in (nobody, Api.with_token(ann, feedback=False), Api.with_token(ann, feedback=True)):
+        report(api, shelf, book_id="dune")
+    report(back_end, shelf, book_id="dune", reader="7")
+
+    kept = Click.objects.order_by("pk").values_list("reader__external_id", "shelf")
+    assert list(kept) == [("ann", "popular"), ("7", "popular")]
+    assert counted("clicked") == [(1,)]

@@ -1,11 +1,16 @@
 from datetime import timedelta
+from decimal import Decimal
 
 import pytest
 from django.utils import timezone
 
 from bookstore.core.models import Job
 from bookstore.core.tasks import sweep_jobs
+from bookstore.readers.bulk.sale_matching import SaleRow
+from bookstore.readers.bulk.sales import record_sales
+from bookstore.readers.recommendation_ids import lasting_id
 from recommendations import engagement
+from recommendations.earnings import last_weeks
 from recommendations.models import LiveModel, ModelVersion, ShelfDay, StaffShelf
 from recommendations.shelves import ShelfKey, ShelfKind
 from tests.factories import make_book, make_reader
@@ -91,6 +96,33 @@ def test_shelf_counts_add_up_over_the_period(owner):
         ("For you", 1, 0),
     ]
     assert (quarter[0].title, quarter[0].figures.shown) == ("For you", 10)
+
+
+def test_earnings_are_plotted_and_exported_by_shelf_and_week(owner):
+    book, (_, _, earlier, this_week) = make_book(), last_weeks(4)
+    staff = f"staff-{StaffShelf.objects.create(title='<b>=1', slug='x').pk}"
+    ShelfDay.objects.create(day=earlier + timedelta(days=6), shelf="new", shown=9, clicked=2)
+    sale = SaleRow(book.pk, quantity=2, price=Decimal("7.99"))
+    then = timezone.now() - timedelta(weeks=1)
+    record_sales(
+        rows=[
+            sale._replace(occurred_at=then, recommendation_id=lasting_id("new")),
+            sale._replace(quantity=1, recommendation_id=lasting_id(staff)),
+        ]
+    )
+
+    def revenue(**query):
+        page = owner.get(PAGE, {"weeks": 4, **query})
+        assert "credited, not caused" in page.text
+        assert "<b>=1" not in page.text
+        return [str(column.total) for column in page.context["charts"][3].columns]
+
+    assert revenue() == ["0", "0", "15.98", "7.99"]
+    assert revenue(shelf="new") == ["0", "0", "15.98", "0"]
+    assert owner.get("/admin/export/earnings.csv").getvalue().decode().splitlines()[1:] == [
+        f"{earlier},new,New arrivals,9,2,0,0,2,15.98,0,0,GBP",
+        f"{this_week},{staff},Staff: <b>=1,0,0,0,0,1,7.99,0,0,GBP",
+    ]
 
 
 def test_the_evaluation_is_charted_or_says_why_it_cannot_be(owner, run_queued_jobs):

@@ -18,6 +18,7 @@ FIELDS = [
         title="lineitem name",
         quantity="lineitem quantity",
         price="lineitem price",
+        recommendation_id="",
     ),
     field("line_discount", "Discount on the line", "lineitem discount"),
     field("cancelled_at", "Date cancelled"),

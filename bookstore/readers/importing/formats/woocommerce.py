@@ -18,6 +18,7 @@ FIELDS = [
         title="item name, product name, name",
         quantity="",
         price="item cost",
+        recommendation_id="",
     ),
     field("net_quantity", "Quantity less refunds", "quantity (- refund)"),
 ]
