@@ -5,7 +5,7 @@ from bookstore.api.access.callers import BACK_ENDS, READERS, SIGNED, Kind
 from bookstore.api.catalogue import books, names
 from bookstore.api.protocol import reference
 from bookstore.api.protocol.problems import no_such_endpoint
-from bookstore.api.readers import bulk, opinions, profile, taste
+from bookstore.api.readers import bulk, not_for_me, opinions, profile, taste
 from bookstore.api.shelves import clicks
 from bookstore.api.shelves import views as shelves
 from bookstore.api.tokens import views as tokens
@@ -23,10 +23,12 @@ register_converter(ExternalId, "id")
 _OF_A_READER = {
     "ratings/<id:book_id>/": opinions.OneRating,
     "statuses/<id:book_id>/": opinions.OneStatus,
+    "not-for-me/<id:book_id>/": not_for_me.OneMark,
     "shelves/<str:shelf>/": shelves.ReaderShelf,
     "recommendations/": shelves.Recommendations,
     "ratings/": opinions.Ratings,
     "statuses/": opinions.Statuses,
+    "not-for-me/": not_for_me.Marks,
     "shelves/": shelves.ReaderShelves,
     "predictions/": taste.Predictions,
     "taste/": taste.Taste,

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from django.db import transaction
 
 from bookstore.catalog.models import Author, Genre
+from bookstore.core.models import Revision
 from bookstore.readers.models import Reader
 
 
@@ -25,3 +26,10 @@ def set_muted(*, reader: Reader, subject: Genre | Author, muted: bool) -> None:
         reader.favourite_genres.remove(subject)
     else:
         reader.muted_genres.remove(subject)
+
+
+@transaction.atomic
+def set_not_for_me(*, reader: Reader, book_id: int, marked: bool) -> None:
+    """The mark is on the book, so it holds for a sale that the till reports only later."""
+    (reader.not_for_me.add if marked else reader.not_for_me.remove)(book_id)
+    Revision.bump(Revision.Topic.ACTIVITY)

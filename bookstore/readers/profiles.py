@@ -52,6 +52,7 @@ def personal_details(reader: Reader) -> dict[str, object]:
         "favourite_genres": [genre.name for genre in reader.favourite_genres.all()],
         "muted_genres": [genre.name for genre in reader.muted_genres.all()],
         "muted_authors": [author.name for author in reader.muted_authors.all()],
+        "not_for_me": [book.title for book in reader.not_for_me.all()],
         "purchases_and_loans": list(sales),
         "opened_from_shelves": list(clicks),
         "experiments": list(

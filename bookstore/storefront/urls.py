@@ -7,7 +7,7 @@ from bookstore.storefront.sitemaps import SECTIONS
 from bookstore.storefront.views import books, crawlers, my_taste, names, welcome
 from bookstore.storefront.views.engagement import engagement
 from bookstore.storefront.views.home import home
-from bookstore.storefront.views.my_books import my_books
+from bookstore.storefront.views.my_books import my_books, not_for_me
 from bookstore.storefront.views.opinions import save_opinion
 from bookstore.storefront.views.shelves import see_all
 
@@ -46,6 +46,7 @@ urlpatterns = [
     path("welcome/progress/", welcome.welcome_progress, name="welcome_progress"),
     path("my/books/", my_books, name="my_books"),
     path("my/books/<slug:name>/", my_books, name="my_list"),
+    path("my/not-for-me/", not_for_me, name="not_for_me"),
     path("my/taste/", my_taste.my_taste, name="my_taste"),
     path("my/mutes/genres/<key:subject_id>/", my_taste.mute, {"kind": "genre"}, "mute_genre"),
     path("my/mutes/authors/<key:subject_id>/", my_taste.mute, {"kind": "author"}, "mute_author"),

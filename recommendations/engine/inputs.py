@@ -114,3 +114,4 @@ class History:
     favourite_genre_ids: Sequence[int] = ()
     muted_genre_ids: Sequence[int] = ()
     muted_author_ids: Sequence[int] = ()
+    not_for_me_ids: Sequence[int] = ()  # Had for someone else, so not in `activity`.

@@ -130,6 +130,8 @@ def unmuted(catalogue: Catalogue, history: History, allowed: Array) -> Array:
         for row in locate(ids, muted) if muted else ():
             if row >= 0:
                 allowed[books[row]] = False
+    if history.not_for_me_ids:
+        allowed[catalogue.rows_of(history.not_for_me_ids)] = False
     return allowed
 
 

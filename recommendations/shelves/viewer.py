@@ -14,7 +14,7 @@ from bookstore.core.sql import fetch_all
 from bookstore.core.text import fold
 from bookstore.readers.models import Reader
 from recommendations.engine.inputs import Activity, History, Signal
-from recommendations.snapshot.activity import join_events, read_activity
+from recommendations.snapshot.activity import join_events, read_activity, without_books
 
 _PREFERENCES = f"""
     SELECT reader_id, 'favourite_genre_ids', genre_id FROM readers_reader_favourite_genres
@@ -22,6 +22,8 @@ _PREFERENCES = f"""
     SELECT reader_id, 'muted_genre_ids', genre_id FROM readers_reader_muted_genres
     WHERE reader_id {IN_LIST} UNION ALL
     SELECT reader_id, 'muted_author_ids', author_id FROM readers_reader_muted_authors
+    WHERE reader_id {IN_LIST} UNION ALL
+    SELECT reader_id, 'not_for_me_ids', book_id FROM readers_reader_not_for_me
     WHERE reader_id {IN_LIST}
 """
 
@@ -34,6 +36,7 @@ class Viewer:
     def of_reader(cls, reader: Reader, *, viewed: Sequence[int] = ()) -> "Viewer":
         """`viewed` is the books that they just looked at, oldest first."""
         [viewer] = cls.of_readers([reader])
+        viewed = [pk for pk in viewed if pk not in viewer.history.not_for_me_ids]
         if not viewed:
             return viewer
         activity = join_events(viewer.history.activity, _views(viewed))
@@ -43,10 +46,13 @@ class Viewer:
     def of_readers(cls, readers: Sequence[Reader]) -> list["Viewer"]:
         """In two queries, however many readers there are."""
         reader_ids = [int(reader.pk) for reader in readers]
-        activity = read_activity(reader_ids)
         preferences: dict[int, dict[str, list[int]]] = defaultdict(dict)
-        for reader_id, name, value in fetch_all(_PREFERENCES, [id_list(reader_ids)] * 3):
+        for reader_id, name, value in fetch_all(_PREFERENCES, [id_list(reader_ids)] * 4):
             preferences[reader_id].setdefault(name, []).append(value)
+        marks = [
+            (pk, book) for pk, own in preferences.items() for book in own.get("not_for_me_ids", ())
+        ]
+        activity = without_books(read_activity(reader_ids), marks)
         return [
             cls(
                 History(
@@ -77,6 +83,12 @@ class Viewer:
     def age(self) -> int | None:
         born = self.history.birth_year
         return youngest_age(born, timezone.localdate().year) if born else None
+
+    def has_had(self, book_id: int) -> bool:
+        """Whether they rated, bought or borrowed it, as far as that counts towards their taste."""
+        activity = self.history.activity
+        signals = activity.signals[activity.book_ids == book_id].tolist()
+        return not {Signal.RATED, Signal.BOUGHT, Signal.BORROWED}.isdisjoint(signals)
 
     @property
     def has_taste(self) -> bool:

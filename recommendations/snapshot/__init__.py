@@ -8,6 +8,7 @@ from bookstore.catalog.models import Book
 from bookstore.core.text import fold
 from bookstore.readers.models import Reader
 from recommendations.engine.inputs import Readers, Snapshot
+from recommendations.snapshot.activity import without_books
 from recommendations.snapshot.books import read_books
 from recommendations.snapshot.whole_shop import start_reading_activity
 
@@ -17,7 +18,8 @@ def take_snapshot() -> Snapshot:
     taken_at = time.time()
     finish_reading = start_reading_activity()
     books, readers = read_books(Book.objects.all()), _read_readers()
-    activity = finish_reading()
+    not_for_them = Reader.not_for_me.through.objects.values_list("reader", "book")
+    activity = without_books(finish_reading(), list(not_for_them))
     # This drops excluded readers, and whatever came or went in the meantime.
     still_there = np.isin(activity.book_ids, books.ids) & np.isin(
         activity.reader_ids, np.append(readers.ids, 0)

@@ -24,6 +24,15 @@ def read_activity(reader_ids: Sequence[int]) -> Activity:
     return as_activity({name: events[name].copy() for name in EVENT})[0]
 
 
+def without_books(activity: Activity, marks: Sequence[tuple[int, int]]) -> Activity:
+    """Each of `marks` is a reader's id and a book's. All the events of such a pair are dropped."""
+    if not marks:
+        return activity
+    readers, books = np.array(marks, np.int64).T
+    pairs = activity.reader_ids << 32 | activity.book_ids
+    return activity.where(np.isin(pairs, readers << 32 | books, invert=True))
+
+
 def join_events(*parts: Activity) -> Activity:
     return Activity(
         **{f.name: np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(Activity)}

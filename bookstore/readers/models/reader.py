@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from bookstore.catalog.models import Author, Genre
+from bookstore.catalog.models import Author, Book, Genre
 from bookstore.core.public_ids import new_reader_id
 
 # A thousand new accounts weigh about as much as one established reader. Stored trust is a multiple
@@ -31,6 +31,8 @@ class Reader(models.Model):
     favourite_genres = models.ManyToManyField(Genre, blank=True, related_name="+")
     muted_genres = models.ManyToManyField(Genre, blank=True, related_name="+")
     muted_authors = models.ManyToManyField(Author, blank=True, related_name="+")
+    # Such as gifts. What the reader did with these shapes neither their shelves nor a model.
+    not_for_me = models.ManyToManyField(Book, blank=True, related_name="+")
     excluded = models.BooleanField(
         default=False, editable=False, help_text="Left out of every model and average."
     )

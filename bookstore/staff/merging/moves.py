@@ -50,6 +50,7 @@ MOVES = {
     "readers.ReadingStatus.book": _newest("changed_at"),
     "readers.Sale.book": Move(),
     "readers.Click.book": Move(),
+    "readers.Reader_not_for_me.book": Move(one_per="reader"),
     "readers.KeptRow.picked": Move(),
     "readers.ImportedBook.book": Move(one_per="library"),
     "recommendations.StaffPick.book": Move(one_per="shelf", keep=["position"]),

@@ -34,6 +34,8 @@ def book_page(request: HttpRequest, book_id: int, slug: str = "") -> HttpRespons
         "details": details,
         "bars": book_histogram(book),
         "forecast": shelves.explain(book.id) if viewer.has_taste and not opinion.stars else None,
+        "has_had": viewer.has_had(book.id),
+        "not_for_me": book.id in viewer.history.not_for_me_ids,
         "rows": rows,
         "meta": book_metadata(request, book, details),
     }

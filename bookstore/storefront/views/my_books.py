@@ -1,24 +1,49 @@
-"""The books that a reader has rated or put on a list."""
+"""The books that a reader has rated, bought or put on a list."""
 
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import Count, F, QuerySet
+from django.db.models import F, Max, QuerySet, Sum
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_safe
+from django.shortcuts import redirect, render
+from django.utils.html import format_html
+from django.views.decorators.http import require_POST, require_safe
 
-from bookstore.catalog.cards import cards_by_id
+from bookstore.catalog.cards import BookCard, cards_by_id
+from bookstore.catalog.covers import short_title
+from bookstore.core.sql import fetch_all
 from bookstore.core.text import fold
 from bookstore.readers.models import Reader, ReadingStatus
+from bookstore.readers.preferences import set_not_for_me
+from bookstore.storefront.addresses import previous_page
 from bookstore.storefront.visitors import signed_in_reader
 
 PAGE_SIZE = 42
 MOST_SEARCH_WORDS = 12
-LISTS = {"rated": "Rated", **dict(ReadingStatus.Status.choices)}
-# Only imports and apps fill these, so an empty one is not worth a tab.
-OCCASIONAL = {ReadingStatus.Status.READING, ReadingStatus.Status.ABANDONED}
+BOUGHT, NOT_FOR_ME = "bought", "not-for-me"
+LISTS = {
+    "rated": "Rated",
+    BOUGHT: "Bought or borrowed",
+    **dict(ReadingStatus.Status.choices),
+    NOT_FOR_ME: "Not for me",
+}
+# Most readers never fill these, so an empty one is not worth a tab.
+OCCASIONAL = {ReadingStatus.Status.READING, ReadingStatus.Status.ABANDONED, BOUGHT, NOT_FOR_ME}
+_THEIRS = "JOIN catalog_book b ON b.id = book_id WHERE reader_id = %s AND NOT b.hidden"
+_COUNTS = f"""
+    SELECT 'rated', COUNT(*) FROM readers_rating {_THEIRS} UNION ALL
+    SELECT status, COUNT(*) FROM readers_readingstatus {_THEIRS} GROUP BY status UNION ALL
+    SELECT '{NOT_FOR_ME}', COUNT(*) FROM readers_reader_not_for_me {_THEIRS} UNION ALL
+    SELECT '{BOUGHT}', COUNT(*) FROM (
+        SELECT book_id FROM readers_sale {_THEIRS} GROUP BY book_id HAVING SUM(quantity) > 0
+    ) AS kept
+"""
+_MARK_BUTTON = (
+    '<button class="link" form="not-for-me" name="{}" value="{}">'
+    '{}<span class="visually-hidden">: {}</span></button>'
+)
 SORTS: dict[str, tuple[str, list[Any]]] = {
     "recent": ("Latest first", [F("at").desc(nulls_last=True)]),
     "title": ("Title", ["book__slug"]),
@@ -37,35 +62,70 @@ def my_books(request: HttpRequest, name: str = "rated") -> HttpResponse:
     sorts = {key: label for key, (label, _) in SORTS.items() if key != "stars" or name == "rated"}
     sort = asked if (asked := request.GET.get("sort", "")) in sorts else "recent"
     query = request.GET.get("q", "").strip()
-    rows = _rows(reader, name).order_by(*SORTS[sort][1], "-position", "-pk")
+    rows = _rows(reader, name).order_by(*SORTS[sort][1], "-place", "-book_id")
     for word in fold(query).split()[:MOST_SEARCH_WORDS]:
         rows = rows.filter(book__search_text__contains=word)
     book_ids = rows.values_list("book_id", flat=True)
     page = Paginator(book_ids, PAGE_SIZE).get_page(request.GET.get("page"))
-    counts = _counts(reader)
+    counts, books = _counts(reader), cards_by_id(page)
     context = {
         "name": name,
         "tabs": [
             (key, label, counts.get(key, 0))
             for key, label in LISTS.items()
-            if key not in OCCASIONAL or key in counts or key == name
+            if key not in OCCASIONAL or counts.get(key) or key == name
         ],
         "has_books": bool(counts.get(name)),
         "sorts": sorts,
         "sort": sort,
         "query": query,
         "page": page,
-        "books": cards_by_id(page),
+        "books": books,
+        "buttons": _mark_buttons(reader, books) if name in (BOUGHT, NOT_FOR_ME) else None,
     }
     return render(request, "storefront/my_books.html", context)
 
 
+@require_POST
+@login_required
+def not_for_me(request: HttpRequest) -> HttpResponse:
+    marked = "mark" in request.POST
+    asked = request.POST.get("mark" if marked else "unmark", "")
+    books = cards_by_id([int(asked)] if asked.isdecimal() and len(asked) <= 18 else [])
+    if not books:
+        raise Http404
+    [book] = books.values()
+    set_not_for_me(reader=signed_in_reader(request), book_id=book.id, marked=marked)
+    outcome = "no longer shapes your shelves" if marked else "counts towards your taste again"
+    messages.success(request, f"“{short_title(book.title)}” {outcome}.")
+    return redirect(previous_page(request))
+
+
+def _mark_buttons(reader: Reader, books: dict[int, BookCard]) -> dict[int, str]:
+    marked = set(reader.not_for_me.values_list("pk", flat=True))
+    buttons = {}
+    for pk, book in books.items():
+        name, label = ("unmark", "Count it after all") if pk in marked else ("mark", "Not for me")
+        buttons[pk] = format_html(_MARK_BUTTON, name, pk, label, book.title)
+    return buttons
+
+
 def _rows(reader: Reader, name: str) -> QuerySet[Any]:
+    """One for each book, with the `at` and `place` that make it recent."""
+    if name == BOUGHT:
+        books = reader.sales.filter(book__hidden=False).values("book_id")
+        kept = books.annotate(copies=Sum("quantity")).filter(copies__gt=0)
+        return kept.alias(at=Max("occurred_at"), place=Max("position"))
+    if name == NOT_FOR_ME:
+        marks = Reader.not_for_me.through.objects.filter(reader=reader, book__hidden=False)
+        return marks.alias(at=F("pk"), place=F("pk"))
     if name == "rated":
-        return reader.ratings.filter(book__hidden=False).alias(at=F("rated_at"))
-    return reader.statuses.filter(book__hidden=False, status=name).alias(at=F("changed_at"))
+        return reader.ratings.filter(book__hidden=False).alias(
+            at=F("rated_at"), place=F("position")
+        )
+    statuses = reader.statuses.filter(book__hidden=False, status=name)
+    return statuses.alias(at=F("changed_at"), place=F("position"))
 
 
 def _counts(reader: Reader) -> dict[str, int]:
-    statuses = reader.statuses.filter(book__hidden=False).values_list("status")
-    return {"rated": _rows(reader, "rated").count(), **dict(statuses.annotate(Count("pk")))}
+    return dict(fetch_all(_COUNTS, [reader.pk] * 4))
