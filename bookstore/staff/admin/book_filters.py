@@ -4,7 +4,9 @@ from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
+from django.utils.text import capfirst
 
+from bookstore.catalog.audiences import Audience, AudienceSource
 from bookstore.catalog.models import Genre
 
 MOST_GENRES_OFFERED = 60
@@ -30,23 +32,44 @@ class GenreFilter(admin.SimpleListFilter):
         return bool(self.value()) or super().has_output()
 
 
-class MissingFilter(admin.SimpleListFilter):
-    title = "what is missing"
-    parameter_name = "missing"
-
-    GAPS = {
-        "author": Q(byline=""),
-        "genre": Q(main_genre=None),
-        "description": Q(description=""),
-        "cover": Q(cover="", cover_url=""),
-    }
+class ConditionFilter(admin.SimpleListFilter):
+    CHOICES: dict[str, tuple[Any, Q]]  # By the value in the address: a label and a condition.
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(gap, f"No {gap}") for gap in self.GAPS]
+        return [(value, label) for value, (label, _) in self.CHOICES.items()]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        if not (gap := self.value()):
+        if not (value := self.value()):
             return queryset
-        if gap not in self.GAPS:
+        if value not in self.CHOICES:
             raise IncorrectLookupParameters
-        return queryset.filter(self.GAPS[gap])
+        return queryset.filter(self.CHOICES[value][1])
+
+
+class MissingFilter(ConditionFilter):
+    title = "what is missing"
+    parameter_name = "missing"
+    CHOICES = {
+        "author": ("No author", Q(byline="")),
+        "genre": ("No genre", Q(main_genre=None)),
+        "description": ("No description", Q(description="")),
+        "cover": ("No cover", Q(cover="", cover_url="")),
+    }
+
+
+class AudienceFilter(ConditionFilter):
+    title = parameter_name = "audience"
+    CHOICES = {
+        **{band: (label, Q(audience=band)) for band, label in Audience.choices},
+        "erotica": ("Erotica", Q(erotica=True)),
+        "unknown": ("Unknown", Q(audience="")),
+    }
+
+
+class AudienceSourceFilter(ConditionFilter):
+    title = "source of the audience"
+    parameter_name = "source"
+    CHOICES = {
+        source: (capfirst(label), Q(audience_source=source) | Q(erotica_source=source))
+        for source, label in AudienceSource.choices
+    }

@@ -58,10 +58,11 @@ class BookForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if audience := self.fields.get("audience"):
-            audience.show_hidden_initial = True  # Only a change makes it staff's choice.
-            source = self.instance.get_audience_source_display()
-            audience.help_text = f"{f'Now {source}. ' * bool(source)}No file replaces your choice."
+        for name in self.fields.keys() & {"audience", "erotica"}:
+            field, source = self.fields[name], getattr(self.instance, f"{name}_source")
+            field.show_hidden_initial = True  # Only a change makes it staff's choice.
+            now = f"Now {AudienceSource(source).label}. " if source else ""
+            field.help_text = f"{field.help_text} {now}No file replaces your choice.".strip()
 
     def clean_audience(self) -> str:
         if "audience" not in self.changed_data:
@@ -69,6 +70,12 @@ class BookForm(forms.ModelForm):
         audience = self.cleaned_data["audience"]
         self.instance.audience_source = AudienceSource.STAFF if audience else ""
         return audience
+
+    def clean_erotica(self) -> bool:
+        if "erotica" not in self.changed_data:
+            return self.instance.erotica
+        self.instance.erotica_source = AudienceSource.STAFF
+        return self.cleaned_data["erotica"]
 
     def clean_language(self) -> str:
         return language_code(self.cleaned_data["language"])

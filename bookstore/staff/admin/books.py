@@ -7,11 +7,17 @@ from django.db.models import Case, QuerySet, When
 from django.http import HttpRequest
 from django.utils.html import format_html
 
+from bookstore.catalog.audiences import AudienceSource
 from bookstore.catalog.models import Book
 from bookstore.catalog.refresh import refresh_books
 from bookstore.core.models import Revision
 from bookstore.staff.admin import book_actions, book_inlines
-from bookstore.staff.admin.book_filters import GenreFilter, MissingFilter
+from bookstore.staff.admin.book_filters import (
+    AudienceFilter,
+    AudienceSourceFilter,
+    GenreFilter,
+    MissingFilter,
+)
 from bookstore.staff.admin.book_forms import BookForm
 from bookstore.staff.admin.deleting import CountedDeletion
 from bookstore.staff.admin.lists import FastList
@@ -24,15 +30,38 @@ MOST_FOUND = 2000
 
 @admin.register(Book)
 class BookAdmin(CountedDeletion, MergeAction, FastList):
-    list_display = ["title", "by", "year", "genre", "stars", "sold", "in_stock", "shown"]
-    list_filter = ["hidden", "in_stock", MissingFilter, GenreFilter]
+    list_display = [
+        "title",
+        "by",
+        "year",
+        "genre",
+        "for_whom",
+        "stars",
+        "sold",
+        "in_stock",
+        "shown",
+    ]
+    list_filter = [
+        "hidden",
+        "in_stock",
+        MissingFilter,
+        AudienceFilter,
+        AudienceSourceFilter,
+        GenreFilter,
+    ]
     list_select_related = ["main_genre"]
     sortable_by = ["title", "year", "stars", "sold"]
     search_fields = ["search_text"]  # Only shows the box: see `get_search_results`.
     search_help_text = (
         f"By title, author, series, ISBN, SKU or book id. The best {MOST_FOUND:,} are listed."
     )
-    actions = [book_actions.hide, book_actions.show, book_actions.set_genre, "merge"]
+    actions = [
+        book_actions.hide,
+        book_actions.show,
+        book_actions.set_genre,
+        book_actions.set_audience,
+        "merge",
+    ]
     deletion_advice = "Hide the book instead, or merge it into the one that it duplicates."
 
     form = BookForm
@@ -48,6 +77,7 @@ class BookAdmin(CountedDeletion, MergeAction, FastList):
                     "description",
                     ("year", "language"),
                     "audience",
+                    "erotica",
                     "keywords",
                     "hidden",
                 ]
@@ -104,6 +134,15 @@ class BookAdmin(CountedDeletion, MergeAction, FastList):
 
     def genre(self, book: Book) -> str:
         return book.main_genre.name if book.main_genre else ""
+
+    @admin.display(description="Audience")
+    def for_whom(self, book: Book) -> str:
+        text, source = (
+            ("erotica", book.erotica_source)
+            if book.erotica
+            else (book.audience, book.audience_source)
+        )
+        return f"{text} (inferred)" if source == AudienceSource.INFERRED else text
 
     @admin.display(ordering="-rating_count", description="Ratings")
     def stars(self, book: Book) -> str:

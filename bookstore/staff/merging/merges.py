@@ -112,6 +112,8 @@ def _fill_blanks(book: Book, *, source: Book) -> None:
     book.tags = list(dict.fromkeys([*book.tags, *source.tags]))
     if not may_replace(source.audience_source, book.audience_source):
         book.audience, book.audience_source = source.audience, source.audience_source
+    if not may_replace(source.erotica_source, book.erotica_source):
+        book.erotica, book.erotica_source = source.erotica, source.erotica_source
     if book.year is None:
         book.year = source.year
     if not (book.cover or book.cover_url):
