@@ -4,6 +4,8 @@ import csv
 import io
 import re
 import resource
+import subprocess
+import sys
 import zipfile
 from datetime import UTC, date, datetime
 
@@ -109,13 +111,16 @@ def dates(*texts, order=""):
         ("Tue Mar 05 2024 10:15:00 GMT+0100 (Central European Standard Time)", 9),
         ("2024-03-05 10:15 UTC+2", 8),
         ("5 March 2024 10:15 GMT-05:00", 15),
+        ("Tue Mar 05 10:15:00 GMT-08:00 2024", 18),
+        ("2024-03-05 10:15 PST-0800", 18),
+        ("2024-03-05 7:15 PM JST+0900", 10),
     ],
 )
-def test_an_offset_after_gmt_keeps_its_sign(text, hour):
+def test_an_offset_after_a_zones_name_keeps_its_sign(text, hour):
     assert dates(text) == [datetime(2024, 3, 5, hour, 15, tzinfo=UTC)]
 
 
-@pytest.mark.parametrize("text", ["15/11/68", "15 Nov 68", "Nov-68"])
+@pytest.mark.parametrize("text", ["15/11/68", "15 Nov 68", "Nov-68", "15-OCT-68", "68-11-15"])
 def test_a_year_of_two_digits_is_not_decades_ahead(run, text):
     run("import_books", f"title,published_on\nNorth,{text}")
     assert Edition.objects.get().published_on.year == 1968
@@ -130,6 +135,26 @@ def test_a_column_that_may_have_its_years_first_stops_until_it_is_told(mark):
         date(2024, 3, 5),
         date(2024, 11, 20),
     ]
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        "24/03/05",
+        "23-12-20 24-01-20",  # A report of the twentieth of each month.
+        "24-03-05 25-01-05",
+        "15/11/24 28/11/24 45/11/24",  # A slip, in a column that has its years last.
+        "15/11/24 28/11/24 29/11/2",
+    ],
+)
+def test_a_column_is_not_turned_either_way_on_weak_evidence(column):
+    with pytest.raises(Ambiguous, match="year first or last"):
+        dates(*column.split())
+
+
+@pytest.mark.parametrize("column", ["24/3/5 24/3/6", "05/03/24 28/03/24", "5/3/24 24/3/24"])
+def test_a_column_that_shows_where_its_years_are_needs_no_option(column):
+    assert dates(*column.split())[0].date() == date(2024, 3, 5)
 
 
 @seeded
@@ -183,6 +208,25 @@ def test_a_small_workbook_cannot_take_much_memory(kind):
     with pytest.raises(Refusal, match=r"[Ss]ave it as CSV"):
         open_table(io.BytesIO(TOO_LARGE[kind]), [Field("title")], max_rows=20_000)
     assert resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before < 130_000
+
+
+PEAK_OF_THE_SHEET_READER = """
+import contextlib, pathlib, resource, sys
+from bookstore.core.errors import Refusal
+from bookstore.core.tables.workbooks import workbook_grids
+for file in pathlib.Path(sys.argv[1]).iterdir():
+    with contextlib.suppress(Refusal):
+        workbook_grids(file.read_bytes(), 20_000)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def test_nor_can_it_in_the_process_that_reads_it(tmp_path):
+    for kind, content in TOO_LARGE.items():
+        (tmp_path / kind).write_bytes(content)
+    # A new process, since this one's figure covers every child that any test has had.
+    peak = subprocess.check_output([sys.executable, "-c", PEAK_OF_THE_SHEET_READER, tmp_path])
+    assert 0 < int(peak) < 130_000
 
 
 def test_an_old_workbook_is_read(run):

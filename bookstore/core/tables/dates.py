@@ -12,9 +12,11 @@ from bookstore.core.errors import Refusal
 from bookstore.core.tables.cells import Ambiguous
 from bookstore.core.tables.table import Table
 
-_THREE_NUMBERS = re.compile(r"(?<![\d:./-])(\d\d?)([-/. ])(\d\d?)\2(\d{4}|\d\d)(?![\d:])")
-# As JavaScript writes an offset. dateutil would read it as POSIX does, with the sign reversed.
-_NAMED_OFFSET = re.compile(r"(?:GMT|UTC) ?([-+]\d[\d:]*)(?: \(.*\))?$")
+_THREE_NUMBERS = re.compile(r"(?<![\d:./-])(\d\d?)([-/. ])(\d\d?)\2(\d{4}|\d\d?)(?![\d:])")
+# As JavaScript and Java write an offset. dateutil would reverse its sign, as POSIX does.
+_NAMED_OFFSET = re.compile(
+    r"(?<![A-Za-z])(?!OCT|SEPT|SAT)(?:UTC|Z|[A-Z]{1,4}T) ?([-+]\d[\d:]*)(?: \(.*\))?"
+)
 YEARS_AHEAD = 2  # A year of two digits may be this far off, as a forthcoming book's is.
 _SERIAL = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?")
 # As the book trade and Excel write a month: 202403, Mar-24.
@@ -89,7 +91,7 @@ class Dates:
         )
 
     def _order_of(self, found: re.Match[str]) -> str:
-        given, short_year = self._table.options.date_order, len(found[4]) == 2
+        given, short_year = self._table.options.date_order, len(found[4]) <= 2
         if given and (given != "ymd" or short_year):
             return given
         if short_year and self._year_first:
@@ -122,15 +124,19 @@ class Dates:
     @cached_property
     def _year_first(self) -> bool | None:
         """None if there is no telling."""
-        days = [day for day in self._days if len(day[4]) == 2]
+        days = [day for day in self._days if len(day[4]) <= 2]
         if not days or any(len(d[1]) < 2 or int(d[3]) > 12 or int(d[4]) > 31 for d in days):
             return False
+        shown = [int(day[1]) > 31 or len(day[4]) == 1 for day in days]
+        if any(shown):
+            return all(shown) or None  # One slip of the hand must not turn a column round.
         firsts, lasts = ([int(day[place]) for day in days] for place in (1, 4))
-        if max(firsts) > 31:
-            return True
-        # Years lie closer together than days do. Hyphens alone also suggest the ISO order.
+        # Years lie closer together than days do, and are recent. Hyphens suggest the ISO order.
+        hyphens = days[0][2] == "-"
         closer = (max(lasts) - min(lasts)) - (max(firsts) - min(firsts))
-        return None if closer > 0 or (closer == 0 and days[0][2] == "-") else False
+        newer = min(firsts) - min(lasts) if max(firsts) <= timezone.now().year % 100 else 0
+        doubt = (closer >= 0 or newer > 0) if hyphens else (closer > 0 or newer > 10)
+        return None if doubt else False
 
 
 def _order_shown(found: re.Match[str]) -> str:
