@@ -36,6 +36,18 @@ def release_hold() -> None:
     _move_pointer(Q(held=True), held=False)
 
 
+def drop_previous_if_it_knows_too_much() -> None:
+    """A model holds each reader's books, so one from before an unlinking is not kept in reserve."""
+    unlinked_at = Revision.current()[Revision.Topic.UNLINKING]
+    outdated = ModelVersion.objects.filter(activity_revision__lt=unlinked_at)
+    if LiveModel.objects.filter(previous__in=outdated).exists():
+        with transaction.atomic():
+            LiveModel.objects.select_for_update().get()
+            _move_pointer(Q(previous__in=outdated), previous=None)
+            paths = _delete_unused_versions()
+        _delete_files(paths)
+
+
 def stored_paths() -> set[str]:
     manifests = ModelVersion.objects.values_list("arrays", flat=True)
     return {stored["path"] for manifest in manifests for stored in manifest.values()}
@@ -46,16 +58,25 @@ def _offer(version: ModelVersion, condition: Q, **changes: Any) -> bool:
         LiveModel.objects.select_for_update().get_or_create()
         version.save()
         published = _move_pointer(condition, version=version, **changes)
-        pointer = LiveModel.objects.get()
-        unused = ModelVersion.objects.exclude(
-            pk__in=filter(None, [pointer.version_id, pointer.previous_id])
-        )
-        paths = {stored["path"] for old in unused for stored in old.arrays.values()}
-        unused.delete()
-        paths -= stored_paths()
+        paths = _delete_unused_versions()
+    _delete_files(paths)
+    return published
+
+
+def _delete_unused_versions() -> set[str]:
+    """Returns the files that only they had."""
+    pointer = LiveModel.objects.get()
+    unused = ModelVersion.objects.exclude(
+        pk__in=filter(None, [pointer.version_id, pointer.previous_id])
+    )
+    paths = {stored["path"] for old in unused for stored in old.arrays.values()}
+    unused.delete()
+    return paths - stored_paths()
+
+
+def _delete_files(paths: set[str]) -> None:
     store.delete_files(paths)
     store.keep_only_local_copies(ModelVersion.objects.values_list("arrays", flat=True))
-    return published
 
 
 @transaction.atomic

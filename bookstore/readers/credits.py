@@ -14,8 +14,10 @@ from django.utils import timezone
 
 from bookstore.core.batches import batched
 from bookstore.core.bulk import rows_among
+from bookstore.readers.history import has_opted_out, kept_since
 from bookstore.readers.models import Click, Reader, Sale, SaleCredit
 from bookstore.readers.recommendation_ids import read_id
+from bookstore.readers.unlinking import hidden_receipts
 
 WINDOW = timedelta(days=14)
 FILES_LATE_BY = timedelta(days=31)  # The till's file may come only once a month.
@@ -36,11 +38,14 @@ class Line(NamedTuple):
 
 
 def keep_click(*, reader: Reader, book_id: int, shelf: str) -> None:
-    Click.objects.create(reader=reader, book_id=book_id, shelf=shelf)
+    if not has_opted_out(reader):
+        Click.objects.create(reader=reader, book_id=book_id, shelf=shelf)
 
 
 def forget_old_clicks() -> None:
     Click.objects.filter(clicked_at__lt=timezone.now() - CLICKS_KEPT_FOR).delete()
+    if since := kept_since():
+        Click.objects.filter(clicked_at__lt=since).delete()
 
 
 def credit_sales(sales: QuerySet[Sale]) -> None:
@@ -101,6 +106,13 @@ def _taken_back(book_ids: Collection[int]) -> Iterator[SaleCredit]:
     if not credits:
         return
     lines = _lines(refunds.filter(book__in=refunded.values("sale__book")).order_by("pk"))
+    # Its sale may have been unlinked since, so each refund first looks under that receipt.
+    hidden = hidden_receipts(line.receipt for line in lines)
+    lines[:0] = [
+        line._replace(receipt=hidden[line.receipt], reader_id=None, recommendation_id="")
+        for line in lines
+        if line.receipt
+    ]
     purchases = _purchases_behind(lines)
     for refund in lines:
         for sale in _refunded_by(refund, purchases[refund.book_id]):

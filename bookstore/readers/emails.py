@@ -12,6 +12,11 @@ ADDRESS = re.compile(r"[^\s@<>()\[\],;:“”\"]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,6
 EMAIL_ID = re.compile(r"e-[0-9a-f]{24}")
 
 
+def shop_key() -> bytes:
+    key, _ = EmailKey.objects.get_or_create(defaults={"secret": secrets.token_hex(32)})
+    return key.secret.encode()
+
+
 class EmailIds:
     def id_for(self, address: str) -> str:
         plain = unicodedata.normalize("NFC", address).lower()
@@ -25,8 +30,7 @@ class EmailIds:
 
     @cached_property
     def _key(self) -> bytes:
-        key, _ = EmailKey.objects.get_or_create(defaults={"secret": secrets.token_hex(32)})
-        return key.secret.encode()
+        return shop_key()
 
     @cached_property
     def _own_ids(self) -> dict[str, str]:

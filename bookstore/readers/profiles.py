@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from bookstore.core.errors import Refusal
 from bookstore.core.models import Revision
+from bookstore.readers.history import has_opted_out
 from bookstore.readers.models import ImportedBook, Reader
 
 LONGEST_LIFE = 120
@@ -53,6 +54,7 @@ def personal_details(reader: Reader) -> dict[str, object]:
         "muted_genres": [genre.name for genre in reader.muted_genres.all()],
         "muted_authors": [author.name for author in reader.muted_authors.all()],
         "not_for_me": [book.title for book in reader.not_for_me.all()],
+        "opted_out_of_history": has_opted_out(reader),
         "purchases_and_loans": list(sales),
         "opened_from_shelves": list(clicks),
         "experiments": list(

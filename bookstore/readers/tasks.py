@@ -2,6 +2,7 @@ from celery import shared_task
 
 from bookstore.readers.credits import forget_old_clicks
 from bookstore.readers.library import kept_rows, uploads
+from bookstore.readers.unlinking import queue_unlinking
 
 
 @shared_task
@@ -13,3 +14,4 @@ def notice_arrivals() -> None:
 def prune() -> None:
     uploads.delete_stray_uploads()
     forget_old_clicks()
+    queue_unlinking()

@@ -15,5 +15,6 @@ urlpatterns = [
     path("account/", account.account, name="account"),
     path("account/my-books.csv", downloads.books, name="download_books"),
     path("account/my-details.json", downloads.details, name="download_details"),
+    path("account/history/", account.history, name="account_history"),
     path("account/delete/", account.delete, name="account_delete"),
 ]

@@ -77,7 +77,9 @@ SALES = EventTable(
     "occurred_at",
     reader="COALESCE(reader_id, 0)",
     source="0",
-    receipt="CASE receipt WHEN '' THEN 0 ELSE DENSE_RANK() OVER (ORDER BY receipt) END",
+    # Libraries give no receipts, so a reader's loans of one day stand for one. Theirs are odd.
+    receipt="CASE WHEN receipt <> '' THEN 2 * DENSE_RANK() OVER (ORDER BY receipt) "
+    "WHEN kind = 'loan' AND occurred_at IS NOT NULL THEN COALESCE(2 * reader_id + 1, 0) ELSE 0 END",
 )
 
 

@@ -122,6 +122,7 @@ def test_a_profile_changes_only_where_it_is_told_to(back_end):
     assert back_end.read("/readers/7/") == {
         "external_id": "7",
         "birth_year": 1985,
+        "keep_history": True,
         "region": "Fife",
         "favourite_genres": [],
     }
@@ -144,3 +145,14 @@ def test_a_key_cannot_delete_a_member_of_staff(back_end):
     User.objects.update(is_staff=True)
     assert "staff" in ok(back_end.delete("/readers/7/?with_account=true"), 409)["detail"]
     assert User.objects.count() == 1
+
+
+def test_a_back_end_opts_a_customer_out_of_history_for_good(back_end):
+    rows = [{"reader": "7", "book_id": "1", "occurred_at": NOON}]
+    ok(back_end.post("/bulk/sales/", {"rows": rows}))
+    assert ok(back_end.patch("/readers/7/", {"keep_history": True}))["keep_history"]
+    assert not ok(back_end.patch("/readers/7/", {"keep_history": False}))["keep_history"]
+    assert wrong_fields(back_end.patch("/readers/7/", {"keep_history": True})) == ["keep_history"]
+    rows.append(rows[0] | {"kind": "loan"})
+    assert counts(ok(back_end.post("/bulk/sales/", {"rows": rows}))) == [1, 0, 1, 0]
+    assert list(Sale.objects.values_list("reader", flat=True)) == [None, None]

@@ -8,17 +8,24 @@ from bookstore.api.protocol.endpoints import operation
 from bookstore.api.protocol.inputs import Input, Many, Text, Whole
 from bookstore.api.protocol.json import JSON
 from bookstore.api.readers.endpoint import ReaderEndpoint
+from bookstore.core.bulk import lock_topic
 from bookstore.core.errors import Refusal
 from bookstore.readers.accounts import delete_reader
+from bookstore.readers.history import has_opted_out
 from bookstore.readers.models import Reader
 from bookstore.readers.preferences import choose_genres
 from bookstore.readers.profiles import update_profile
+from bookstore.readers.unlinking import opt_out
 
 
 class ProfileChange(Input):
     birth_year = Whole(1, 9999, required=False, allow_null=True)
     region = Text(required=False, allow_blank=True)
     favourite_genres = Many(GenreSlug(), 50, required=False, help_text="Replaces the list.")
+    keep_history = serializers.BooleanField(
+        required=False,
+        help_text="False unlinks their sales and loans, past and future. It cannot be undone.",
+    )
 
 
 class DeletionQuery(Input):
@@ -32,6 +39,7 @@ class Profile(serializers.Serializer):
     birth_year = serializers.IntegerField(allow_null=True)
     region = serializers.CharField(allow_blank=True)
     favourite_genres = serializers.ListField(child=serializers.CharField())
+    keep_history = serializers.BooleanField(help_text="False if they have opted out.")
 
 
 class OwnProfile(ReaderEndpoint):
@@ -48,7 +56,14 @@ class OwnProfile(ReaderEndpoint):
     @transaction.atomic
     def patch(self) -> JSON:
         """Genres give a newcomer personal shelves. Age and region add their group's favourites."""
+        keep_history = self.body.pop("keep_history", None)
+        if keep_history is False:
+            lock_topic("sales")  # Before any reader is locked.
         reader = self.reader_to_write()
+        if keep_history is False:
+            opt_out(reader=reader)
+        elif keep_history and has_opted_out(reader):
+            raise ValidationError({"keep_history": "This reader has opted out, which is for good."})
         if (genre_ids := self.body.pop("favourite_genres", None)) is not None:
             choose_genres(reader=reader, genre_ids=genre_ids)
         values: JSON = {"birth_year": reader.birth_year, "region": reader.region} | self.body
@@ -81,4 +96,5 @@ def _profile(reader: Reader) -> JSON:
         "birth_year": reader.birth_year,
         "region": reader.region,
         "favourite_genres": list(reader.favourite_genres.values_list("slug", flat=True)),
+        "keep_history": not has_opted_out(reader),
     }

@@ -11,6 +11,7 @@ class Revision(models.Model):
         ACTIVITY = "activity"  # Readers, ratings, statuses and sales.
         DISPLAY = "display"  # Shop settings and staff picks, which no model learns from.
         MODEL = "model"  # Which model is live.
+        UNLINKING = "unlinking"  # Sales lost their readers, whom earlier models still know.
 
     topic = models.CharField(primary_key=True, max_length=20, choices=Topic)
     number = models.BigIntegerField()

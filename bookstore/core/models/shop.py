@@ -1,6 +1,11 @@
 from typing import Any
 
-from django.core.validators import RegexValidator, URLValidator
+from django.core.validators import (
+    MaxValueValidator,
+    MinValueValidator,
+    RegexValidator,
+    URLValidator,
+)
 from django.db import models
 
 from bookstore.core.models.revision import Revision
@@ -33,6 +38,15 @@ class Shop(models.Model):
         "filled in, as in https://shop.example/buy/{isbn}",
     )
     recommend_only_in_stock = models.BooleanField("recommend only what is in stock", default=False)
+    history_days = models.PositiveSmallIntegerField(
+        "days of history to keep",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(3650)],
+        help_text="Older sales and loans, and any with no date, are unlinked from their readers. "
+        "This starts when you save, and cannot be undone. They still count in totals and in "
+        "“Borrowed together”. Leave it empty to keep everything.",
+    )
 
     class Meta:
         verbose_name = verbose_name_plural = "shop settings"

@@ -1,7 +1,7 @@
 """Many purchases, refunds and loans at once."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from django.db import connection, transaction
@@ -17,18 +17,20 @@ from bookstore.readers.bulk.participants import (
     existing_books,
     id_problem,
 )
-from bookstore.readers.bulk.sale_matching import Origin, SaleRow, StoredSale, match_sales
+from bookstore.readers.bulk.sale_matching import FilePass, Origin, SaleRow, StoredSale, match_sales
 from bookstore.readers.bulk.tally import Tally
 from bookstore.readers.credits import credit_sales
+from bookstore.readers.history import kept_since, opted_out_among
 from bookstore.readers.models import Sale
 from bookstore.readers.totals import Additions, recount_totals
+from bookstore.readers.unlinking import hidden_receipts, kept_account, no_fingerprint, visit_receipt
 
 MAX_QUANTITY = 100_000
 _KINDS = set(Sale.Kind.values)
 _COLUMNS = (
-    *("kind", "book_id", "quantity", "receipt", "reader_id", "account", "position"),
-    *("occurred_at", "date_unread", "price", "recommendation_id"),
-    *("fingerprint", "file_digest", "file_line"),
+    *("kind", "book_id", "quantity", "occurred_at", "date_unread", "price", "recommendation_id"),
+    "file_digest",
+    *("receipt", "reader_id", "account", "position", "fingerprint", "file_line", "unlinked"),
 )
 
 
@@ -38,12 +40,14 @@ def record_sales(
     origin: Origin = Origin(),  # noqa: B008
     dry_run: bool = False,
     order: SharedOrder | None = None,
+    file_pass: FilePass | None = None,
 ) -> Tally:
     """Two identical rows are two sales, and giving those two again adds nothing.
 
     Sales to catch-all accounts, the usual ones and those named, are stored with no reader.
+    Those that are too old, or whose reader has opted out, are stored already unlinked.
     """
-    tally = Tally()
+    tally, file_pass = Tally(), file_pass or FilePass()
     with writing(unless=dry_run):
         books = existing_books(row.book_id for row in rows)
         for index, row in enumerate(rows):
@@ -52,18 +56,23 @@ def record_sales(
         usable = [index for index in range(len(rows)) if index not in tally.errors]
         if not dry_run:
             lock_topic("sales")  # A retry may arrive while the first call is still writing.
-        new, stored = match_sales(rows, usable, origin)
+        new, stored = match_sales(rows, usable, origin, file_pass)
         changes = {
             sale.pk: news for index, sale in stored.items() if (news := _news(rows[index], sale))
         }
         tally.added, tally.changed = len(new), len(changes)
         tally.unchanged = len(usable) - len(new) - len(changes)
-        names = set(filter(origin.is_reader, {rows[index].reader for index in new.values()}))
+        unlinked = _to_unlink(rows, new.values())
+        linked = {rows[index].reader for index in new.values() if index not in unlinked}
+        names = set(filter(origin.is_reader, linked))
         readers = Readers(names, create=True, dry_run=dry_run, order=order)
-        tally.new_readers = readers.created
+        tally.new_readers, tally.buyers, tally.unlinked = readers.created, names, len(unlinked)
         if (new or changes) and not dry_run:
             last = Sale.objects.aggregate(last=Max("pk", default=0))["last"]
-            _write(rows, new, readers, origin.file_digest)
+            _write(rows, new, readers, unlinked, origin, file_pass.salt)
+            if unlinked:
+                added = Sale.objects.filter(pk__gt=last).exclude(unlinked=None)
+                file_pass.take(added.values_list("pk", flat=True))
             update_values(Sale, changes)
             credit_sales(Sale.objects.filter(pk__gt=last))
             for batch in batched(changes):
@@ -120,23 +129,51 @@ def _problem(row: SaleRow) -> str:
     )
 
 
+def _to_unlink(rows: Sequence[SaleRow], indexes: Iterable[int]) -> dict[int, int]:
+    """The `Sale.Unlinked` of each row that may not be stored with its reader."""
+    since, opted_out = kept_since(), opted_out_among(row.reader for row in rows)
+    causes = {}
+    for index in indexes if since or opted_out else ():
+        row = rows[index]
+        if since and not (row.occurred_at and row.occurred_at >= since):
+            causes[index] = Sale.Unlinked.BY_AGE.value
+        elif row.reader in opted_out:
+            causes[index] = Sale.Unlinked.ON_REQUEST.value
+    return causes
+
+
 def _write(
-    rows: Sequence[SaleRow], lines: dict[str, int], readers: Readers, digest: int | None
+    rows: Sequence[SaleRow],
+    lines: dict[str, int],
+    readers: Readers,
+    unlinked: dict[int, int],
+    origin: Origin,
+    salt: bytes,
 ) -> None:
+    hidden = hidden_receipts(rows[index].stored_receipt for index in unlinked)
     adapt = connection.ops.adapt_datetimefield_value
     copies: Counter[int] = Counter()
     sales = []
     for fingerprint, index in lines.items():
         row = rows[index]
-        reader = readers.pks.get(row.reader)
+        whose: tuple[Any, ...]
+        if index in unlinked:
+            receipt = hidden.get(row.stored_receipt, "")
+            if not receipt and origin.is_reader(row.reader):
+                receipt = visit_receipt(salt, row.reader, row.occurred_at)
+            kept = fingerprint if row.event_id else no_fingerprint()  # An event's names no reader.
+            whose = (receipt, None, kept_account(row.reader), 0, kept, None, unlinked[index])
+        else:
+            reader = readers.pks.get(row.reader)
+            place = readers.take_position(reader, index) if reader else 0
+            account = "" if reader else row.reader
+            whose = (row.stored_receipt, reader, account, place, fingerprint, row.file_line, None)
         sales.append(
             (
-                *(str(row.kind), row.book_id, row.quantity, row.stored_receipt),
-                *(reader, "" if reader else row.reader),
-                readers.take_position(reader, index) if reader else 0,
+                *(str(row.kind), row.book_id, row.quantity),
                 *(adapt(row.occurred_at), row.date_unread),
                 *(None if row.price is None else str(row.price), row.recommendation_id),
-                *(fingerprint, digest, row.file_line),
+                *(origin.file_digest, *whose),
             )
         )
         copies[row.book_id] += row.quantity

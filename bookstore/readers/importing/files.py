@@ -85,6 +85,11 @@ def _summarise(report: Report, reader: ActivityReader, shared: set[str]) -> None
         report.notes.append(
             f"Updated the price, date or recommendation of {counted(changed, 'recorded sale')}."
         )
+    if counts["unlinked"]:
+        report.notes.append(
+            f"Kept {counted(counts['unlinked'], 'line')} without a reader: undated, older than "
+            "the history that the shop keeps, or of a reader who has opted out."
+        )
     if reader.refunds:
         report.notes.append(f"Took {counted(reader.refunds, 'line')} for a refund.")
     if reader.zero_ratings:

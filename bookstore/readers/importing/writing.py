@@ -8,7 +8,7 @@ from bookstore.core.importing.report import RESULTS, Report
 from bookstore.core.importing.run import ImportRun
 from bookstore.readers.bulk.opinions import save_ratings
 from bookstore.readers.bulk.participants import Readers, SharedOrder
-from bookstore.readers.bulk.sale_matching import Origin, SaleRow
+from bookstore.readers.bulk.sale_matching import FilePass, Origin, SaleRow, match_sales
 from bookstore.readers.bulk.sales import delete_sales, record_sales
 from bookstore.readers.bulk.tally import Tally
 from bookstore.readers.importing.reading import SHARE_OF_THE_WORK
@@ -31,16 +31,22 @@ def write_parts(
     for batch in [] if run.dry_run else batched(outdated):
         with run.batch():
             delete_sales(sale_ids=batch)
-    for part in range(run.checkpoint.get("parts", 0), ratings.parts):
+    file_pass, saved = FilePass(), run.checkpoint.get("parts", 0)
+    for part in range(saved):  # To learn again which unlinked sales those parts stand for.
+        rows = [SaleRow(*row) for _, row in sales.read(part)]
+        match_sales(rows, range(len(rows)), origin, file_pass)
+    for part in range(saved, ratings.parts):
         done = SHARE_OF_THE_WORK + (1 - SHARE_OF_THE_WORK) * part / ratings.parts
         run.progress("Comparing" if run.dry_run else "Saving", done)
         rated, sold = ratings.read(part), [(line, SaleRow(*row)) for line, row in sales.read(part)]
         with run.batch():
-            _write_part(report, rated, sold, origin, run.dry_run)
+            _write_part(report, rated, sold, origin, file_pass, run.dry_run)
             run.save_checkpoint({"counts": dict(report.counts), "parts": part + 1})
 
 
-def _write_part(report: Report, rated: Lines, sold: Lines, origin: Origin, dry_run: bool) -> None:
+def _write_part(
+    report: Report, rated: Lines, sold: Lines, origin: Origin, file_pass: FilePass, dry_run: bool
+) -> None:
     rating_order, sale_order = _interleaved(rated, sold) if rated and sold else (None, None)
     if sold and not dry_run:
         lock_topic("sales")  # Before the ratings lock any reader.
@@ -54,12 +60,14 @@ def _write_part(report: Report, rated: Lines, sold: Lines, origin: Origin, dry_r
             origin=origin,
             dry_run=dry_run,
             order=sale_order,
+            file_pass=file_pass,
         )
         if dry_run:  # Those whom the ratings would have made are counted already.
             raters = {row[0] for _, row in rated}
-            both = raters.intersection(row.reader for _, row in sold).difference(origin.catch_all)
+            both = raters & tally.buyers
             tally.new_readers -= Readers(both, create=True, dry_run=True, order=None).created
         _count(report, "sales", sold, tally)
+        report.counts["unlinked"] += tally.unlinked
 
 
 def _interleaved(rated: Lines, sold: Lines) -> tuple[SharedOrder, SharedOrder]:

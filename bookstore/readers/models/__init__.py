@@ -9,7 +9,7 @@ from bookstore.readers.models.opinions import (
     Source,
 )
 from bookstore.readers.models.reader import LEAST_TRUST, EmailKey, Reader
-from bookstore.readers.models.sale import Sale
+from bookstore.readers.models.sale import OptOut, Sale
 
 __all__ = [
     "HALF_STARS",
@@ -21,6 +21,7 @@ __all__ = [
     "ImportedBook",
     "KeptRow",
     "Library",
+    "OptOut",
     "Rating",
     "Reader",
     "ReadingStatus",

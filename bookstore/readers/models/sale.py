@@ -11,6 +11,10 @@ class Sale(models.Model):
         PURCHASE = "purchase"
         LOAN = "loan"
 
+    class Unlinked(models.IntegerChoices):
+        BY_AGE = 1
+        ON_REQUEST = 2
+
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.PURCHASE)
     book = models.ForeignKey(Book, on_delete=models.PROTECT, related_name="sales")
     reader = models.ForeignKey(
@@ -35,11 +39,19 @@ class Sale(models.Model):
     account = models.CharField(max_length=100, null=True, editable=False)  # noqa: DJ001
     # Its line had a date that could not be read, and may come again with that put right.
     date_unread = models.BooleanField(db_default=False, editable=False)
+    unlinked = models.PositiveSmallIntegerField(null=True, choices=Unlinked, editable=False)
 
     class Meta:
         verbose_name = "sale or loan"
         verbose_name_plural = "sales and loans"
-        indexes = [models.Index(fields=["receipt", "book", "occurred_at"], name="sale_by_receipt")]
+        indexes = [
+            models.Index(fields=["receipt", "book", "occurred_at"], name="sale_by_receipt"),
+            models.Index(
+                fields=["occurred_at"],
+                condition=models.Q(unlinked__isnull=False),
+                name="unlinked_sales",
+            ),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["fingerprint"], name="sale_recorded_once"),
             models.CheckConstraint(condition=~models.Q(quantity=0), name="sale_has_quantity"),
@@ -47,3 +59,15 @@ class Sale(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()} of {self.book}"
+
+
+class OptOut(models.Model):
+    """An id under which no history is kept. It outlasts its reader, whom a file may name again."""
+
+    digest = models.CharField(primary_key=True, max_length=64)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.digest

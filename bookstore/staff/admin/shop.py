@@ -2,10 +2,12 @@ from typing import Any
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from bookstore.core.models import Shop
+from bookstore.readers.unlinking import queue_unlinking
 
 
 @admin.register(Shop)
@@ -19,6 +21,10 @@ class ShopAdmin(admin.ModelAdmin):
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Shop:
         return Shop.load()
+
+    def save_model(self, request: HttpRequest, obj: Shop, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        transaction.on_commit(queue_unlinking)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

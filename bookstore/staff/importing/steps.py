@@ -14,10 +14,14 @@ from bookstore.core.jobs import enqueue, run_job
 from bookstore.core.jobs.queueing import Handler
 from bookstore.core.models import Job
 from bookstore.readers.bulk.sales import take_back_sales
+from bookstore.readers.history import is_limited
 from bookstore.staff.importing.jobs import apply_upload, inspect_upload, preview_upload
 from bookstore.staff.models.upload import FOLDER, Upload
 
 KEPT_FOR = timedelta(days=7)
+# In a shop that limits history, a file of sales or loans would tell what the tables no longer do.
+UNCONFIRMED_KEPT_FOR = timedelta(days=1)
+REFUSED_ROWS_KEPT_FOR = timedelta(hours=1)
 SMALL_FILE_BYTES = 2**20
 
 
@@ -84,7 +88,27 @@ def prune() -> None:
     for upload in Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR):
         if not upload.is_busy:
             discard(upload=upload)
+    if is_limited():
+        for upload in Upload.objects.filter(kind=Upload.Kind.RATINGS):
+            _forget_rows(upload)
     _delete_unclaimed_files()  # A preview may write its report just after its upload has gone.
+
+
+def has_file(upload: Upload) -> bool:
+    return storages["uploads"].exists(upload.stored_name)
+
+
+def _forget_rows(upload: Upload) -> None:
+    """Of a file that has been imported, only the report stays."""
+    job, now = upload.application, timezone.now()
+    if job and job.finished_at and job.state == Job.State.DONE:
+        storages["uploads"].delete(upload.stored_name)
+        Job.objects.filter(pk__in=filter(None, [upload.inspection_id])).delete()  # It has samples.
+        if job.finished_at < now - REFUSED_ROWS_KEPT_FOR and job.result.get("refused_file"):
+            storages["uploads"].delete(job.result.pop("refused_file"))
+            job.save(update_fields=["result"])
+    elif upload.created_at < now - UNCONFIRMED_KEPT_FOR and not upload.is_busy:
+        discard(upload=upload)
 
 
 def _delete_unclaimed_files() -> None:

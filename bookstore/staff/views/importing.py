@@ -75,6 +75,9 @@ def outcome(request: HttpRequest, pk: int) -> HttpResponse:
                 permissions.require(request, permissions.TAKE_BACK_SALES)
                 count = steps.take_back(upload=upload)
                 messages.success(request, f"Sales and loans taken back: {count:,}.")
+                if not steps.has_file(upload):
+                    steps.discard(upload=upload)
+                    return redirect("admin:import", upload.kind)
                 return redirect("admin:upload_columns", pk)
             steps.confirm(upload=upload, preview_id=request.POST.get("preview", ""))
         except Refusal as refusal:

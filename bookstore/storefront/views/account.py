@@ -12,7 +12,9 @@ from django.views.decorators.http import require_POST
 
 from bookstore.readers.accounts import delete_reader, reader_of
 from bookstore.readers.addresses import address_to_confirm, set_address, unconfirmed_address
+from bookstore.readers.history import has_opted_out
 from bookstore.readers.profiles import update_profile
+from bookstore.readers.unlinking import opt_out
 from bookstore.storefront.account_forms import EmailForm, PasswordCheckForm, ProfileForm
 
 
@@ -29,7 +31,7 @@ def account(request: SignedInRequest) -> HttpResponse:
         update_profile(reader=reader, **form.cleaned_data)
         messages.success(request, "Saved.")
         return redirect("storefront:account")
-    context: dict[str, object] = {"form": form}
+    context: dict[str, object] = {"form": form, "opted_out": has_opted_out(reader)}
     if settings.EMAIL_URL:
         context["unconfirmed"] = unconfirmed_address(request.user)
     return render(request, "storefront/account/account.html", context)
@@ -67,6 +69,19 @@ def _send_link(request: SignedInRequest, email: str) -> None:
         messages.success(
             request, f"We have sent a link to {email}. Open it to confirm the address."
         )
+
+
+@login_required
+def history(request: SignedInRequest) -> HttpResponse:
+    reader = reader_of(request.user)
+    form = PasswordCheckForm(request.POST or None, user=request.user)
+    if form.is_valid():
+        opt_out(reader=reader)
+        messages.success(request, "We no longer keep a history of what you buy or borrow.")
+    if has_opted_out(reader):
+        return redirect("storefront:account")
+    context = {"form": form, "count": reader.sales.count()}
+    return render(request, "storefront/account/history.html", context)
 
 
 def password_reset(request: HttpRequest) -> HttpResponse:
