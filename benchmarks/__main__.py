@@ -24,6 +24,7 @@ AREAS = (
     "rebuilds",
     "workers",
     "load",
+    "serving",
     "importing",
 )
 

@@ -6,17 +6,20 @@ def run(bench):
 """
 
 import json
+import os
 import random
 import socket
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import psutil
 from django.contrib.auth.models import User
 from django.core.wsgi import get_wsgi_application
 from django.test import Client, RequestFactory
@@ -35,6 +38,22 @@ _CSRF_SECRET = "b" * 32
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
+
+
+@contextmanager
+def served(
+    *options: str, variables: dict[str, str] | None = None
+) -> Iterator[tuple[psutil.Process, str]]:
+    """`grundy serve` and its address, once it listens."""
+    port = free_port()
+    command = [sys.executable, "-m", "bookstore", "serve", f"--port={port}", *options]
+    environment = os.environ | (variables or {})
+    with psutil.Popen(command, stdout=subprocess.PIPE, env=environment) as server:
+        try:
+            server.stdout.readline()
+            yield server, f"http://127.0.0.1:{port}"
+        finally:
+            server.terminate()
 
 
 def _multiple(ratio: float, form: str) -> str:

@@ -4,43 +4,34 @@ import http.client
 import json
 import random
 import statistics
-import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from django.utils.encoding import iri_to_uri
 
-from benchmarks.harness import Bench, Caller, free_port
+from benchmarks.harness import Bench, Caller, served
 from bookstore.catalog.models import Book
 
 CLIENTS = 8
-GRUNDY = [sys.executable, "-m", "bookstore"]
 
 
 def run(bench: Bench) -> None:
     readers, books = bench.signed_in(50), bench.books(500)
-    port = free_port()
-    serve = [*GRUNDY, "serve", "--only=web", f"--port={port}"]
-    with subprocess.Popen(serve, stdout=subprocess.PIPE) as server:
-        try:
-            assert server.stdout
-            server.stdout.readline()
+    with served("--only=web") as (_, address):
+        port = urlsplit(address).port
 
-            def browse(seed: int, until: float) -> list[tuple[float, int]]:
-                return _browse(port, bench.back_end, readers, books, random.Random(seed), until)
+        def browse(seed: int, until: float) -> list[tuple[float, int]]:
+            return _browse(port, bench.back_end, readers, books, random.Random(seed), until)
 
-            browse(0, time.monotonic() + 1 + bench.calls / 100)
-            seconds = bench.calls / 10
-            until = time.monotonic() + seconds
-            with ThreadPoolExecutor(CLIENTS) as pool:
-                clients = [pool.submit(browse, seed, until) for seed in range(CLIENTS)]
-                while time.monotonic() < until:
-                    bench.time_command("rebuild", "--routine")
-        finally:
-            server.terminate()
+        browse(0, time.monotonic() + 1 + bench.calls / 100)
+        seconds = bench.calls / 10
+        until = time.monotonic() + seconds
+        with ThreadPoolExecutor(CLIENTS) as pool:
+            clients = [pool.submit(browse, seed, until) for seed in range(CLIENTS)]
+            while time.monotonic() < until:
+                bench.time_command("rebuild", "--routine")
     answers = [answer for client in clients for answer in client.result()]
     waits = statistics.quantiles((wait * 1000 for wait, _ in answers), n=100, method="inclusive")
     bench.report(

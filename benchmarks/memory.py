@@ -1,4 +1,4 @@
-"""A process's peak memory."""
+"""How much memory processes take."""
 
 import subprocess
 import tempfile
@@ -22,3 +22,12 @@ def run_with_peak(command: list[Any], **options: Any) -> tuple[str, float]:
             raise subprocess.CalledProcessError(process.returncode, command)
         output.seek(0)
         return output.read(), peak / 1e9
+
+
+def shared_megabytes(parent: psutil.Process) -> float:
+    """Of it and all that it has started, with each shared page counted once (PSS; Linux only)."""
+    total = 0
+    for process in [parent, *parent.children(recursive=True)]:
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_full_info().pss
+    return total / 1e6
