@@ -1,10 +1,7 @@
 """Work spread over the cores, for a management command. A Celery task may not start processes."""
 
-import multiprocessing
 import os
 import signal
-import sys
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import TypeVar
@@ -13,6 +10,7 @@ import django
 from django.db import connections
 
 from bookstore.core.errors import Refusal
+from bookstore.core.processes import CONTEXT, when_parent_ends
 from recommendations.engine.blocks import usable_cores
 
 Item = TypeVar("Item")
@@ -20,8 +18,6 @@ Result = TypeVar("Result")
 
 MOST_PROCESSES = 8  # Each takes a connection to the database.
 FEWEST_ITEMS_EACH = 2
-# A fork begins with the model and the catalogue loaded. macOS's own libraries do not survive one.
-START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
 
 def on_every_core(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
@@ -31,7 +27,7 @@ def on_every_core(work: Callable[[Item], Result], items: Sequence[Item]) -> Iter
         yield from map(work, items)
         return
     connections.close_all()  # Forks must not share one.
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context(START_METHOD), _begin)
+    pool = ProcessPoolExecutor(count, CONTEXT, _begin)
     try:
         yield from pool.map(work, items)
     except BrokenExecutor as error:
@@ -42,12 +38,5 @@ def on_every_core(work: Callable[[Item], Result], items: Sequence[Item]) -> Iter
 
 def _begin() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The command itself answers Ctrl-C.
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    when_parent_ends(lambda: os._exit(1))  # Or it would wait for work for ever.
     django.setup()
-
-
-def _end_with_parent() -> None:
-    """If the command is killed, its pool would otherwise wait for work for ever."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

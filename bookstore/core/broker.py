@@ -15,6 +15,10 @@ def prepare() -> None:
         with app.connection_for_write() as connection:
             for queue in app.amqp.queues.values():
                 queue(connection.default_channel).declare()
+            # The transport keeps its connections, which the workers would inherit.
+            session = connection.default_channel.session  # type: ignore[attr-defined]
+            session.close()
+            session.get_bind().dispose()
 
 
 def prune_delivered() -> None:

@@ -7,9 +7,9 @@ from celery.signals import worker_shutting_down
 from django.core.management import call_command
 from django.utils import timezone
 
-from bookstore.core import broker, jobs
+from bookstore.core import broker
 from bookstore.core.jobs.queueing import sweep
-from bookstore.core.jobs.running import hand_back_jobs
+from bookstore.core.jobs.running import hand_back_jobs, run_job_in_a_process
 from bookstore.core.models import Heartbeat, Job
 
 KEEP_FINISHED_JOBS = timedelta(days=30)
@@ -17,7 +17,7 @@ KEEP_FINISHED_JOBS = timedelta(days=30)
 
 @shared_task
 def run_job(job_id: int) -> None:
-    jobs.run_job(job_id)
+    run_job_in_a_process(job_id)
 
 
 @worker_shutting_down.connect

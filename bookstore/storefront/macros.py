@@ -3,14 +3,14 @@
 from functools import cache
 from typing import Any
 
-from django.conf import settings
+from django.template import Engine
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 
 @cache
 def macros() -> Any:
     environment = Environment(
-        loader=FileSystemLoader(settings.TEMPLATES[0]["DIRS"]),
+        loader=FileSystemLoader(Engine.get_default().dirs),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

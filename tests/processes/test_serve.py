@@ -35,6 +35,18 @@ def test_an_empty_shop_says_what_to_do_and_leaves_no_process_behind(embedded, en
     assert not re.search("Traceback|Warning", embedded.log())
 
 
+def test_a_job_leaves_nothing_loaded_and_the_processes_share_their_code(embedded):
+    embedded.stock()
+    server = psutil.Process(embedded.serve().pid)
+    first = embedded.model_version()
+    embedded.rate("newcomer", 7)
+    wait_until(lambda: embedded.model_version() > first, "a rebuild")
+    wait_until(lambda: len(server.children(recursive=True)) == 4, "the job's process to end")
+    for process in server.children(recursive=True):
+        assert process.cmdline() == server.cmdline()  # It is a fork.
+        assert not [file.path for file in process.memory_maps() if "llvmlite" in file.path]
+
+
 def test_the_demo_has_its_own_shop_and_is_safe_to_run_again(embedded):
     embedded.environment |= {
         "DATABASE_URL": f"postgres://grundy@127.0.0.1:{free_port()}/real",

@@ -10,12 +10,12 @@ from bookstore.api.protocol.cursors import PageQuery, next_address, position
 from bookstore.api.protocol.endpoints import Endpoint
 from bookstore.api.protocol.inputs import Choice, Text
 from bookstore.api.protocol.json import JSON
-from bookstore.catalog.browse import Sort, browse_books
+from bookstore.catalog.browse import Found, Sort, browse_books
 from bookstore.catalog.filters import passing
 from bookstore.catalog.index import current_index
 from bookstore.catalog.isbn import BadIsbn, to_isbn13
 from bookstore.catalog.lookup import BookRef, find_books
-from bookstore.catalog.search import LONGEST_QUERY, search_books
+from bookstore.catalog.search import LONGEST_QUERY, Results, search_books
 
 _LOOK_UPS = ("book_id", "isbn", "sku")
 
@@ -65,6 +65,7 @@ def find_page(view: Endpoint) -> tuple[list[int], int, str | None]:
         rest = ids[ids > start]
         page = rest[:limit].tolist()
         return page, len(ids), next_address(view, page[-1]) if len(rest) > limit else None
+    found: Found | Results
     if "q" in query:
         found = search_books(query["q"], filters, sort=query.get("sort"), offset=start, limit=limit)
     else:

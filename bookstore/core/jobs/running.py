@@ -1,6 +1,8 @@
 """Running a job under a lease."""
 
 import logging
+import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -74,22 +76,38 @@ _running: set[JobRun] = set()
 
 def run_job(job_id: int, watcher: Progress | None = None) -> None:
     """Runs the job if it is still waiting. Of two calls at once, one does nothing."""
+    if job := _claim(job_id):
+        with _lease_renewed(run := JobRun(job, watcher)):
+            work_on(run)
+
+
+def run_job_in_a_process(job_id: int) -> None:
+    """As `run_job`, for a worker: only a process that ends gives back all that a job has used."""
+    if job := _claim(job_id):
+        command = [sys.executable, "-m", "bookstore", "work_on_job", str(job.pk), str(job.attempt)]
+        with _lease_renewed(JobRun(job, None)):
+            if code := subprocess.call(command, stdin=subprocess.DEVNULL):
+                logger.error("Job %s stopped with code %s. It goes on later.", job_id, code)
+
+
+def _claim(job_id: int) -> Job | None:
     waiting = Job.objects.filter(pk=job_id, state=Job.State.QUEUED)
     if (job := waiting.first()) is None:
-        return
+        return None
     claimed = waiting.filter(attempt=job.attempt).update(
         state=Job.State.RUNNING,
         attempt=job.attempt + 1,
         due_at=lease_end(),
         started_at=timezone.now(),
     )
-    if not claimed:
-        return
     job.attempt += 1
-    run = JobRun(job, watcher)
+    return job if claimed else None
+
+
+def work_on(run: JobRun) -> None:
+    job_id = run.job.pk
     try:
-        with _lease_renewed(run):
-            result = import_string(job.handler)(run, **job.parameters)
+        result = import_string(run.job.handler)(run, **run.job.parameters)
     except LeaseLost:
         logger.warning("Job %s has stopped here, and is left to another worker", job_id)
     except Refusal as refusal:

@@ -46,7 +46,6 @@ class Command(ShopCommand):
             self.stdout.flush()
             return True
 
-        # This process keeps its connection, by which `restore` notices even an idle site.
         supervise(services_for(roles, host=host, port=port), announce=announce)
 
 
