@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from django.apps.registry import Apps
 from django.db import migrations
 
 from bookstore.catalog.index.terms import search_text
@@ -9,7 +10,7 @@ from bookstore.catalog.refresh import place_text
 from bookstore.core.bulk import update_values
 
 
-def write_again(apps, schema_editor):
+def write_again(apps: Apps, schema_editor: object) -> None:
     Book, Credit = apps.get_model("catalog", "Book"), apps.get_model("catalog", "Credit")
     names = defaultdict(list)
     for book_id, name in Credit.objects.values_list("book_id", "author__name"):
