@@ -1,9 +1,11 @@
 """Each shelf's views, clicks and credited sales, week by week."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from datetime import date, timedelta
 from decimal import Decimal
+from typing import Any
 
 from django.db.models import F, Q, Sum
 from django.utils import timezone
@@ -25,9 +27,10 @@ class Figures:
     unpriced: int = 0  # Copies sold that the revenue lacks.
     lent: int = 0
 
-    def add(self, amounts: dict[str, int | Decimal | None]) -> None:
-        for name, amount in amounts.items():
-            setattr(self, name, getattr(self, name) + (amount or 0))
+    def add(self, amounts: Mapping[str, Any]) -> None:
+        for name in FIGURES:
+            if amount := amounts.get(name):
+                setattr(self, name, getattr(self, name) + amount)
         self.revenue = round(self.revenue, 2)  # SQLite adds prices up as floats.
 
     @property
@@ -60,10 +63,10 @@ def figures_since(monday: date) -> dict[tuple[str, date], Figures]:
         )
     )
     figures: dict[tuple[str, date], Figures] = defaultdict(Figures)
-    for row in map(dict, counts):
-        figures[row.pop("shelf"), _monday(row.pop("day"))].add(row)
-    for row in map(dict, credits):
-        figures[ShelfKey.parse(row.pop("shelf")).family, _monday(row.pop("day"))].add(row)
+    for row in counts:
+        figures[row["shelf"], _monday(row["day"])].add(row)
+    for credit in credits:
+        figures[ShelfKey.parse(credit["shelf"]).family, _monday(credit["day"])].add(credit)
     return dict(figures)
 
 

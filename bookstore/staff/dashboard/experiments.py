@@ -23,7 +23,6 @@ LONGEST_WAIT = 365  # In days. Nobody would wait longer, and the estimate would 
 class ArmRow(NamedTuple):
     name: str
     readers: int
-    buyers: int
     mean: str
 
 
@@ -41,8 +40,8 @@ def finding_of(experiment: Experiment) -> Finding:
     if not (result := experiment.result):
         return Finding(experiment, title, "Too early to tell.", ["It is measured every hour."], [])
     means = [arm["mean"] for arm in result["arms"]]
-    ahead = int(means[1] > means[0])
-    details = [_interval(experiment, names[ahead], ahead)] if result["interval"] else []
+    ahead, ends = int(means[1] > means[0]), result["interval"]
+    details = [_interval(experiment, ends, names[ahead], ahead)] if ends else []
     if result["verdict"] == "too early":
         headline = "It ended too early to tell." if experiment.ended_at else "Too early to tell."
         if not experiment.ended_at:
@@ -56,15 +55,15 @@ def finding_of(experiment: Experiment) -> Finding:
     if result["unpriced"]:
         details.append(f"Left out for want of a price: {counted(result['unpriced'], 'line')}.")
     arms = [
-        ArmRow(name, arm["readers"], arm["buyers"], _amount(experiment, arm["mean"]))
+        ArmRow(name, arm["readers"], _amount(experiment, arm["mean"]))
         for name, arm in zip(names, result["arms"], strict=True)
     ]
     return Finding(experiment, title, headline, details, arms)
 
 
-def _interval(experiment: Experiment, name: str, arm: int) -> str:
+def _interval(experiment: Experiment, ends: list[float], name: str, arm: int) -> str:
     """From the side of the arm that is ahead."""
-    low, high = sorted(end if arm else -end for end in experiment.result["interval"])
+    low, high = sorted(end if arm else -end for end in ends)
     less = "less" if experiment.measure == Experiment.Measure.REVENUE else "fewer"
     return (
         f"With 95% confidence, “{name}” brings between {_amount(experiment, abs(low))} "
