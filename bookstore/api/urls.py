@@ -6,7 +6,7 @@ from bookstore.api.catalogue import books, names
 from bookstore.api.protocol import reference
 from bookstore.api.protocol.problems import no_such_endpoint
 from bookstore.api.readers import bulk, not_for_me, opinions, profile, taste
-from bookstore.api.shelves import clicks
+from bookstore.api.shelves import clicks, discover
 from bookstore.api.shelves import views as shelves
 from bookstore.api.tokens import views as tokens
 
@@ -49,6 +49,7 @@ urlpatterns = [
     path("books/<id:book_id>/", books.OneBook.as_view()),
     path("shelves/", shelves.ShopShelves.as_view()),
     path("shelves/<str:shelf>/", shelves.ShopShelf.as_view()),
+    path("discover/", discover.Discover.as_view()),
     path("recommendations/", shelves.ForBasket.as_view()),
     *_under(_READER, BACK_ENDS),
     path(f"{_READER}similar/", taste.SimilarReaders.as_view()),

@@ -5,6 +5,7 @@ from django.urls.converters import IntConverter, StringConverter
 from bookstore.storefront import library_urls
 from bookstore.storefront.sitemaps import SECTIONS
 from bookstore.storefront.views import books, crawlers, my_taste, names, welcome
+from bookstore.storefront.views.discover import discover
 from bookstore.storefront.views.engagement import engagement
 from bookstore.storefront.views.home import home
 from bookstore.storefront.views.my_books import my_books, not_for_me
@@ -32,6 +33,7 @@ urlpatterns = [
     path("", home, name="home"),
     path("books/<key:book_id>/<str:slug>/", books.book_page, name="book"),
     path("books/<key:book_id>/", books.book_page),
+    path("discover/", discover, name="discover"),
     path("opinions/", save_opinion, name="opinions"),
     path("engagement/", engagement, name="engagement"),
     path("shelves/<slug:name>/", see_all, name="shelf"),

@@ -39,6 +39,9 @@ class ReasonKind(StrEnum):
     CATALOGUE = "catalogue"  # genre_id or none; nothing speaks for it yet: "From our shelves".
     STAFF_PICK = "staff_pick"  # Never from the engine itself: "Chosen by our staff".
 
+    # A wish. Another kind of reason may have `words` too, and adds them to its wording.
+    MATCHES = "matches"  # words that the book has, or none: "Matches “dragons”".
+
     # Only from `explain`.
     DISLIKED = "disliked"  # book_id: "Close to Dune, which was not for you".
 
@@ -50,6 +53,7 @@ class Reason(NamedTuple):
     series_id: int | None = None
     genre_id: int | None = None
     stars: float | None = None
+    words: tuple[str, ...] = ()
 
 
 class Pick(NamedTuple):

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from . import favourites, onboarding, similar
+from . import discover, favourites, onboarding, similar
 from .hybrid.reasons import objection, reasons, signals
 from .hybrid.scoring import Hybrid, affinity
 from .inputs import History
@@ -18,6 +18,7 @@ from .profile import Profile
 from .rules import Audiences, Eligibility, Ranking, fill, unmuted
 from .stars import StarPredictor
 from .tables import Array, best, locate
+from .wish import Wish
 
 STRATEGIES = ("hybrid", "item", "user", "content", "popular", "trending", "new")
 Ids = Sequence[int]
@@ -186,6 +187,30 @@ class Recommender:
         if kind == "blend":
             rankings = chain(rankings, [popular.popular(model, among)])
         return self._shelf(rankings, limit, shown, avoid, full=kind == "blend")
+
+    def discover(
+        self,
+        wish: Wish,
+        limit: int,
+        meaning: Array | None = None,
+        right_age: Array | None = None,
+        *,
+        shown: Ids = (),
+        avoid: Others = (),
+    ) -> list[Pick]:
+        """With no subject and no book, a wish is for whatever suits the reader best."""
+        hybrid, words = self._hybrid, discover.Words(self.model, self.model.arrays)
+        among = discover.open_to(wish, self.eligible, words)
+        if wish.sought or wish.like:
+            ranking = discover.ranking(
+                self.model, wish, words, among, hybrid.rough_scores, meaning, right_age
+            )
+            return self._shelf([ranking], limit, shown, avoid, full=wish.names_an_author)
+        rankings = (
+            Ranking(hybrid.batches(tier), lambda rows: reasons(hybrid, hybrid.score(rows)))
+            for tier in ([among] if right_age is None else [among & right_age, among])
+        )
+        return self._shelf(rankings, limit, shown, avoid, full=True)
 
     def onboarding(self, limit: int, *, shown: Ids = (), avoid: Others = ()) -> list[Pick]:
         """Well-known and varied books, leaning to the chosen genres and the answers so far."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bookstore.catalog.audiences import Audience
+from bookstore.catalog.audiences import Audience, audience_of_ages
 from bookstore.catalog.filters import UNFILTERED, Filters, Mask, passing
 from bookstore.catalog.index import current_index
 from bookstore.catalog.models import Book
@@ -42,6 +42,13 @@ def masks(
     return allowed, kept.passing(UNFILTERED), kept.audiences
 
 
+def written_for(catalogue: Catalogue, age: int | None) -> Mask | None:
+    """The books of that age's own band, where the `age` filter lets many more through."""
+    if age is None:
+        return None
+    return _masks(catalogue, catalogue_revision()).of_band(audience_of_ages(age, age))
+
+
 def popularity_if_liked(catalogue: Catalogue) -> NDArray[np.float32]:
     """A book that its readers rate below the middle is well known, but is no recommendation."""
     listing = current_index().listing
@@ -62,6 +69,7 @@ class _Masks:
             return mask
 
         self.passing = lru_cache(FILTERS_KEPT)(lambda filters: here(passing(listing, filters)))
+        self.of_band = lru_cache(lambda band: here(listing.for_audience(band)))
         adults = listing.for_audience(Audience.ADULT) | listing.facts["erotica"]
         self.audiences = Audiences(here(listing.for_children), here(adults))
 

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 from recommendations.engine.fallback import Fallback
 from recommendations.engine.picks import Pick, Reason, ReasonKind
 from recommendations.engine.recommender import Recommender
+from recommendations.shelves import discover
 from recommendations.shelves.merchandising import on_staff_shelf, pinned_to
 from recommendations.shelves.wording import because_title
 
@@ -38,6 +39,7 @@ class Definition:
     staff_choice: Callable[[int], list[int]] | None = None  # The books that lead it, by subject.
     heading: Heading | None = None  # A title must claim no more than the reasons beneath it.
     personal_title: bool = False  # It is untrue of the popular books that top the shelf up.
+    takes_wish: bool = False  # Its sources are given the `wish` too.
 
     def is_only_popular(self, picks: Sequence[Pick]) -> bool:
         return self.personal_title and all(pick.reason.kind in _SHOP_WIDE for pick in picks)
@@ -92,6 +94,9 @@ class ShelfKind(StrEnum):
     )
     ONBOARDING = "onboarding", Definition(
         "Have you read any of these?", Recommender.onboarding, Fallback.popular
+    )
+    DISCOVER = "discover", Definition(
+        "For your wish", discover.from_model, discover.before_any_model, takes_wish=True
     )
     TOP_IN_GENRE = "top-in-genre", Definition(
         "Top in your genres",

@@ -91,6 +91,7 @@ class _Labels:
         text = reason_text(
             reason.kind,
             reason.stars,
+            reason.words,
             book=book.title if book else None,
             author=author.name if author else None,
             series=series.name if series else None,

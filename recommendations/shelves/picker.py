@@ -13,6 +13,7 @@ from bookstore.core.context import current_shop
 from recommendations.engine.fallback import Fallback
 from recommendations.engine.picks import Pick, Reason, ReasonKind
 from recommendations.engine.recommender import Recommender
+from recommendations.engine.wish import NO_WISH, Wish
 from recommendations.experiments.arms import assign_strategy
 from recommendations.live import OpenModel, live_model
 from recommendations.shelves import catalogue
@@ -35,10 +36,15 @@ def enforced(filters: Filters, viewer: Viewer) -> Filters:
 
 class Picker:
     def __init__(
-        self, viewer: Viewer, filters: Filters = UNFILTERED, exclude: Collection[int] = ()
+        self,
+        viewer: Viewer,
+        filters: Filters = UNFILTERED,
+        exclude: Collection[int] = (),
+        wish: Wish = NO_WISH,
     ) -> None:
         filters = enforced(filters, viewer)
         self.viewer, self._filters, self._exclude = viewer, filters, exclude
+        self._wish = replace(wish, age=filters.age)
         self.model = model = live_model()
         self.recommender: Recommender | None = None
         if model and viewer is STRANGER and filters in _PLAIN and not exclude:
@@ -99,6 +105,7 @@ class Picker:
             shown=[*shown, *(pick.book_id for pick in chosen)],
             avoid=avoid,
             **({definition.subject.value: key.subject_id} if definition.subject else {}),
+            **({"wish": self._wish} if definition.takes_wish else {}),
         )
 
     def listed_with(self, book_id: int, volumes: Sequence[int]) -> list[int]:

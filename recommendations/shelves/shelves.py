@@ -9,6 +9,7 @@ from bookstore.catalog.cards import cards_by_id
 from bookstore.catalog.filters import UNFILTERED, Filters
 from bookstore.catalog.models import Genre
 from recommendations.engine.picks import TasteProfile
+from recommendations.engine.wish import NO_WISH, Wish
 from recommendations.shelves.kinds import ShelfKey, ShelfKind, Subject
 from recommendations.shelves.labels import Row, Shelf, ShelfItem, label_shelves
 from recommendations.shelves.merchandising import running_staff_shelves
@@ -23,9 +24,13 @@ class Shelves:
     """Make one for each request: it scores the viewer once, however many shelves it gives."""
 
     def __init__(
-        self, viewer: Viewer, filters: Filters = UNFILTERED, exclude: Collection[int] = ()
+        self,
+        viewer: Viewer,
+        filters: Filters = UNFILTERED,
+        exclude: Collection[int] = (),
+        wish: Wish = NO_WISH,
     ) -> None:
-        self._picker = Picker(viewer, filters, exclude)
+        self._picker = Picker(viewer, filters, exclude, wish)
         self._recommender = self._picker.recommender
         self.model_version = self._picker.model.version if self._picker.model else None
 

@@ -42,6 +42,7 @@ _REASONS = {
     ReasonKind.NEW: ("New arrival",),
     ReasonKind.CATALOGUE: ("From our {genre} shelves", "From our shelves"),
     ReasonKind.STAFF_PICK: ("Chosen by our staff",),
+    ReasonKind.MATCHES: ("Matches {words}", "Close in subject to what you asked for"),
     ReasonKind.DISLIKED: (
         "Close to {book}, which was not for you",
         "Close to a book that was not for you",
@@ -55,7 +56,15 @@ def _verdict(stars: float | None) -> str:
     return "loved" if stars >= LOVED_FROM_STARS else "liked"
 
 
-def reason_text(kind: ReasonKind, stars: float | None, **names: str | None) -> str:
+def reason_text(
+    kind: ReasonKind, stars: float | None, words: Sequence[str] = (), **names: str | None
+) -> str:
+    quoted = ", ".join(f"“{word}”" for word in words)
+    text = _filled_in(kind, stars, names | {"words": quoted})
+    return f"{text}; matches {quoted}" if words and kind != ReasonKind.MATCHES else text
+
+
+def _filled_in(kind: ReasonKind, stars: float | None, names: dict[str, str | None]) -> str:
     blanks: dict[str, object] = {blank: name for blank, name in names.items() if name}
     blanks["liked"] = _verdict(stars)
     if stars is not None:

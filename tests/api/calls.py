@@ -34,6 +34,7 @@ CALLS = {
     "get /series/{series_id}/": (ANYONE, None),
     "get /shelves/": (ANYONE, None),
     "get /shelves/{shelf}/": (ANYONE, None),
+    "get /discover/": (ANYONE, None),
     "post /recommendations/": (ANYONE, {"ratings": [{"book_id": "heart-1", "stars": 5}]}),
     "post /clicks/": (ANYONE, {"recommendation_id": "given below"}),
     "post /books/": (CATALOGUE, {"title": "New"}),
@@ -100,6 +101,7 @@ def stock_shop():
     for call, (_, body) in CALLS.items():
         method, address = call.format(**names).split()
         address += "?book_id=dune" if "predictions" in call else ""
+        address += "?q=dragons,+no+dukes" if "discover" in call else ""
         address += "?with_account=true" if call == "delete /readers/{external_id}/" else ""
         requests[call] = (method, address, click if "clicks" in call else body)
     return ann, names, requests

@@ -55,6 +55,14 @@ def books_named(names: Sequence[str], field: str) -> list[int]:
     return [found[name] for name in names]
 
 
+def visible_books_named(names: Sequence[str], field: str) -> list[int]:
+    """As `books_named`, and a hidden book is as unknown as any."""
+    try:
+        return [visible_book(name).id for name in names]
+    except NotFound as error:
+        raise ValidationError({field: error.detail}) from None
+
+
 class GenreSlug(Text):
     """Takes a genre's slug, a slug that it once had, or its name, and gives its primary key."""
 

@@ -15,6 +15,7 @@ from bookstore.api.shelves.kept import kept_answer
 from bookstore.api.shelves.options import shelf_named
 from bookstore.readers.recommendation_ids import lasting_id, new_id
 from recommendations.engagement import Event, report
+from recommendations.engine.wish import NO_WISH
 from recommendations.shelves import STRATEGY_KINDS, ShelfKey, Shelves, Viewer
 
 PUBLIC_FOR_SECONDS = 60
@@ -27,7 +28,7 @@ class ShelfEndpoint(Endpoint):
     def one_shelf(self, viewer: Viewer, key: ShelfKey, asked: JSON) -> JSON:
         """The cursor lists the books given so far, so none comes again whatever changes."""
         shown = position(self, [])
-        shelves = Shelves(viewer, asked["filters"], asked["exclude"])
+        shelves = Shelves(viewer, asked["filters"], asked["exclude"], asked.get("wish", NO_WISH))
         shelf = shelves.get(key, asked["limit"], shown=shown)
         shown += [item.book.id for item in shelf.items]
         more = len(shelf.items) == asked["limit"] and len(shown) < options.MOST_BOOKS

@@ -18,9 +18,13 @@ def _word_pattern() -> re.Pattern[str]:
 
 
 def words(text: str) -> list[str]:
+    return [word[:STEM] for word in whole_words(text)]
+
+
+def whole_words(text: str) -> list[str]:
     if text.isascii():
-        return [word[:STEM] for word in _ASCII_WORDS.findall(text.lower())]
+        return _ASCII_WORDS.findall(text.lower())
     text = unicodedata.normalize("NFKC", text).casefold()
     spaced = _word_pattern().findall(UNSPACED_RUN.sub(" ", text))
     pairs = [pair for run in UNSPACED_RUN.findall(text) for pair in character_pairs(run)]
-    return [word[:STEM] for word in spaced] + pairs
+    return spaced + pairs
