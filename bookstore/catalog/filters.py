@@ -31,9 +31,10 @@ class GenresField(forms.Field):
     widget = forms.SelectMultiple
 
 
-def _filter(test: Test, given_as: forms.Field) -> Any:
+def _filter(test: Test, given_as: forms.Field, *, needs: str = "") -> Any:
+    """`needs` names a fact that some books lack, and so fail the test for want of."""
     given_as.required = False
-    return field(default=None, metadata={"test": test, "input": given_as})
+    return field(default=None, metadata={"test": test, "input": given_as, "needs": needs})
 
 
 def _at_least(fact: str) -> Test:
@@ -73,15 +74,19 @@ class Filters:
     language: str | None = _filter(
         lambda listing, code: listing.facts["language"] == language_key(code),
         forms.CharField(max_length=35, help_text="A code such as en."),
+        needs="language",
     )
-    year_from: int | None = _filter(_at_least("year"), forms.IntegerField(**_YEARS))
-    year_to: int | None = _filter(_at_most("year"), forms.IntegerField(**_YEARS))
+    year_from: int | None = _filter(_at_least("year"), forms.IntegerField(**_YEARS), needs="year")
+    year_to: int | None = _filter(_at_most("year"), forms.IntegerField(**_YEARS), needs="year")
     length: str | None = _filter(
         _of_length,
         forms.ChoiceField(choices={name: label for name, (label, *_) in LENGTHS.items()}),
+        needs="pages",
     )
-    pages_from: int | None = _filter(_at_least("pages"), forms.IntegerField(**_PAGES))
-    pages_to: int | None = _filter(_at_most("pages"), forms.IntegerField(**_PAGES))
+    pages_from: int | None = _filter(
+        _at_least("pages"), forms.IntegerField(**_PAGES), needs="pages"
+    )
+    pages_to: int | None = _filter(_at_most("pages"), forms.IntegerField(**_PAGES), needs="pages")
     max_price: Decimal | None = _filter(
         _at_most("price"),
         forms.DecimalField(
@@ -90,6 +95,7 @@ class Filters:
             decimal_places=2,
             help_text="The most that the cheapest edition in stock may cost.",
         ),
+        needs="price",
     )
     in_stock: bool | None = _filter(
         lambda listing, _: listing.facts["in_stock"],
@@ -104,6 +110,7 @@ class Filters:
         ),
     )
     include_hidden: bool = False  # For staff's own searches; no interface takes it.
+    include_unknown: bool = False  # Lets through the books that lack one of `facts_needed`.
 
     @classmethod
     def of(cls, given: dict[str, Any]) -> "Filters":
@@ -114,6 +121,10 @@ class Filters:
             if (value := given.get(name)) not in (None, "", []) and value is not False
         }
         return cls(**chosen)
+
+    def facts_needed(self) -> list[str]:
+        needs = (e["needs"] for name, e in _ENTRIES.items() if getattr(self, name) is not None)
+        return list(dict.fromkeys(filter(None, needs)))
 
 
 UNFILTERED = Filters()
@@ -126,5 +137,12 @@ def passing(listing: Listing, filters: Filters) -> Mask:
     passes = np.ones(len(listing), bool) if filters.include_hidden else ~listing.facts["hidden"]
     for name, entry in _ENTRIES.items():
         if (value := getattr(filters, name)) is not None and value is not False:
-            passes &= entry["test"](listing, value)
+            fits = entry["test"](listing, value)
+            if filters.include_unknown and entry["needs"]:
+                fits = fits | _lacks(listing.facts[entry["needs"]])
+            passes &= fits
     return passes
+
+
+def _lacks(fact: NDArray[Any]) -> Mask:
+    return np.isnan(fact) if fact.dtype.kind == "f" else fact == b""

@@ -1,4 +1,4 @@
-"""Short language codes from the longer codes and names that catalogues use."""
+"""Short language codes from the longer codes and names that catalogues use, and their names."""
 
 import re
 from functools import lru_cache
@@ -23,6 +23,15 @@ def language_code(text: str) -> str:
     first = re.split(r"[-_,;/(]", text)[0].strip()
     code = _CODES.get(fold(text)) or _CODES.get(fold(first)) or _iso_639(first)
     return code or (first or text).lower()[:35]
+
+
+@lru_cache(maxsize=1024)
+def language_name(code: str) -> str:
+    """In English. A code that no list has stands for itself."""
+    if name := LANG_INFO.get(code, {}).get("name"):
+        return str(name)
+    found = pycountry.languages.get(**{"alpha_2" if len(code) == 2 else "alpha_3": code})
+    return found.name.partition(" (")[0] if found else code.capitalize()
 
 
 def _iso_639(text: str) -> str:

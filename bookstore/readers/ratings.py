@@ -8,7 +8,7 @@ from django.utils import timezone
 from bookstore.core.errors import Refusal
 from bookstore.core.models import Revision
 from bookstore.core.sql import fetch_all
-from bookstore.readers.models import HALF_STARS, Rating, Reader, Source
+from bookstore.readers.models import HALF_STARS, Rating, Reader, ReadingStatus, Source
 from bookstore.readers.order import take_position
 from bookstore.readers.overwriting import StoredOpinion, replaces
 from bookstore.readers.totals import Additions, Rater
@@ -25,13 +25,21 @@ _SAVE = """
         rated_at = excluded.rated_at, position = excluded.position, source = excluded.source
     RETURNING id
 """
+# A wish that is newer than the rating is a wish to read the book again.
+_END_STATUS = """
+    DELETE FROM readers_readingstatus WHERE reader_id = %s AND book_id = %s
+    AND status IN (%s, %s) AND (changed_at IS NULL OR changed_at <= %s) RETURNING id
+"""
 
 
 @transaction.atomic
 def rate_book(
     *, reader: Reader, book_id: int, stars: float, source: Source, rated_at: datetime | None = None
 ) -> Rating:
-    """Returns the rating that stands. One with no date is given now, and so is the newest."""
+    """Returns the rating that stands. One with no date is given now, and so is the newest.
+
+    The book leaves "Want to read" and "Not interested".
+    """
     if stars not in HALF_STARS:
         raise Refusal("A rating is from 0.5 to 5 stars, in halves.")
     position = take_position(reader.pk)
@@ -46,6 +54,7 @@ def rate_book(
         raise Refusal("This book is no longer in the catalogue.")
     stored_at = connection.ops.adapt_datetimefield_value(rated_at)
     [(pk,)] = fetch_all(_SAVE, [reader.pk, book_id, stars, stored_at, position, int(source)])
+    fetch_all(_END_STATUS, [reader.pk, book_id, *ReadingStatus.UNTIL_RATED, stored_at])
     Revision.bump(Revision.Topic.ACTIVITY)
     return Rating(
         id=pk,

@@ -47,6 +47,10 @@ class Change:
     def clears(self) -> bool:
         return not self.stars and not self.status
 
+    def ends(self, status: str | None) -> bool:
+        """Whether this takes its book off that list, without being a change of status."""
+        return bool(self.stars) and status in ReadingStatus.UNTIL_RATED
+
     def describe(self, title: str) -> str:
         if self.stars:
             return f"You gave {title} {self.stars:g} star{'' if self.stars == 1 else 's'}."

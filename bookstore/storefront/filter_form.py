@@ -1,14 +1,13 @@
 """The filters in the address of a list of books or a shelf."""
 
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
 
 from django import forms
 from django.http import QueryDict
-from django.utils.translation import get_language_info
 
 from bookstore.catalog.browse import known_facts, languages
 from bookstore.catalog.filters import INPUTS, LENGTHS, Filters, GenresField
+from bookstore.catalog.languages import language_name
 from bookstore.storefront.genres import stocked_genres
 
 
@@ -18,15 +17,6 @@ class Menu:
     label: str
     options: dict[str, str]
     chosen: str
-
-
-@lru_cache(maxsize=256)
-def _language_name(code: str) -> str:
-    """Django knows Chinese only by its scripts."""
-    try:
-        return get_language_info({"zh": "zh-hans"}.get(code, code))["name"]
-    except KeyError:
-        return code
 
 
 class FilterForm(forms.Form):
@@ -48,7 +38,7 @@ class FilterForm(forms.Form):
                     self.add_error(name, "This shop has no such genre.")
 
     def filters(self) -> Filters:
-        return Filters.of(self.cleaned_data)
+        return replace(Filters.of(self.cleaned_data), include_unknown="unknown" in self.data)
 
     def offers_prices(self) -> bool:
         return "price" in known_facts()
@@ -58,7 +48,7 @@ class FilterForm(forms.Form):
 
     def menus(self) -> list[Menu]:
         """Only those with something to choose between. Django's widgets are slow to draw them."""
-        names = {code: _language_name(code) for code in languages()}
+        names = {code: language_name(code) for code in languages()}
         lengths = {name: label for name, (label, *_) in LENGTHS.items()}
         options = {
             "genre": {slug: genre.name for slug, genre in sorted(stocked_genres().items())},

@@ -25,7 +25,7 @@ class Opinion(NamedTuple):
     def after(self, change: Change) -> "Opinion":
         if change.stars is None:
             return Opinion(self.stars, change.status or "")
-        return Opinion(change.stars, self.status)
+        return Opinion(change.stars, "" if change.ends(self.status) else self.status)
 
 
 NO_OPINION = Opinion()

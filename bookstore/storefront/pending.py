@@ -20,9 +20,16 @@ def pending_changes(request: HttpRequest) -> list[Change]:
     return [Change.parse(word) for word in _COOKIE.read(request)]
 
 
-def hold_change(request: HttpRequest, response: HttpResponse, change: Change) -> None:
-    others = [held for held in pending_changes(request) if held.subject != change.subject]
-    _COOKIE.write(response, [str(held) for held in [*others, change] if not held.clears])
+def hold_changes(request: HttpRequest, response: HttpResponse, changes: list[Change]) -> None:
+    held = pending_changes(request)
+    for change in changes:
+        held = [*(other for other in held if not _replaces(change, other)), change]
+    _COOKIE.write(response, [str(change) for change in held if not change.clears])
+
+
+def _replaces(change: Change, earlier: Change) -> bool:
+    same_book = change.book_id == earlier.book_id
+    return change.subject == earlier.subject or (same_book and change.ends(earlier.status))
 
 
 def save_pending_middleware(get_response: View) -> View:

@@ -1,6 +1,7 @@
 """An undo is the opposite change and, after "~", the date, place and source to put back.
 
 Those are signed: they decide how far an opinion is trusted, so a reader may not choose them.
+If stars take a book off a list, then the change that puts it back follows, after a comma.
 """
 
 from datetime import timedelta
@@ -15,15 +16,21 @@ from bookstore.storefront.changes import Change, save_change
 from bookstore.storefront.opinions import Opinion
 
 SEAL_MARK = "~"
+AND_MARK = ","
 LIFETIME = timedelta(days=1)
 
 
 def undo_for(reader: Reader | None, change: Change, before: Opinion) -> str:
     """Ask before saving the change."""
+    status = Change(change.book_id, status=before.status)
     if change.stars is None:
-        undo = Change(change.book_id, status=before.status)
-    else:
-        undo = Change(change.book_id, stars=before.stars)
+        return _sealed(reader, status)
+    stars = Change(change.book_id, stars=before.stars)
+    ended = change.ends(before.status) or stars.ends(before.status)
+    return AND_MARK.join(_sealed(reader, undo) for undo in ([stars, status] if ended else [stars]))
+
+
+def _sealed(reader: Reader | None, undo: Change) -> str:
     if reader and not undo.clears and (provenance := provenance_of(_opinion(reader, undo))):
         return f"{undo}{SEAL_MARK}{_signer(reader, undo).sign_object(provenance)}"
     return str(undo)

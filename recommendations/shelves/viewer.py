@@ -17,8 +17,10 @@ from recommendations.engine.inputs import Activity, History, Signal
 from recommendations.snapshot.activity import join_events, read_activity, without_books
 
 _PREFERENCES = f"""
-    SELECT reader_id, 'favourite_genre_ids', genre_id FROM readers_reader_favourite_genres
-    WHERE reader_id {IN_LIST} UNION ALL
+    SELECT reader_id, 'favourite_genre_ids', genre_id FROM readers_reader_favourite_genres f
+    WHERE reader_id {IN_LIST} AND genre_id NOT IN (
+        SELECT genre_id FROM readers_reader_muted_genres WHERE reader_id = f.reader_id
+    ) UNION ALL
     SELECT reader_id, 'muted_genre_ids', genre_id FROM readers_reader_muted_genres
     WHERE reader_id {IN_LIST} UNION ALL
     SELECT reader_id, 'muted_author_ids', author_id FROM readers_reader_muted_authors

@@ -1,9 +1,13 @@
 """The storefront in Chromium."""
 
+import re
+from datetime import UTC, datetime, timedelta
+
 import pytest
 from playwright.sync_api import expect
 
-from bookstore.readers.models import Rating
+from bookstore.readers.models import Rating, Source
+from bookstore.readers.statuses import set_status
 from tests.factories import PASSWORD, make_book, make_reader, rate
 from tests.servers import wait_until
 from tests.shops import make_small_shop
@@ -67,7 +71,7 @@ def test_rating_clearing_wanting_and_undoing_need_no_reload(open_page):
     expect(toast(page)).to_contain_text("no longer rated")
     assert not ann.ratings.exists()
     toast(page).get_by_role("button", name="Undo").click()
-    expect(toast(page)).to_have_text("Undone.")
+    expect(toast(page)).to_have_text("Undone. You gave “Dune” 3.5 stars.")
     expect(card.get_by_role("slider")).to_have_value("3.5")
     card.get_by_role("button", name="Want to read").click()
     expect(toast(page)).to_contain_text("Want to read")
@@ -88,16 +92,84 @@ def test_a_failed_save_says_so_and_can_be_tried_again(open_page):
     assert ann.ratings.get().stars == 4
 
 
-def test_the_keyboard_rates_and_undoes(open_page):
-    ann, book = make_reader("ann"), make_book()
-    page = open_page(book.get_absolute_url(), reader=ann)
-    page.get_by_role("slider").focus()
+def test_the_keyboard_rates_and_undoes_the_latest_change_however_far_it_has_got(open_page):
+    ann, dune, _ = make_reader("ann"), make_book("Dune"), make_book("Emma")
+    page = open_page("/browse/?sort=title", reader=ann)
+    page.clock.install()
+    page.clock.pause_at(datetime.now(UTC) + timedelta(minutes=1))  # Stars settle when told to.
+    first, second = page.get_by_role("slider").all()
     for key in ("End", "ArrowLeft", "Enter"):
-        page.keyboard.press(key)
-    expect(toast(page)).to_contain_text("4.5 stars")
-    page.keyboard.press("Control+z")
-    expect(toast(page)).to_have_text("Undone.")
-    assert not ann.ratings.exists()
+        first.press(key)
+    expect(toast(page)).to_contain_text("“Dune” 4.5 stars")
+
+    for key in ("ArrowRight", "Control+z"):  # Not yet sent.
+        second.press(key)
+    expect(toast(page)).to_have_text("Undone. “Emma” is as it was.")
+    expect(second).to_have_value("0")
+    page.clock.run_for(2000)
+
+    held = []
+    page.route("**/opinions/", lambda route: held.append(route), times=1)
+    for key in ("End", "Enter", "Control+z"):  # Sent, and not yet answered.
+        second.press(key)
+    wait_until(lambda: page.title() and held, "the save")
+    held[0].continue_()
+    expect(toast(page)).to_have_text("Undone. “Emma” is no longer rated.")
+    assert list(ann.ratings.values_list("book", "stars")) == [(dune.pk, 4.5)]
+
+
+def test_a_rated_book_leaves_its_list_and_the_counts_follow(open_page):
+    ann, book = make_reader("ann"), make_book("Dune")
+    set_status(reader=ann, book_id=book.pk, status="want", source=Source.SITE)
+    page = open_page("/my/books/want/", reader=ann)
+    tabs = page.get_by_label("Your lists")
+    give(page, 4)
+    expect(toast(page)).to_contain_text("It is off your “Want to read” list.")
+    expect(page.get_by_role("button", name="Want to read", pressed=False)).to_be_visible()
+    expect(tabs).to_contain_text(re.compile(r"Rated 1\s*Want to read 0"))
+    toast(page).get_by_role("button", name="Undo").click()
+    expect(tabs).to_contain_text(re.compile(r"Rated 0\s*Want to read 1"))
+    expect(page.get_by_role("button", name="Want to read", pressed=True)).to_be_visible()
+
+
+def test_on_a_phone_a_cards_targets_fit_a_finger_and_say_what_they_do(open_page):
+    ann, _ = make_reader("ann"), make_book("Dune")
+    rate(ann, make_book("Emma"))
+    page = open_page("/", reader=ann, has_touch=True, viewport={"width": 360, "height": 700})
+    for path, buttons in [("/", "Not interested"), ("/my/books/", "Clear rating")]:
+        page.goto(path)
+        card = page.locator(".card").first
+        stars = card.get_by_role("slider").bounding_box()
+        assert min(stars["width"] / 5, stars["height"]) >= 24
+        assert stars["width"] <= card.bounding_box()["width"]
+        for name in ("Want to read", buttons):
+            button = card.get_by_role("button", name=name)
+            assert min(button.bounding_box()["width"], button.bounding_box()["height"]) >= 24
+            assert button.evaluate("b => getComputedStyle(b, '::after').content") == f'"{name}"'
+
+
+def test_the_language_menu_has_names_owns_up_to_unknowns_and_matches_the_list(open_page):
+    for title, language in [("Emma", "en"), ("Noli", "fil"), ("Rosetta", "mul"), ("Tao", "")]:
+        make_book(title, language=language)
+    page = open_page("/browse/?sort=title")
+    menu, titles = page.get_by_label("Language"), page.locator(".card-title")
+    expect(menu.locator("option")).to_have_text(
+        ["Any", "English", "Filipino", "Multiple languages"]
+    )
+    menu.select_option(label="English")
+    page.get_by_role("button", name="Apply").click()
+    expect(titles).to_have_text(["Emma"])
+    expect(page.get_by_text("1 book whose language we do not know is left out")).to_be_visible()
+    page.get_by_role("link", name="Include it").click()
+    expect(titles).to_have_text(["Emma", "Tao"])
+    page.go_back()
+    page.go_back()
+    expect(titles).to_have_count(4)
+    expect(menu).to_have_value("")
+
+    menu.select_option(label="English")  # Playwright turns off the cache that keeps pages whole.
+    page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))")
+    expect(menu).to_have_value("")
 
 
 def test_a_second_tap_on_a_star_halves_it(open_page):

@@ -1,8 +1,10 @@
 from datetime import UTC, datetime
 
 import pytest
+from django.urls import reverse
 
 from bookstore.readers.models import Rating, Source
+from recommendations.shelves import Viewer
 from tests.factories import PASSWORD, make_book, make_reader, rate
 from tests.storefront.pages import press
 
@@ -44,6 +46,52 @@ def test_an_undo_lends_its_date_and_source_to_nothing_else(client, ann, book):
     client.force_login(bea.user)
     assert press(client, undo).status_code == 400
     assert not Rating.objects.exists()
+
+
+@pytest.mark.parametrize(("status", "left"), [("want", ""), ("dismissed", ""), ("read", "read")])
+@pytest.mark.parametrize("signed_in", [True, False])
+def test_rating_a_book_takes_it_off_the_lists_of_unread_books(
+    client, book, signed_in, status, left
+):
+    def shown(stars, status):
+        page = client.get(book.get_absolute_url())
+        return f'data-stars="{stars}" data-status="{status}"' in page.text
+
+    if signed_in:
+        client.force_login(make_reader("ann").user)
+    press(client, f"{book.pk}:status:{status}")
+    undo = press(client, f"{book.pk}:stars:4").json()["undo"]
+    assert shown(4, left)
+    press(client, undo)
+    assert shown(0, status)
+    press(client, f"{book.pk}:stars:4")
+    press(client, f"{book.pk}:stars:0")
+    assert shown(0, left)
+
+
+def test_a_rating_from_long_ago_leaves_a_wish_to_read_the_book_again(client, ann, book):
+    press(client, f"{book.pk}:status:want")
+    rate(ann, book, rated_at=datetime(2001, 1, 1, tzinfo=UTC))
+    assert ann.statuses.get().status == "want"
+
+
+def test_a_chosen_genre_is_set_aside_only_while_it_is_muted(client, ann):
+    poetry, drama = (make_book(genres=[name]).main_genre for name in ("Poetry", "Drama"))
+    mute = reverse("storefront:mute_genre", args=[poetry.pk])
+
+    def chosen():
+        shown = {genre.pk for genre in client.get("/my/taste/").context["favourites"]}
+        assert shown == set(Viewer.of_reader(ann).history.favourite_genre_ids)
+        assert shown == client.get("/welcome/").context["chosen"]
+        return shown
+
+    client.post("/welcome/", {"genre": "poetry"})
+    client.post(mute)
+    assert chosen() == set()
+    client.post("/welcome/", {"genre": "drama"})
+    assert chosen() == {drama.pk}
+    client.post(mute, {"unmute": ""})
+    assert chosen() == {poetry.pk, drama.pk}
 
 
 def test_undo_of_a_first_rating_leaves_none(client, ann, book):

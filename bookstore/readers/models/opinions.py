@@ -60,6 +60,9 @@ class ReadingStatus(models.Model):
         ABANDONED = "abandoned", "Did not finish"
         DISMISSED = "dismissed", "Not interested"
 
+    # These are said of a book not yet read, so rating the book ends them.
+    UNTIL_RATED = (Status.WANT.value, Status.DISMISSED.value)
+
     reader = models.ForeignKey(
         Reader, on_delete=models.CASCADE, related_name="statuses", db_index=False
     )

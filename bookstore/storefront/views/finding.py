@@ -1,7 +1,9 @@
 """Search and browse."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import Any
 from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
@@ -12,7 +14,7 @@ from django.views.decorators.http import require_safe
 
 from bookstore.catalog.browse import Found, Scores, Sort, browse_books, useful_sorts
 from bookstore.catalog.cards import cards_by_id
-from bookstore.catalog.filters import UNFILTERED
+from bookstore.catalog.filters import UNFILTERED, Filters
 from bookstore.catalog.search import LONGEST_QUERY, Results, did_you_mean, search_books
 from bookstore.storefront.filter_form import FilterForm
 from bookstore.storefront.visitors import current_reader
@@ -21,6 +23,7 @@ from recommendations.shelves import Shelves, Viewer
 PAGE_SIZE = 42
 SUGGESTIONS = 6
 FOR_ME = "for-me"
+_FACT_NAMES = {"pages": "length"}
 
 
 @require_safe
@@ -67,16 +70,33 @@ def _results(
     form = FilterForm(request.GET)
     filters = form.filters()
     sort = request.GET["sort"] if request.GET.get("sort") in sorts else next(iter(sorts))
-    find = partial(find, filters, sort=_order(request, sort), limit=PAGE_SIZE)
-    found = find()
+    find = partial(find, sort=_order(request, sort), limit=PAGE_SIZE)
+    found = find(filters)
     page = Paginator(range(found.total), PAGE_SIZE).get_page(request.GET.get("page"))
     if page.number > 1:
-        found = find(offset=page.start_index() - 1)
+        found = find(filters, offset=page.start_index() - 1)
     choices = {"form": form, "filtered": filters != UNFILTERED, "sort": sort, "sorts": sorts}
-    results = {"page": page, "books": cards_by_id(found.ids), "unsorted": _unsorted(request)}
+    results: dict[str, Any] = {
+        "page": page,
+        "books": cards_by_id(found.ids),
+        "unsorted": _unsorted(request),
+    }
+    results |= _unknowns(find, filters, found.total)
     if isinstance(found, Results):
         context["did_you_mean"] = did_you_mean(context["search_query"], found)
     return render(request, "storefront/finding/results.html", {**context, **choices, **results})
+
+
+def _unknowns(find: Callable[..., Found | Results], filters: Filters, total: int) -> dict[str, Any]:
+    """How many books the filters cannot judge, and what is not known of them."""
+    if not (facts := filters.facts_needed()):
+        return {}
+    otherwise = find(replace(filters, include_unknown=not filters.include_unknown), limit=1).total
+    return {
+        "unknown_books": abs(otherwise - total),
+        "unknown_facts": " or ".join(_FACT_NAMES.get(fact, fact) for fact in facts),
+        "unknown_shown": filters.include_unknown,
+    }
 
 
 def _unsorted(request: HttpRequest) -> str:

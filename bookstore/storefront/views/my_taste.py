@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from bookstore.catalog.models import Author, Genre
-from bookstore.readers.preferences import set_muted
+from bookstore.readers.preferences import chosen_genres, set_muted
 from bookstore.storefront.addresses import author_path, genre_path, previous_page
 from bookstore.storefront.genres import stocked_genres
 from bookstore.storefront.histograms import reader_histogram
@@ -50,7 +50,7 @@ def my_taste(request: HttpRequest) -> HttpResponse:
         "rated": rated,
         "average": rated and sum(bar.stars * bar.ratings for bar in bars) / rated,
         "has_genres": bool(stocked_genres()),
-        "favourites": reader.favourite_genres.all(),
+        "favourites": chosen_genres(reader),
         "muted_genres": muted_genres,
         "muted_authors": muted_authors,
         "has_model": shelves.model_version is not None,

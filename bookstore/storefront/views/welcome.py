@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 from django.views.decorators.vary import vary_on_headers
 
-from bookstore.readers.preferences import choose_genres
+from bookstore.readers.preferences import choose_genres, chosen_genres
 from bookstore.storefront.genres import largest_genres
 from bookstore.storefront.rows import shelf_page
 from bookstore.storefront.viewers import viewer_of
@@ -30,7 +30,7 @@ def welcome(request: HttpRequest) -> HttpResponse:
         ticked = request.POST.getlist("genre")
         choose_genres(reader=reader, genre_ids=[g.id for g in genres if g.slug in ticked])
         return redirect("storefront:welcome_books")
-    chosen = set(reader.favourite_genres.values_list("pk", flat=True))
+    chosen = set(chosen_genres(reader).values_list("pk", flat=True))
     return render(request, "storefront/welcome.html", {"genres": genres, "chosen": chosen})
 
 

@@ -10,9 +10,9 @@ let queue = Promise.resolve(); // One at a time, so that the last tap is the one
 let undoLast = null;
 
 // `change` is spelt as the server reads it: "12:stars:4.5" or "12:status:want", and for an
-// undo a seal after "~".
+// undo a seal after "~" and perhaps a second change.
 export function save(form, change, { undoing = false } = {}) {
-  const [book, field, value] = change.split(/[:~]/);
+  const [book, field, value] = change.split(/[:~,]/);
   const shown = widgets(book)[0]?.dataset ?? {};
   if (!waiting.get(book)) saved.set(book, { stars: shown.stars, status: shown.status });
   waiting.set(book, (waiting.get(book) ?? 0) + 1);
@@ -23,8 +23,9 @@ export function save(form, change, { undoing = false } = {}) {
       saved.set(book, answer.opinion);
       sessionStorage.setItem(`opinion-${book}`, JSON.stringify(answer.opinion));
       announce(form, answer, undoing);
-      document.body.dispatchEvent(new CustomEvent("opinion-saved"));
+      tellThePage();
     } catch (error) {
+      undoLast = null; // It would undo the save before this one.
       const retry = { label: "Try again", run: () => save(form, change, { undoing }) };
       const cause = error.cause ?? "Check your connection.";
       toast(`That was not saved. ${cause}`, { failed: true, actions: [retry] });
@@ -33,6 +34,9 @@ export function save(form, change, { undoing = false } = {}) {
     if (!waiting.get(book)) show(book, saved.get(book));
   });
 }
+
+// Counts and progress bars listen for this.
+const tellThePage = () => document.body.dispatchEvent(new CustomEvent("opinion-saved"));
 
 async function post(form, change, shelf) {
   const response = await fetch(form.action, {
@@ -48,10 +52,13 @@ async function post(form, change, shelf) {
 }
 
 function announce(form, answer, undoing) {
-  const undo = () => save(form, answer.undo, { undoing: true });
+  const undo = () => {
+    undoLast = null;
+    save(form, answer.undo, { undoing: true });
+  };
   undoLast = undoing ? null : undo;
   const actions = undoing ? [] : [{ label: "Undo", run: undo }];
-  toast(undoing ? "Undone." : answer.message, { actions: [...answer.links, ...actions] });
+  toast(undoing ? `Undone. ${answer.message}` : answer.message, { actions: [...answer.links, ...actions] });
 }
 
 const widgets = (book) => document.querySelectorAll(`.opinion[data-book="${book}"]`);
@@ -85,10 +92,15 @@ addEventListener("pageshow", (event) => {
     const later = sessionStorage.getItem(`opinion-${dataset.book}`);
     if (later) show(dataset.book, JSON.parse(later));
   }
+  tellThePage();
 });
 
 // The Undo button is a long way off by keyboard.
-document.addEventListener("keydown", (event) => {
+export const asksToUndo = (event) => event.key === "z" && (event.ctrlKey || event.metaKey);
+
+// On the window, so that stars which are still being set can take the key first. The last change
+// may still be on its way to the server.
+addEventListener("keydown", (event) => {
   const typing = event.target.matches("textarea, input:not([type=range])");
-  if (event.key === "z" && (event.ctrlKey || event.metaKey) && !typing) undoLast?.();
+  if (asksToUndo(event) && !typing && !event.defaultPrevented) queue.then(() => undoLast?.());
 });

@@ -1,5 +1,6 @@
 // Turns pointing at, tapping and arrowing along the stars into ratings.
-import { save } from "./opinions.js";
+import { asksToUndo, save } from "./opinions.js";
+import { toast } from "./toast.js";
 
 const SETTLE_MS = 700; // Arrowing from none to five is one rating, not ten.
 let settling;
@@ -57,7 +58,14 @@ onStars("focusout", (event, stars, slider) => {
 });
 
 onStars("keydown", (event, stars, slider) => {
-  if (event.key !== "Enter") return;
-  event.preventDefault();
-  rate(slider, slider.value);
+  if (event.key === "Enter") {
+    event.preventDefault();
+    rate(slider, slider.value);
+  } else if (asksToUndo(event) && slider.dataset.adjusting) {
+    event.preventDefault();
+    const widget = widgetOf(slider);
+    slider.value = widget.dataset.stars;
+    rate(slider, slider.value);
+    toast(`Undone. “${widget.getAttribute("aria-label")}” is as it was.`);
+  }
 });
