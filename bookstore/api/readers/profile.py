@@ -13,7 +13,7 @@ from bookstore.core.errors import Refusal
 from bookstore.readers.accounts import delete_reader
 from bookstore.readers.history import has_opted_out
 from bookstore.readers.models import Reader
-from bookstore.readers.preferences import choose_genres
+from bookstore.readers.preferences import choose_genres, chosen_genres
 from bookstore.readers.profiles import update_profile
 from bookstore.readers.unlinking import opt_out
 
@@ -95,6 +95,6 @@ def _profile(reader: Reader) -> JSON:
         "external_id": reader.external_id,
         "birth_year": reader.birth_year,
         "region": reader.region,
-        "favourite_genres": list(reader.favourite_genres.values_list("slug", flat=True)),
+        "favourite_genres": list(chosen_genres(reader).values_list("slug", flat=True)),
         "keep_history": not has_opted_out(reader),
     }
