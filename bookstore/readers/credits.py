@@ -5,7 +5,7 @@ from which its reader last opened the book, if that was in the 14 days before.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime, time, timedelta
 from typing import NamedTuple
 
@@ -22,6 +22,15 @@ from bookstore.readers.unlinking import hidden_receipts
 WINDOW = timedelta(days=14)
 FILES_LATE_BY = timedelta(days=31)  # The till's file may come only once a month.
 CLICKS_KEPT_FOR = WINDOW + FILES_LATE_BY
+# What may tie a refund to its sale, the closest first.
+_TIES = ("receipt", "reader_id", "recommendation_id")
+
+
+class Tie(NamedTuple):
+    book_id: int
+    kind: str
+    column: str
+    value: int | str
 
 
 class Line(NamedTuple):
@@ -35,6 +44,10 @@ class Line(NamedTuple):
     quantity: int
     occurred_at: datetime | None
     recommendation_id: str
+
+    def ties(self) -> list[Tie]:
+        given = {column: getattr(self, column) for column in _TIES}
+        return [Tie(self.book_id, self.kind, *pair) for pair in given.items() if pair[1]]
 
 
 def keep_click(*, reader: Reader, book_id: int, shelf: str) -> None:
@@ -56,9 +69,8 @@ def credit_sales(sales: QuerySet[Sale]) -> None:
     for batch in batched(credit.sale_id for credit in credits):
         SaleCredit.objects.filter(sale__in=batch).delete()
     SaleCredit.objects.bulk_create(credits)
-    # Files come in any order, so a refund may have been stored before its sale.
-    for books in batched({line.book_id for line in lines}):
-        SaleCredit.objects.bulk_create(_taken_back(books))
+    if lines and SaleCredit.objects.exists():
+        SaleCredit.objects.bulk_create(_taken_back(lines))
 
 
 def _lines(sales: QuerySet[Sale]) -> list[Line]:
@@ -92,30 +104,39 @@ def _latest(moment: datetime) -> datetime:
     return moment + timedelta(minutes=0 if moment.second or moment.microsecond else 1)
 
 
-def _taken_back(book_ids: Collection[int]) -> Iterator[SaleCredit]:
-    """What the refunds of these books take from credited sales, beyond what they have taken."""
-    credits: dict[int, SaleCredit] = {}
-    returned: Counter[int] = Counter()  # Copies, under the keys of both the sale and the refund.
-    refunds = Sale.objects.filter(book__in=book_ids, quantity__lt=0)
-    refunded = SaleCredit.objects.filter(sale__book__in=refunds.values("book"))
-    for credit in refunded:
-        if credit.refund_id is None:
-            credits[credit.sale_id] = credit
-        else:
-            returned.update({credit.sale_id: -credit.copies, credit.refund_id: -credit.copies})
-    if not credits:
-        return
-    lines = _lines(refunds.filter(book__in=refunded.values("sale__book")).order_by("pk"))
+def _taken_back(new: Collection[Line]) -> Iterator[SaleCredit]:
+    """What refunds take from credited sales, now that these lines are stored."""
+    # Files come in any order, so a refund may have been stored before its sale.
+    refunds = sorted({line for line in new if line.quantity < 0} | _sharing(new, Q(quantity__lt=0)))
     # Its sale may have been unlinked since, so each refund first looks under that receipt.
-    hidden = hidden_receipts(line.receipt for line in lines)
-    lines[:0] = [
+    hidden = hidden_receipts(line.receipt for line in refunds)
+    refunds[:0] = [
         line._replace(receipt=hidden[line.receipt], reader_id=None, recommendation_id="")
-        for line in lines
+        for line in refunds
         if line.receipt
     ]
-    purchases = _purchases_behind(lines)
-    for refund in lines:
-        for sale in _refunded_by(refund, purchases[refund.book_id]):
+    purchases, now = _sharing(refunds, Q(quantity__gt=0)), timezone.now()
+    by_tie = defaultdict(list)
+    for sale in sorted(purchases, key=lambda s: (s.occurred_at or now, s.pk), reverse=True):
+        for tie in sale.ties():
+            by_tie[tie].append(sale)
+
+    credits: dict[int, SaleCredit] = {}
+    returned: Counter[int] = Counter()  # Copies, under the keys of both the sale and the refund.
+    for batch in batched(line.pk for line in purchases):
+        for credit in SaleCredit.objects.filter(sale__in=batch):
+            if credit.refund_id:
+                returned[credit.sale_id] -= credit.copies
+            else:
+                credits[credit.sale_id] = credit
+    refund_ids = {line.pk for line in refunds}
+    for pk, copies in rows_among(SaleCredit, ["refund", "copies"], "refund", refund_ids):
+        returned[pk] -= copies
+
+    for refund in refunds:
+        # The closest tie that has any sales decides, and of those the latest goes first.
+        tied = ([s for s in by_tie[tie] if _may_precede(s, refund)] for tie in refund.ties())
+        for sale in next(filter(None, tied), []):
             left = (sale.quantity - returned[sale.pk], -refund.quantity - returned[refund.pk])
             if copies := min(left):
                 returned.update({sale.pk: copies, refund.pk: copies})
@@ -129,36 +150,20 @@ def _taken_back(book_ids: Collection[int]) -> Iterator[SaleCredit]:
                     )
 
 
-def _purchases_behind(refunds: Iterable[Line]) -> dict[int, list[Line]]:
-    """By book, the sales that share a receipt, a reader or an id with a refund. Latest first."""
+def _sharing(lines: Collection[Line], among: Q) -> set[Line]:
+    """The stored lines that have a tie to one of these."""
+    ties = {tie for line in lines for tie in line.ties()}
     found: set[Line] = set()
-    for batch in batched(refunds, 200):
-        shared = Q()
-        for column in ("receipt", "reader_id", "recommendation_id"):
-            shared |= Q(**{f"{column}__in": {getattr(line, column) for line in batch} - {""}})
-        books = {line.book_id for line in batch}
-        found.update(_lines(Sale.objects.filter(shared, book__in=books, quantity__gt=0)))
-    by_book = defaultdict(list)
-    now = timezone.now()
-    for sale in sorted(found, key=lambda sale: (sale.occurred_at or now, sale.pk), reverse=True):
-        by_book[sale.book_id].append(sale)
-    return defaultdict(list, by_book)
+    for column in _TIES:
+        for batch in batched(sorted(tie for tie in ties if tie.column == column), 400):
+            sales = Sale.objects.filter(among, **{f"{column}__in": {tie.value for tie in batch}})
+            if column == "recommendation_id":  # It alone has no index.
+                sales = sales.filter(book__in={tie.book_id for tie in batch})
+            found.update(line for line in _lines(sales) if ties.intersection(line.ties()))
+    return found
 
 
-def _refunded_by(refund: Line, sales: list[Line]) -> list[Line]:
-    """The sales on its receipt; failing that its reader's, or else those with its id."""
-    earlier = [
-        sale
-        for sale in sales
-        if sale.kind == refund.kind
-        and not (
-            sale.occurred_at
-            and refund.occurred_at
-            and sale.occurred_at > _latest(refund.occurred_at)
-        )
-    ]
-    for column in ("receipt", "reader_id", "recommendation_id"):
-        value = getattr(refund, column)
-        if value and (alike := [sale for sale in earlier if getattr(sale, column) == value]):
-            return alike
-    return []
+def _may_precede(sale: Line, refund: Line) -> bool:
+    if sale.occurred_at and refund.occurred_at:
+        return sale.occurred_at <= _latest(refund.occurred_at)
+    return True

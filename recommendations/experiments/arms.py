@@ -6,6 +6,7 @@ from hashlib import blake2b
 from bookstore.core.bulk import rows_among
 from bookstore.core.models import Revision
 from bookstore.core.revisions import kept_until_changed
+from bookstore.readers.history import opted_out_among
 from bookstore.readers.models import Reader
 from recommendations.models import Experiment, Participant
 from recommendations.write_behind import WriteBehind
@@ -31,9 +32,12 @@ def assign_strategy(reader_id: int) -> str | None:
 def _enrol(arrived: Counter[tuple[int, int]]) -> None:
     for experiment in Experiment.objects.filter(pk__in={pk for pk, _ in arrived}):
         ids = sorted(reader_id for pk, reader_id in arrived if pk == experiment.pk)
+        names = dict(rows_among(Reader, ["pk", "external_id"], "pk", ids))  # Some may be gone.
+        opted_out = opted_out_among(names.values())
         participants = [
             Participant(experiment=experiment, reader_id=pk, arm=arm_of(experiment, pk))
-            for (pk,) in rows_among(Reader, ["pk"], "pk", ids)  # Some may be gone by now.
+            for pk, name in names.items()
+            if name not in opted_out
         ]
         Participant.objects.bulk_create(participants, ignore_conflicts=True)
 

@@ -6,16 +6,23 @@ All of it counts, from any shelf or none: a shelf may only move a sale from else
 from datetime import datetime, timedelta
 
 import pandas as pd
+from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from bookstore.core.bulk import lock_topic, update_rows
+from bookstore.readers.history import kept_since
 from bookstore.readers.models import Sale
 from recommendations.experiments.statistics import compare
-from recommendations.models import Experiment
+from recommendations.models import Experiment, Participant
+
+BANK_AHEAD = timedelta(hours=3)  # As late as is safe, for the sake of late files.
 
 
 def measure(experiment: Experiment) -> None:
     until = experiment.ended_at or timezone.now()
+    if cutoff := _about_to_be_unlinked():
+        _bank(experiment, min(cutoff, until))
     amounts = _amounts(experiment, until, since=experiment.banked_until)
     columns = ["reader", "arm", "banked"]
     participants = experiment.participants.filter(reader__excluded=False).values_list(*columns)
@@ -33,6 +40,30 @@ def measure(experiment: Experiment) -> None:
     experiment.save(update_fields=["result", "measured_at"])
 
 
+def _about_to_be_unlinked() -> datetime | None:
+    """The sales before this lose their readers at the next UTC midnight, if that is near."""
+    now, since = timezone.now(), kept_since()
+    return since and since + ((now + BANK_AHEAD).date() - now.date())
+
+
+@transaction.atomic
+def _bank(experiment: Experiment, until: datetime) -> None:
+    """Adds sales to their readers' running totals. The interval holds only if those never reset."""
+    lock_topic("experiments")  # A job that lost its lease may be here too.
+    experiment.refresh_from_db()
+    since = experiment.banked_until
+    if since and until <= since:
+        return
+    amounts = _amounts(experiment, until, since=since)
+    experiment.banked_until = until
+    experiment.banked_sales += int(amounts.count())
+    experiment.save(update_fields=["banked_until", "banked_sales"])
+    totals = amounts.groupby("reader").sum().to_dict()
+    banked = experiment.participants.values_list("pk", "reader", "banked")
+    rows = [(total + totals[reader], pk) for pk, reader, total in banked if reader in totals]
+    update_rows(Participant, ["banked"], rows)
+
+
 def _amounts(
     experiment: Experiment, until: datetime, *, since: datetime | None
 ) -> "pd.Series[float]":
@@ -42,10 +73,10 @@ def _amounts(
         reader__experiments__experiment=experiment,
         # From the day's start, since many tills give no time.
         occurred_at__date__gte=F("reader__experiments__joined_on"),
-        occurred_at__lte=until,
+        occurred_at__lt=until,
     )
     if since:
-        theirs = theirs.filter(occurred_at__gt=since)
+        theirs = theirs.filter(occurred_at__gte=since)
     columns = ["reader", "quantity", "price"]
     sales = pd.DataFrame(theirs.values_list(*columns), columns=columns).set_index("reader")
     if experiment.measure == Experiment.Measure.REVENUE:

@@ -6,11 +6,14 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from bookstore.core.jobs import run_now
+from bookstore.core.models import Shop
 from bookstore.readers.accounts import delete_reader
 from bookstore.readers.bulk.sale_matching import SaleRow
 from bookstore.readers.bulk.sales import record_sales
-from bookstore.readers.models import Reader
+from bookstore.readers.models import Reader, Sale
 from bookstore.readers.profiles import personal_details
+from bookstore.readers.unlinking import opt_out, unlink_old_sales
 from bookstore.staff.dashboard.experiments import STRATEGY_NAMES
 from recommendations import tasks
 from recommendations.experiments.arms import arm_of, arrivals, assign_strategy
@@ -162,10 +165,32 @@ def test_a_readers_part_is_in_their_download_and_is_not_kept_for_ever():
     assert personal_details(second[0])["experiments"][0]["strategy"] == "popular"
     assign_strategy(first[0].pk)
     delete_reader(reader=first[0])
+    opt_out(reader=second[0])
+    assign_strategy(second[0].pk)
     arrivals.flush()
     tasks.prune()
-    assert Participant.objects.count() == 19
+    assert Participant.objects.count() == 18
 
     Experiment.objects.update(ended_at=timezone.now() - timedelta(days=32))
     tasks.prune()
     assert not Participant.objects.exists()
+
+
+def test_a_readers_total_outlasts_the_unlinking_of_their_loans(measured, monkeypatch):
+    evening = timezone.now().replace(hour=22)
+    monkeypatch.setattr(timezone, "now", lambda: evening)
+    Shop(history_days=3).save()
+    first, _ = two_arms(start(days_ago=10), 20)
+    for days_ago in (2, 1, 0.1):
+        sell(first, days_ago=days_ago)
+
+    for linked_days in (2, 1, 0):
+        for _ in range(2):
+            measured()
+        evening += timedelta(days=1)
+        run_now(unlink_old_sales)
+        assert Sale.objects.exclude(reader=None).count() == linked_days * len(first)
+
+    measured()
+    result = Experiment.objects.get().result
+    assert (result["arms"][0]["mean"], result["sales"]) == (3, 3 * len(first))
