@@ -5,6 +5,7 @@ from allauth.account.models import EmailAddress
 from django.apps import apps
 from django.contrib.auth.hashers import MD5PasswordHasher
 from django.contrib.auth.models import User
+from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 
@@ -47,7 +48,7 @@ def test_joining_again_is_no_way_to_keep_guessing_a_password(client, ada, either
 
 
 def test_strangers_who_join_at_an_address_never_hide_its_owner(client, either_way):
-    User.objects.create_user("ada", "Ada@example.org", PASSWORD)  # As createsuperuser leaves it.
+    User.objects.create_user("ada", "Ada@example.org", PASSWORD)  # As 0.1.0's command left it.
     for number in range(MOST_ACCOUNTS_TRIED + 1):
         join(client, f"eve{number}", "ada@example.org", f"the phrase of stranger {number}")
     assert signs_in(client, "ada@example.org", PASSWORD) == "ada"
@@ -61,6 +62,14 @@ def test_nor_do_older_accounts_that_move_to_it(client):
         client.force_login(user)
         assert "is now ada@" in change_address(client, "ada@example.org", NEW_PASSWORD).text
     assert signs_in(client, "ada@example.org", PASSWORD) == "ada"
+
+
+def test_nor_does_an_administrator_who_is_made_there_later(client, monkeypatch):
+    join(client, "ada", "ada@example.org", PASSWORD)
+    monkeypatch.setenv("DJANGO_SUPERUSER_PASSWORD", PASSWORD)
+    call_command("createsuperuser", "--noinput", "--username=owner", "--email=Ada@example.org")
+    assert signs_in(client, "ada@example.org", PASSWORD) == "ada"
+    assert signs_in(client, "owner", PASSWORD) == "owner"
 
 
 def test_accounts_that_already_share_an_address_all_sign_in(client, ada, either_way):

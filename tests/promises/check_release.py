@@ -202,6 +202,28 @@ def test_a_till_file_that_the_release_imported_adds_nothing_again(released, upgr
     assert shop.count("readers_sale") == 5
 
 
+def test_the_upgrade_steps_put_right_the_sales_that_the_release_doubled_or_lost(released, tmp_path):
+    files = {
+        "by-isbn.csv": "isbn,customer,date\n9780141439587,u,2024-03-05",
+        "by-sku.csv": "sku,customer,date\nEM-PB,u,2024-03-05\nMO-PB,v,2024-03-06",
+        "week-1.csv": "sku,customer\nWE-PB,w",
+        "week-2.csv": "sku,customer\nWE-PB,w\nT-1,w",
+    }
+    sold = "SELECT public_id, copies_sold FROM catalog_book WHERE copies_sold > 0"
+    with RealShop(tmp_path) as shop:
+        old = release.released_shop(shop.folder, released.grundy)
+        old.run("import_books", released.files / "books.csv")
+        for name, text in files.items():
+            (shop.folder / name).write_text(text)
+            old.run("import_ratings", name)
+        assert dict(shop.query(sold)) == {"emma": 2, "mort": 1, "we": 1, "tale-1": 1}
+        shop.run("import_ratings", "by-sku.csv", "--undo")
+        shop.run("import_ratings", "by-sku.csv")
+        for name in ("week-1.csv", "week-2.csv"):
+            shop.run("import_ratings", name, "--undated=new")
+        assert dict(shop.query(sold)) == {"emma": 1, "mort": 1, "we": 2, "tale-1": 1}
+
+
 def gaps(old, new, path):
     """What a program that reads the old answer would miss in the new one."""
     if old is None or new is None:
