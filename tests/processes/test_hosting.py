@@ -67,11 +67,11 @@ def running(command, port, **options):
 
 
 def web_process(serve):
-    """Granian's worker, which is the one that has loaded NumPy."""
+    """Granian's worker: the last in the line of forks that share NumPy."""
     [worker] = [
         process
         for process in psutil.Process(serve.pid).children(recursive=True)
-        if any("numpy" in mapped.path for mapped in process.memory_maps())
+        if not process.children() and any("numpy" in file.path for file in process.memory_maps())
     ]
     return worker
 
