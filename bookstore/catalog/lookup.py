@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from bookstore.catalog.isbn import BadIsbn, isbn13_or_none, to_isbn13
 from bookstore.catalog.models import BookIdentifier, Edition
 from bookstore.core.batches import batched
+from bookstore.core.prepared import prepared_filter
 
 
 class BookRef(NamedTuple):
@@ -61,11 +62,17 @@ def find_books_named(names: Iterable[str]) -> dict[str, int]:
     return {ref.book_id: pk for ref, pk in found.items()}
 
 
+_by_book_id = prepared_filter(
+    BookIdentifier.objects.filter(scheme=BookIdentifier.Scheme.BOOK_ID).values_list("book"), "value"
+)
+
+
 def find_book(name: str) -> int | None:
     """By book id, ISBN or SKU. A book id takes one query."""
-    return books_by_identifier([name]).get(name) or next(
-        iter(find_books([BookRef("", name, name)]).values()), None
-    )
+    if "\x00" in name:
+        return None
+    rows = _by_book_id(name)
+    return rows[0][0] if rows else next(iter(find_books([BookRef("", name, name)]).values()), None)
 
 
 def books_by_identifier(

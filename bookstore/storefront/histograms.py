@@ -4,16 +4,32 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-from django.db.models import Count, F, QuerySet, Sum
+from django.db.models import Count, F, Sum
 
 from bookstore.catalog.cards import BookCard
 from bookstore.core.models import Revision
+from bookstore.core.prepared import prepared_filter
 from bookstore.core.revisions import current_revisions
 from bookstore.readers.models import HALF_STARS, IS_SELF_REPORTED, Rating, Reader
 
 # Counting is slow for a much-rated book, and a few more ratings do not change its shape.
 RECOUNTED_EVERY = 200
 ALWAYS_RECOUNTED_BELOW = 2000
+
+_BY_STARS = Rating.objects.order_by().values_list("stars")
+_all_of_reader = prepared_filter(_BY_STARS.annotate(total=Count("*")), "reader")
+_all_of_book = prepared_filter(_BY_STARS.annotate(total=Count("*")), "book")
+_EXCLUDED = Reader.objects.filter(excluded=True).values_list("pk")
+_excluded_after = prepared_filter(_EXCLUDED, "pk__gt")
+_excluded_of_book = prepared_filter(
+    _BY_STARS.filter(reader__in=_EXCLUDED).annotate(total=Count("*")), "book"
+)
+_distrusted_of_book = prepared_filter(
+    _BY_STARS.filter(IS_SELF_REPORTED, reader__excluded=False).annotate(
+        total=Sum(1 - F("reader__trust"))
+    ),
+    "book",
+)
 
 
 class Bar(NamedTuple):
@@ -37,7 +53,7 @@ def book_histogram(book: BookCard) -> list[Bar]:
 
 
 def reader_histogram(reader_id: int) -> list[Bar]:
-    return _histogram(_by_stars(Rating.objects.filter(reader_id=reader_id), Count("*")))
+    return _histogram(Counter(dict(_all_of_reader(reader_id))))
 
 
 @lru_cache(maxsize=4096)
@@ -46,19 +62,13 @@ def _kept_histogram(book_id: int, all_trusted: bool, generation: int, revision: 
 
 
 def _of_book(book_id: int, all_trusted: bool) -> list[Bar]:
-    ratings = Rating.objects.filter(book_id=book_id)
-    # Where nobody is excluded, the index alone gives the counts.
-    if excluded := list(Reader.objects.filter(excluded=True).values_list("pk", flat=True)):
-        ratings = ratings.exclude(reader_id__in=excluded)
-    counts = _by_stars(ratings, Count("*"))
+    """The index alone gives the counts, so the few that weigh less are taken off afterwards."""
+    counts = Counter(dict(_all_of_book(book_id)))
+    if _excluded_after(0):  # Most shops have none.
+        counts.subtract(dict(_excluded_of_book(book_id)))
     if not all_trusted:
-        own = ratings.filter(IS_SELF_REPORTED)
-        counts.subtract(_by_stars(own, Sum(1 - F("reader__trust"))))
+        counts.subtract(dict(_distrusted_of_book(book_id)))
     return _histogram(counts)
-
-
-def _by_stars(ratings: QuerySet[Rating], total: Count | Sum) -> Counter[float]:
-    return Counter(dict(ratings.order_by().values_list("stars").annotate(total=total)))
 
 
 def _histogram(found: Counter[float]) -> list[Bar]:

@@ -1,7 +1,6 @@
 """From what a client calls a book or a genre to its primary key."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rest_framework.exceptions import NotFound, ValidationError
@@ -11,7 +10,8 @@ from bookstore.api.protocol.inputs import Text, suggestion
 from bookstore.catalog.lookup import find_book, find_books_named
 from bookstore.catalog.models import Book, Genre, GenreAlias
 from bookstore.core.models import Revision
-from bookstore.core.revisions import current_revisions, kept_until_changed
+from bookstore.core.prepared import prepared_filter
+from bookstore.core.revisions import kept_until_changed
 from bookstore.core.text import name_key
 
 
@@ -31,15 +31,13 @@ class BookIds(NamedTuple):
     public_id: str
 
 
+_VISIBLE = Book.objects.visible().values_list("pk", "public_id")
+_by_public_id, _by_pk = prepared_filter(_VISIBLE, "public_id"), prepared_filter(_VISIBLE, "pk")
+
+
 def visible_book(name: str) -> BookIds:
-    return _visible_book(name, current_revisions()[Revision.Topic.CATALOGUE])
-
-
-@lru_cache(maxsize=8192)
-def _visible_book(name: str, revision: int) -> BookIds:
     """Nearly every call gives the present id, for which one query is enough."""
-    books = Book.objects.visible().values_list("pk", "public_id")
-    for row in books.filter(public_id=name) or books.filter(pk=any_book(name)):
+    for row in _by_public_id(name) or _by_pk(any_book(name)):
         return BookIds(*row)
     raise NotFound(unknown_book(name))
 
