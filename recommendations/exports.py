@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+from bookstore.catalog.buying import listings
 from bookstore.catalog.models import Book
 from bookstore.core.batches import batched
 from bookstore.core.errors import Refusal
@@ -13,12 +14,21 @@ from bookstore.readers.models import Reader
 from recommendations.experiments.arms import arrivals
 from recommendations.live import live_model
 from recommendations.processes import on_every_core
-from recommendations.shelves import ShelfKey, ShelfKind, Viewer
+from recommendations.shelves import ShelfItem, ShelfKey, ShelfKind, Viewer
 from recommendations.shelves.labels import Row, label_shelves
 from recommendations.shelves.picker import Picker
 
 _DETAILS = ("title", "authors", "score", "predicted_stars", "reason")
-RECOMMENDATION_COLUMNS = ("user_id", "rank", "book_id", *_DETAILS)
+RECOMMENDATION_COLUMNS = (
+    "user_id",
+    "rank",
+    "book_id",
+    *_DETAILS,
+    "isbn",
+    "price",
+    "cover_url",
+    "url",
+)
 SIMILAR_COLUMNS = ("book_id", "rank", "similar_book_id", *_DETAILS)
 SHELVES_PER_BATCH = 100
 
@@ -62,7 +72,13 @@ def _for_readers(key: ShelfKey, limit: int, reader_ids: list[int]) -> list[Line]
         for viewer in (Viewer.of_readers(readers) if readers else [])
     ]
     arrivals.flush()  # This process may end before its timer would.
-    return _lines([reader.external_id for reader in readers], shelves)
+    places = _places([reader.external_id for reader in readers], shelves)
+    listed = listings(item.book for *_, item in places)
+    return [
+        [*_line(owner, rank, item), isbn, "" if price is None else f"{price:.2f}", cover, link]
+        for owner, rank, item in places
+        for isbn, price, cover, link in [listed[item.book.id]]
+    ]
 
 
 @revisions_read_once()
@@ -71,17 +87,21 @@ def _for_books(limit: int, books: list[tuple[int, str]]) -> list[Line]:
     picker = Picker(Viewer.visitor())
     keys = [ShelfKey(ShelfKind.SIMILAR, pk) for pk, _ in books]
     shelves = [(key, picker.picks(key, limit)) for key in keys]
-    return _lines([public_id for _, public_id in books], shelves)
+    return [_line(*place) for place in _places([public_id for _, public_id in books], shelves)]
 
 
-def _lines(owners: list[str], shelves: list[Row]) -> list[Line]:
+def _line(owner: str, rank: int, item: ShelfItem) -> Line:
     return [
-        [
-            *(owner, rank, item.book.public_id, item.book.title, item.book.byline),
-            round(item.score, 4),
-            item.predicted_stars and round(item.predicted_stars, 2),
-            item.reason.text,
-        ]
+        *(owner, rank, item.book.public_id, item.book.title, item.book.byline),
+        round(item.score, 4),
+        item.predicted_stars and round(item.predicted_stars, 2),
+        item.reason.text,
+    ]
+
+
+def _places(owners: list[str], shelves: list[Row]) -> list[tuple[str, int, ShelfItem]]:
+    return [
+        (owner, rank, item)
         for owner, shelf in zip(owners, label_shelves(shelves, None), strict=True)
         for rank, item in enumerate(shelf.items, start=1)
     ]

@@ -13,6 +13,7 @@ INSTALLED_APPS = [
     "bookstore.api",
     "bookstore.operations",
     "bookstore.demo",
+    "bookstore.letters",
     "recommendations",
     "bookstore.readers",
     "bookstore.catalog",

@@ -39,6 +39,7 @@ CELERY_BEAT_SCHEDULE = {
     for task, seconds in {
         "bookstore.core.tasks.sweep_jobs": TICK_SECONDS,
         "bookstore.core.tasks.prune": 600,
+        "bookstore.letters.tasks.notice_due_letters": 6 * TICK_SECONDS,
         "bookstore.readers.tasks.notice_arrivals": 3 * TICK_SECONDS,
         "bookstore.readers.tasks.prune": 600,
         "recommendations.tasks.notice_changes": TICK_SECONDS,

@@ -6,13 +6,23 @@ from django.contrib.admin import AdminSite
 from django.http import HttpResponseBase
 from django.urls import URLPattern, path
 
-from bookstore.staff.views import as_reader, dashboard, downloads, experiments, importing, merging
+from bookstore.staff.views import (
+    as_reader,
+    dashboard,
+    downloads,
+    experiments,
+    importing,
+    letter,
+    merging,
+)
 
 _SCREENS: list[tuple[str, Callable[..., HttpResponseBase], str]] = [
     ("dashboard/", dashboard.dashboard, "dashboard"),
     ("experiments/", experiments.experiments, "experiments"),
     ("export/earnings.csv", downloads.export_earnings, "export_earnings"),
     ("view-as-reader/", as_reader.view_as_reader, "view_as_reader"),
+    ("letter/", letter.letter, "letter"),
+    ("letter/<int:pk>/", letter.letter_html, "letter_html"),
     ("import/<slug:kind>/", importing.choose_file, "import"),
     ("uploads/<int:pk>/", importing.outcome, "upload"),
     ("uploads/<int:pk>/columns/", importing.columns, "upload_columns"),

@@ -1,19 +1,16 @@
 """What a book's page says of it, beyond its card."""
 
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import NamedTuple
 
 from django.db.models import F
 
-from bookstore.catalog.buying import buy_link, edition_to_offer
+from bookstore.catalog.buying import buy_link, edition_to_offer, price_label
 from bookstore.catalog.cards import BookCard
 from bookstore.catalog.models import Book, Credit, Edition
 from bookstore.core.context import current_shop
 from bookstore.core.text import slug_for
 from bookstore.storefront.addresses import author_path, genre_path, series_path
-
-_SYMBOLS = {"GBP": "£", "USD": "$", "EUR": "€", "INR": "₹"}
 
 
 class Link(NamedTuple):
@@ -87,12 +84,6 @@ def _offer(book: BookCard, edition: Edition | None) -> Offer:
     link = buy_link(shop.buy_url, book_id=book.public_id, title=book.title, edition=edition)
     if edition is None:
         return Offer(None, "", link)
-    return Offer(edition, _price(edition.price, shop.currency), link if edition.in_stock else "")
-
-
-def _price(amount: Decimal | None, currency: str) -> str:
-    if amount is None:
-        return ""
-    if currency in _SYMBOLS:
-        return f"{_SYMBOLS[currency]}{amount:,.2f}"
-    return f"{currency} {amount:,.2f}".removesuffix(".00")
+    return Offer(
+        edition, price_label(edition.price, shop.currency), link if edition.in_stock else ""
+    )

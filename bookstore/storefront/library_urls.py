@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from bookstore.storefront.views import account, downloads, finding, library, library_review
+from bookstore.storefront.views import account, downloads, finding, letters, library, library_review
 
 urlpatterns = [
     path("search/", finding.search, name="search"),
@@ -16,5 +16,8 @@ urlpatterns = [
     path("account/my-books.csv", downloads.books, name="download_books"),
     path("account/my-details.json", downloads.details, name="download_details"),
     path("account/history/", account.history, name="account_history"),
+    path("account/letter/", letters.choose, name="letter"),
+    path("letter/book/<str:token>/", letters.open_book, name="letter_book"),
+    path("letter/stop/<str:token>/", letters.stop, name="letter_stop"),
     path("account/delete/", account.delete, name="account_delete"),
 ]

@@ -3,6 +3,7 @@
 import re
 import ssl
 import subprocess
+import threading
 from contextlib import contextmanager
 from email import message_from_bytes, policy
 from queue import Queue
@@ -31,12 +32,13 @@ def certificate(path):
 
 
 @contextmanager
-def mail_server(port, certificate):
+def mail_server(port, certificate, on_arrival=lambda: None):
     inbox = Queue()
 
     class Handler:
         async def handle_DATA(self, server, session, envelope):
             inbox.put(message_from_bytes(envelope.content, policy=policy.default))
+            on_arrival()
             return "250 OK"
 
     def check(server, session, envelope, mechanism, given):
@@ -86,3 +88,43 @@ def test_a_reader_joins_and_resets_by_mail_that_no_impostor_gets(tmp_path):
             assert sign_in(browser, shop.url, "ada@example.org", PASSWORDS[1]).is_redirect
             assert "Not confirmed" not in browser.get(f"{shop.url}/account/", timeout=30).text
             assert inbox.get(timeout=30)["Subject"] == "Grundy: Your password is changed"
+
+
+SUBSCRIBE = """
+from allauth.account.models import EmailAddress
+from django.contrib.auth.models import User
+from bookstore.letters.subscriptions import choose_frequency
+from bookstore.readers.accounts import reader_of
+for name in ("ada", "bo", "cy"):
+    user = User.objects.create_user(name, f"{name}@example.org")
+    EmailAddress.objects.create(user=user, email=user.email, verified=True)
+    choose_frequency(reader=reader_of(user), frequency="weekly")
+"""
+
+
+def test_a_worker_that_is_killed_as_a_letter_arrives_does_not_send_it_again(tmp_path):
+    port, trusted = free_port(), certificate(tmp_path / "trusted.pem")
+    variables = {
+        "EMAIL_URL": f"smtp+tls://shop:{quote(MAIL_PASSWORD, safe='')}@127.0.0.1:{port}",
+        "GRUNDY_PUBLIC_URL": "https://books.example",
+        "SSL_CERT_FILE": str(trusted),
+    }
+    with RealShop(tmp_path, **variables) as shop:
+        shop.stock()
+        shop.run("shell", "-c", SUBSCRIBE)
+        doomed, known = [], threading.Event()
+
+        def kill_before_answering():
+            known.wait(60)
+            if doomed:
+                shop.kill(doomed.pop())
+
+        with mail_server(port, trusted, kill_before_answering) as inbox:
+            doomed.append(first := shop.serve("worker", "beat"))
+            known.set()
+            first.wait(60)
+            assert inbox.qsize() == 1
+            shop.serve("worker", "beat")
+            finished = "core_job WHERE handler LIKE '%send_letters' AND state = 'done'"
+            wait_until(lambda: shop.count(finished), "the job to be taken up again")
+        assert [mail["To"].partition("@")[0] for mail in inbox.queue] == ["ada", "bo", "cy"]

@@ -10,7 +10,9 @@ from bookstore.core.errors import Refusal
 from recommendations import exports
 from recommendations.processes import on_every_core
 from recommendations.shelves import ShelfKey, ShelfKind, Shelves, Viewer
-from tests.shops import make_small_shop
+from tests.factories import make_book, make_reader
+from tests.importing.samples import isbn
+from tests.shops import build_model, make_small_shop
 
 pytestmark = pytest.mark.django_db
 
@@ -33,6 +35,27 @@ def test_exported_recommendations_are_the_shelves_that_pages_show(tmp_path, stra
         shelf = Shelves(Viewer.of_reader(reader)).get(ShelfKey.of_strategy(strategy), 10)
         theirs = [row["book_id"] for row in rows if row["user_id"] == reader.external_id]
         assert theirs == public_ids(shelf) != []
+
+
+def test_the_export_ends_with_what_a_mailing_service_needs(tmp_path, settings):
+    settings.PUBLIC_URL = "https://books.example"
+    sold_out = {"isbn": isbn(1), "price": 5, "quantity": 0}
+    on_offer = {"isbn": isbn(2), "price": "8.5", "product_url": "https://shop.example/a"}
+    make_book("A", cover="covers/a.jpg", editions=[sold_out, on_offer])
+    bare = make_book("B")
+    make_reader()
+    build_model()
+    rows = exported("export_recommendations", tmp_path / "out.csv")
+    assert list(rows[0])[7:] == ["reason", "isbn", "price", "cover_url", "url"]
+    assert {row["title"]: list(row.values())[8:] for row in rows} == {
+        "A": [
+            isbn(2),
+            "8.50",
+            "https://books.example/media/covers/a.jpg",
+            "https://shop.example/a",
+        ],
+        "B": ["", "", "", f"https://books.example/books/{bare.pk}/b/"],
+    }
 
 
 def test_exported_similar_books_are_the_shelves_that_the_api_shows(tmp_path):

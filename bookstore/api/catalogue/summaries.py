@@ -1,22 +1,18 @@
 """A book as every list and shelf shows it."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from functools import partial
-from typing import NamedTuple, cast
 
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from bookstore.api.protocol.cursors import site_address
 from bookstore.api.protocol.json import JSON
-from bookstore.catalog.buying import buy_link, edition_to_offer
+from bookstore.catalog.buying import NO_EDITION, buy_link, edition_to_offer, editions_by_book
 from bookstore.catalog.cards import BookCard
 from bookstore.catalog.covers import design_for
 from bookstore.catalog.models import Edition
 from bookstore.core.context import current_shop
-from bookstore.core.id_lists import IN_LIST, id_list
-from bookstore.core.sql import fetch_all
 
 
 class PlaceInSeries(serializers.Serializer):
@@ -68,7 +64,7 @@ class Book(serializers.Serializer):
 def summaries(request: Request, cards: Iterable[BookCard]) -> dict[int, JSON]:
     """By primary key, in the order given, with one query for all their editions."""
     by_id = {card.id: card for card in cards}
-    editions, shop, site = _editions(by_id), current_shop(), site_address(request)
+    editions, shop, site = editions_by_book(by_id), current_shop(), site_address(request)
 
     def buying(card: BookCard) -> JSON:
         link_to = partial(buy_link, shop.buy_url, book_id=card.public_id, title=card.title)
@@ -77,7 +73,7 @@ def summaries(request: Request, cards: Iterable[BookCard]) -> dict[int, JSON]:
         offer = None
         # A shop that lists no editions can still sell by book id.
         if edition or (link and card.in_stock):
-            offer = codes_and_price(edition or _NO_EDITION) | {
+            offer = codes_and_price(edition or NO_EDITION) | {
                 "currency": shop.currency,
                 "url": link,
             }
@@ -121,30 +117,3 @@ def codes_and_price(edition: Edition) -> JSON:
 
 def rounded(number: float | None, places: int = 2) -> float | None:
     return None if number is None else round(float(number), places)
-
-
-class _EditionRow(NamedTuple):
-    """Stands in for an Edition, which takes longer to build than to read."""
-
-    pk: int = 0
-    isbn: str | None = None
-    sku: str | None = None
-    format: str = ""
-    price: float | None = None
-    product_url: str = ""
-    in_stock: bool = True
-
-
-_NO_EDITION = cast(Edition, _EditionRow())
-
-
-def _editions(book_ids: Collection[int]) -> dict[int, list[Edition]]:
-    editions = defaultdict(list)
-    if book_ids:
-        for book_id, *values in fetch_all(
-            "SELECT book_id, id, isbn, sku, format, price, product_url, COALESCE(quantity, 1) > 0 "
-            f"FROM catalog_edition WHERE book_id {IN_LIST}",
-            [id_list(book_ids)],
-        ):
-            editions[book_id].append(cast(Edition, _EditionRow(*values)))
-    return editions

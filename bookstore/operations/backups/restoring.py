@@ -19,6 +19,7 @@ from bookstore.core.bulk import insert_rows
 from bookstore.core.errors import Refusal
 from bookstore.core.jobs import Progress
 from bookstore.core.models import Job, Revision
+from bookstore.letters.subscriptions import pass_over_due_letters
 from bookstore.operations.backups import layout
 from bookstore.operations.backups.occupancy import database_is_in_use
 
@@ -66,6 +67,7 @@ def restore_backup(path: Path, *, overwrite: bool, progress: Progress) -> dict[s
                     storages[storage].delete(name)
     call_command("migrate", verbosity=0, interactive=False)
     _end_unfinished_jobs()
+    pass_over_due_letters()
     for topic in Revision.Topic:
         Revision.bump(topic)
     return manifest

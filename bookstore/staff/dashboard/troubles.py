@@ -3,6 +3,7 @@
 from bookstore.core.disk import disk_state
 from bookstore.core.jobs import jobs_of
 from bookstore.core.models import Heartbeat, Job
+from bookstore.letters import sending
 from recommendations.building import rebuild_model
 from recommendations.models import LiveModel
 from recommendations.text.vectors import last_failure
@@ -21,6 +22,8 @@ def troubles(live: LiveModel) -> list[str]:
         found.append(f"The last build had to do without the Dask cluster: {fault}")
     if failure := last_failure():
         found.append(failure.result["fault"])
+    if failure := sending.last_failure():
+        found.append(f"Letters are not going out. {failure.error}")
     if not Heartbeat.any_recent():
         found.append("No worker is running, so imports wait and the model is not rebuilt.")
     if live.held:

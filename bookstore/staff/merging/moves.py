@@ -51,6 +51,7 @@ MOVES = {
     "readers.Sale.book": Move(),
     "readers.Click.book": Move(),
     "readers.Reader_not_for_me.book": Move(one_per="reader"),
+    "letters.SentBook.book": Move(),
     "readers.KeptRow.picked": Move(),
     "readers.ImportedBook.book": Move(one_per="library"),
     "recommendations.StaffPick.book": Move(one_per="shelf", keep=["position"]),

@@ -33,6 +33,11 @@ class ReaderChoiceForm(forms.Form):
         widget=AutocompleteSelect(Rating.reader.field, admin.site),
     )
 
+    def chosen(self) -> Reader | None:
+        if self.errors:  # The widget cannot show a value that is no primary key.
+            self.data = {}
+        return self.cleaned_data["reader"] if self.is_valid() else None
+
 
 class ExplainedPick(NamedTuple):
     item: ShelfItem
@@ -43,9 +48,7 @@ class ExplainedPick(NamedTuple):
 def view_as_reader(request: HttpRequest) -> HttpResponse:
     permissions.require(request, permissions.VIEW_AS_READER)
     form = ReaderChoiceForm(request.GET or None)
-    seen = _seen_by(form.cleaned_data["reader"]) if form.is_valid() else {}
-    if form.errors:  # The widget cannot show a value that is no primary key.
-        form.data = {}
+    seen = _seen_by(reader) if (reader := form.chosen()) else {}
     return render_screen(request, "staff/as_reader.html", title="View as reader", form=form, **seen)
 
 

@@ -10,8 +10,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from bookstore.letters.subscriptions import Frequency, frequency_of, missing_settings
 from bookstore.readers.accounts import delete_reader, reader_of
-from bookstore.readers.addresses import address_to_confirm, set_address, unconfirmed_address
+from bookstore.readers.addresses import (
+    address_to_confirm,
+    set_address,
+    unconfirmed_address,
+    verified_address,
+)
 from bookstore.readers.history import has_opted_out
 from bookstore.readers.profiles import update_profile
 from bookstore.readers.unlinking import opt_out
@@ -34,6 +40,12 @@ def account(request: SignedInRequest) -> HttpResponse:
     context: dict[str, object] = {"form": form, "opted_out": has_opted_out(reader)}
     if settings.EMAIL_URL:
         context["unconfirmed"] = unconfirmed_address(request.user)
+    if not missing_settings():
+        context["letter"] = {
+            "address": verified_address(request.user),
+            "choices": Frequency.choices,
+            "chosen": frequency_of(reader),
+        }
     return render(request, "storefront/account/account.html", context)
 
 

@@ -8,7 +8,9 @@ from django.views.decorators.http import require_safe
 from bookstore.storefront.addresses import public_address
 
 # Personal, or endless in their combinations.
-NOT_FOR_CRAWLERS = "account accounts admin api browse engagement import my search shelves welcome"
+NOT_FOR_CRAWLERS = (
+    "account accounts admin api browse engagement import letter my search shelves welcome"
+)
 
 
 @require_safe

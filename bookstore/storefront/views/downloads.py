@@ -5,6 +5,7 @@ from django.http import HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
 
 from bookstore.core.tables.writing import csv_chunks
+from bookstore.letters.subscriptions import letter_details
 from bookstore.readers.accounts import reader_of
 from bookstore.readers.library.exporting import HEADER, library_rows
 from bookstore.readers.profiles import personal_details
@@ -21,7 +22,8 @@ def books(request: SignedInRequest) -> HttpResponse:
 @login_required
 @require_safe
 def details(request: SignedInRequest) -> HttpResponse:
-    details = personal_details(reader_of(request.user))
+    reader = reader_of(request.user)
+    details = personal_details(reader) | letter_details(reader)
     layout = {"indent": 2, "ensure_ascii": False}
     return _download(JsonResponse(details, json_dumps_params=layout), "my-details.json")
 

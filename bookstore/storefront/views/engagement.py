@@ -17,9 +17,13 @@ _KEY = re.compile(r"[0-9]{1,18}")
 _CRAWLER = re.compile(r"(?<!cu)bot\b|crawl|spider|slurp|lighthouse|preview", re.IGNORECASE)
 
 
+def is_crawler(request: HttpRequest) -> bool:
+    return bool(_CRAWLER.search(request.headers.get("User-Agent", "")))
+
+
 def shelves_to_count(request: HttpRequest) -> list[ShelfKey]:
     """The real shelves that a POST names."""
-    if _CRAWLER.search(request.headers.get("User-Agent", "")):
+    if is_crawler(request):
         return []
     keys = []
     for name in dict.fromkeys(request.POST.getlist("shelf")[:MOST_SHELVES_AT_ONCE]):

@@ -1,0 +1,1 @@
+"""The weekly or monthly mail of picks."""
