@@ -29,7 +29,9 @@ from bookstore.readers.models import Click, SaleCredit
 from bookstore.readers.recommendation_ids import read_id
 from bookstore.readers.unlinking import opt_out
 from recommendations import engagement
-from recommendations.models import ShelfDay
+from recommendations.experiments.arms import arm_of, arrivals
+from recommendations.experiments.running import start_experiment
+from recommendations.models import Experiment, ShelfDay
 from recommendations.shelves import ShelfKey, ShelfKind, Shelves, Viewer
 from tests.factories import make_book, make_reader, rate
 from tests.servers import free_port
@@ -143,6 +145,27 @@ def test_the_picks_are_the_readers_shelf_in_stock_with_reasons_and_prices(post):
     for text in (mail.get_body(["plain"]).get_content(), page_of(mail).text_content()):
         assert all(item.reason.text in text and item.book.title in text for item in shelf.items)
         assert text.count("£8.50") == 5
+
+
+def test_a_reader_keeps_their_arm_of_an_experiment(post):
+    shop = make_small_shop()
+    experiment = start_experiment(first="hybrid", second="popular", measure="copies")
+    Experiment.objects.update(seed="fixed")
+    experiment.refresh_from_db()
+    readers = []
+    while len({arm_of(experiment, reader.pk) for reader in readers}) < 2:
+        readers.append(subscriber(f"reader{len(readers)}"))
+        rate(readers[-1], shop.fantasy[0])
+    letters = [titles(mail) for mail in post.after()]
+    arrivals.flush()
+    for reader, letter in zip(readers, letters, strict=True):
+        strategy = experiment.strategies[arm_of(experiment, reader.pk)]
+        shelf = Shelves(Viewer.of_reader(reader)).get(ShelfKey.of_strategy(strategy), 5)
+        assert letter == [item.book.title for item in shelf.items]
+    assert letters[0] != letters[-1]
+    arrivals.flush()
+    opt_out(reader=readers[0])
+    assert experiment.participants.count() == len(readers) - 1
 
 
 def test_a_newly_arrived_next_volume_leads_and_no_later_one_follows(post):
@@ -292,7 +315,10 @@ def test_only_a_confirmed_address_of_an_open_account_gets_one(post, client, sett
 
 
 @pytest.mark.parametrize("opted_out", [False, True])
-def test_a_link_is_a_click_on_its_shelf_and_credits_the_sale(post, client, opted_out):
+def test_a_link_is_a_click_on_its_shelf_and_credits_the_sale(
+    post, client, settings, tmp_path, opted_out
+):
+    settings.API_CALLS_FILE = tmp_path / "calls"  # Which remembers the day's clicks.
     book = make_book(editions=[{"product_url": "https://shop.example/a?variant=2#top"}])
     ada = subscriber()
     if opted_out:
