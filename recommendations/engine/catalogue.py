@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .collections import collections
+from .collections import collections, study_guides
 from .inputs import Books
 from .series import next_volumes
 from .tables import Array, Arrays, SparseRows, locate
@@ -107,6 +107,7 @@ def catalogue(books: Books, earlier: Mapping[str, Array] | None = None) -> Array
         "book_last_volumes": books.last_volumes,
         "book_any_order": books.any_order,
         "book_is_collection": collections(books),
+        "book_is_study_guide": study_guides(books),
     }
     if earlier:
         arrays = {name: np.concatenate([earlier[name], new]) for name, new in arrays.items()}

@@ -1,4 +1,4 @@
-"""Books that hold other books, where no volume numbers say which."""
+"""What only a title tells: that a book holds other books, or is a guide to one."""
 
 import re
 from collections import defaultdict
@@ -25,6 +25,15 @@ _AS_MAIN_TITLE = re.compile(
     # After a colon these usually describe one volume.
     r"|[^:]*\b(?:trilog(?:y|ie|[ií]a)|collection|treasury)\s*(?::|$)"
 )
+_STUDY_GUIDE = re.compile(
+    r"\b(?:study guide|spark ?notes|cliff'?s? ?notes|york notes|bookrags|lektüreschlüssel"
+    r"|summary (?:and|&) analysis)\b|^summary(?: of\b|:)",
+    re.IGNORECASE,
+)
+
+
+def study_guides(books: Books) -> Array:
+    return np.array([bool(_STUDY_GUIDE.search(title)) for title in books.titles], bool)
 
 
 def collections(books: Books) -> Array:

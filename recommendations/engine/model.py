@@ -8,7 +8,7 @@ from .blocks import keep_blas_to_one_thread
 from .catalogue import Catalogue
 from .tables import Array, Links, SparseRows
 
-LAYOUT = 12  # Raise it when the arrays change. It is part of `ranker.FORMAT`.
+LAYOUT = 13  # Raise it when the arrays change. It is part of `ranker.FORMAT`.
 SCRATCH_BYTES = 8 << 20
 
 
@@ -34,6 +34,8 @@ class Model(Catalogue):
         self.books_by_term = SparseRows.load(arrays, "books_by_term")
         self.content_vectors = arrays["book_content_vectors"]
         self.content = Links.load(arrays, "content")
+        self.blurb_vectors = arrays["book_blurb_vectors"]
+        self.blurb = Links.load(arrays, "blurb")
 
         # Books that go together.
         self.similar = Links.load(arrays, "similar")

@@ -13,7 +13,7 @@ import numpy as np
 from . import catalogue
 from .blocks import Pending
 from .inputs import Books
-from .learn import any_order, content, embedding, similarity, wish_index
+from .learn import any_order, blurbs, content, embedding, similarity, wish_index
 from .learn.dataset import Dataset
 from .learn.popularity import popularity
 from .options import Options
@@ -87,6 +87,11 @@ STAGES: tuple[BookStage | ActivityStage, ...] = (
         "content profiles",
         lambda books, arrays, options: content.content_profiles(books, options),
         content.with_more_books,
+    ),
+    BookStage(
+        "descriptions",
+        lambda books, arrays, options: blurbs.blurb_profiles(books, arrays),
+        blurbs.with_more_books,
     ),
     BookStage(
         "words for wishes",

@@ -121,7 +121,7 @@ def test_without_the_model_shelves_are_built_and_the_dashboard_says_why(
     ("text", "readable"),
     [
         ("Middlemarch", True),
-        ("Raskolnikov, a destitute former student, wanders through Petersburg.", True),
+        ("Raskolnikov, a former student, walks the slums of Petersburg with an axe.", True),
         ("Une orpheline découvre les lettres que sa tante cachait dans le grenier.", False),
         ("Una niña descubre que su abuelo escondía un tesoro debajo del naranjo.", False),
         ("Старый смотритель маяка рассказывает внучке о бурях.", False),

@@ -16,11 +16,11 @@ from .products import (
     matrix_of,
     nearest_rows,
     principal_axes,
-    strongest,
     table_of,
     top_products,
     unit_rows,
     unit_vectors,
+    with_links_back,
     with_values,
 )
 from .words import words
@@ -47,20 +47,26 @@ def _fields(books: Books) -> Iterator[Iterable[Iterable[object]]]:
     )
 
 
+def hashed(lists: Iterable[Iterable[object]]) -> tuple[Array, Array]:
+    """For each term of each list: the list's number, and a hash that any process would give."""
+    numbers: dict[object, int] = defaultdict(count().__next__)
+    used: list[int] = []
+    ends = [0]
+    for terms in lists:
+        used.extend(map(numbers.__getitem__, terms))
+        ends.append(len(used))
+    digests = b"".join(blake2b(str(term).encode(), digest_size=8).digest() for term in numbers)
+    hashes = np.frombuffer(digests, "<i8") >> 8
+    return np.arange(len(ends) - 1).repeat(np.diff(ends)), hashes[np.array(used, int)]
+
+
 def _occurrences(books: Books) -> tuple[Array, Array]:
     """A book's row and a term's key for each use. A key is a hash that ends in its field."""
     rows, keys = [], []
     for field, lists in enumerate(_fields(books)):
-        numbers: dict[object, int] = defaultdict(count().__next__)
-        used: list[int] = []
-        ends = [0]
-        for terms in lists:
-            used.extend(map(numbers.__getitem__, dict.fromkeys(terms)))
-            ends.append(len(used))
-        digests = b"".join(blake2b(str(term).encode(), digest_size=8).digest() for term in numbers)
-        hashes = (np.frombuffer(digests, "<i8") >> 8) * len(FIELDS) + field
-        rows.append(np.arange(len(ends) - 1).repeat(np.diff(ends)))
-        keys.append(hashes[np.array(used, int)])
+        own, hashes = hashed(map(dict.fromkeys, lists))
+        rows.append(own)
+        keys.append(hashes * len(FIELDS) + field)
     return np.concatenate(rows), np.concatenate(keys)
 
 
@@ -131,17 +137,5 @@ def with_more_books(arrays: Mapping[str, Array], books: Books) -> Arrays:
     terms = sparse.vstack([earlier, added], format="csr")
     units = _subjects(added, arrays)
     new = top_products(units, _subjects(terms, arrays).T.tocsr(), width, first_row=known)()
-    rows, weights = np.vstack([links.rows, new.rows]), np.vstack([links.weights, new.weights])
-
-    # A book is found through other books' links, so its neighbours must link back to it.
-    for row, (neighbours, scores) in enumerate(zip(new.rows, new.weights, strict=True), known):
-        old = neighbours[neighbours < known]
-        merged = strongest(
-            np.column_stack([weights[old], scores[neighbours < known]]),
-            width,
-            old,
-            np.column_stack([rows[old], np.full(len(old), row)]),
-        )
-        rows[old], weights[old] = merged.rows, merged.weights
     vectors = np.vstack([arrays["book_content_vectors"], _vectors(units, arrays["term_axes"])])
-    return _saved(terms, vectors, Links(rows, weights))
+    return _saved(terms, vectors, with_links_back(links, new))

@@ -70,6 +70,22 @@ def strongest(scores: Array, width: int, own_rows: Array, columns: Array | None 
     return Links(rows, weights)
 
 
+def with_links_back(links: Links, new: Links) -> Links:
+    """With new books' links appended. A book is found through others' links, so they link back."""
+    known, width = links.rows.shape
+    rows, weights = np.vstack([links.rows, new.rows]), np.vstack([links.weights, new.weights])
+    for row, (neighbours, scores) in enumerate(zip(new.rows, new.weights, strict=True), known):
+        old = neighbours[neighbours < known]
+        merged = strongest(
+            np.column_stack([weights[old], scores[neighbours < known]]),
+            width,
+            old,
+            np.column_stack([rows[old], np.full(len(old), row)]),
+        )
+        rows[old], weights[old] = merged.rows, merged.weights
+    return Links(rows, weights)
+
+
 def _common(left_uses: Array, right_uses: Array, cells: int) -> Array:
     """The inner indices that so many rows use that BLAS is faster, if that saves time at all."""
     savings = left_uses.astype(float) * right_uses - cells / BLAS_ADVANTAGE
@@ -228,10 +244,10 @@ def nearest_rows(
     return top_products(vectors, postings, width)
 
 
-def links_matrix(links: Links) -> Matrix:
+def links_matrix(links: Links, columns: int = 0) -> Matrix:
     count, width = links.rows.shape
     table = SparseRows(np.arange(count + 1) * width, links.rows.ravel(), links.weights.ravel())
-    matrix = matrix_of(table, count)
+    matrix = matrix_of(table, columns or count)
     matrix.eliminate_zeros()
     return matrix
 
