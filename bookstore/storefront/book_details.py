@@ -7,10 +7,22 @@ from django.db.models import F
 
 from bookstore.catalog.buying import buy_link, edition_to_offer, price_label
 from bookstore.catalog.cards import BookCard
-from bookstore.catalog.models import Book, Credit, Edition
+from bookstore.catalog.models import Book, BookGenre, Credit, Edition
 from bookstore.core.context import current_shop
+from bookstore.core.prepared import prepared_filter
 from bookstore.core.text import slug_for
 from bookstore.storefront.addresses import author_path, genre_path, series_path
+
+_text_of = prepared_filter(Book.objects.values_list("description", "language", "pages"), "pk")
+_editions_of = prepared_filter(Edition.objects.all(), "book")
+_genres_of = prepared_filter(BookGenre.objects.values_list("genre__name", "genre__slug"), "book")
+_credits_of = prepared_filter(
+    Credit.objects.values_list("author_id", "author__name", "author__slug", "role"), "book"
+)
+_IN_ORDER = (F("last_volume").asc(nulls_first=True), F("volume").asc(nulls_last=True), "year", "pk")
+_volumes_of = prepared_filter(
+    Book.objects.visible().order_by(*_IN_ORDER).values_list("pk"), "series"
+)
 
 
 class Link(NamedTuple):
@@ -43,23 +55,18 @@ class BookDetails:
 
     @classmethod
     def of(cls, book: BookCard) -> "BookDetails":
-        # One row for each genre, of which it may have none.
-        rows = Book.objects.filter(pk=book.id).order_by("genre_links__position", "genre_links__id")
-        fields = ("genre_links__genre__name", "genre_links__genre__slug")
-        found = list(rows.values_list("description", "language", "pages", *fields))
-        description, language, pages = found[0][:3] if found else ("", "", None)
-        credits = Credit.objects.filter(book_id=book.id)
-        authors = credits.values_list("author_id", "author__name", "author__slug", "role")
-        editions = list(Edition.objects.filter(book_id=book.id))
+        description, language, pages = next(iter(_text_of(book.id)), ("", "", None))
+        editions = _editions_of(book.id)
         best = edition_to_offer(editions)
         return cls(
             description,
             language,
             pages,
             contributors=[
-                Contributor(name, author_path(pk, slug), role) for pk, name, slug, role in authors
+                Contributor(name, author_path(pk, slug), role)
+                for pk, name, slug, role in _credits_of(book.id)
             ],
-            genres=[Link(name, genre_path(slug)) for *_, name, slug in found if name],
+            genres=[Link(name, genre_path(slug)) for name, slug in _genres_of(book.id)],
             series=_series_link(book),
             offers=[_offer(book, edition) for edition in editions],
             best_offer=_offer(book, best) if best or not editions else None,
@@ -68,9 +75,7 @@ class BookDetails:
 
 def series_in_order(series_id: int) -> list[int]:
     """Single volumes, then the unnumbered, then box sets."""
-    order = (F("last_volume").asc(nulls_first=True), F("volume").asc(nulls_last=True), "year", "pk")
-    volumes = Book.objects.visible().filter(series_id=series_id).order_by(*order)
-    return list(volumes.values_list("pk", flat=True))
+    return [book_id for (book_id,) in _volumes_of(series_id)]
 
 
 def _series_link(book: BookCard) -> Link | None:
