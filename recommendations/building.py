@@ -22,6 +22,7 @@ from recommendations.models import LiveModel, ModelVersion
 from recommendations.publishing import publish, publish_extension
 from recommendations.snapshot import take_snapshot
 from recommendations.snapshot.books import read_books
+from recommendations.text.vectors import made_since
 from recommendations.trusted_totals import save_trusted_totals
 
 HELD = "Staff went back to an earlier model, which stays until it is released on the dashboard."
@@ -55,6 +56,7 @@ def rebuild_model(run: JobRun, *, routine: bool = False) -> dict[str, Any]:
 
 
 def _rebuild(run: JobRun, routine: bool) -> dict[str, Any]:
+    from recommendations.audiences import infer_audiences
     from recommendations.engine.build import RANKER_STAGE, build
     from recommendations.engine.learn.dataset import Dataset
 
@@ -67,6 +69,10 @@ def _rebuild(run: JobRun, routine: bool) -> dict[str, Any]:
     run.report("Reading the shop's data", 0)
     snapshot = take_snapshot()
     save_trusted_totals(snapshot)
+    catalogue_revision = revisions[Revision.Topic.CATALOGUE]
+    if not (routine and _knows_the_books(pointer.version, catalogue_revision)):
+        run.report("Working out whom the books are for", 0.05)
+        catalogue_revision = infer_audiences(snapshot.books, catalogue_revision)
     if routine and pointer.version is None and len(snapshot.activity.book_ids) > SLOW_TO_FIT_FROM:
         # These options make the model stale at once, so the next rebuild fits the ranker.
         options = replace(options, learn_ranking=False)
@@ -74,7 +80,7 @@ def _rebuild(run: JobRun, routine: bool) -> dict[str, Any]:
         format=FORMAT,
         options=repr(options),
         data_as_of=data_as_of,
-        catalogue_revision=revisions[Revision.Topic.CATALOGUE],
+        catalogue_revision=catalogue_revision,
         activity_revision=revisions[Revision.Topic.ACTIVITY],
         last_book_id=int(snapshot.books.ids.max(initial=0)),
         books=len(snapshot.books.ids),
@@ -126,6 +132,15 @@ def add_new_books(run: JobRun) -> dict[str, Any]:
     unchanged = {name: base.arrays[name] for name in arrays.keys() - changed.keys()}
     _attach(version, unchanged | store.save_arrays(changed))
     return {"added": len(books.ids) if publish_extension(version, base=base) else 0}
+
+
+def _knows_the_books(live: ModelVersion | None, catalogue_revision: int) -> bool:
+    """Whether the books and their text vectors are as they were at the last rebuild."""
+    return (
+        live is not None
+        and (live.format, live.catalogue_revision) == (FORMAT, catalogue_revision)
+        and not made_since(live.data_as_of)
+    )
 
 
 def _inherit_ranker(version: ModelVersion, live: ModelVersion | None) -> store.Arrays | None:

@@ -32,7 +32,8 @@ _NAMES = [
         (Audience.MIDDLE.value, rf"(?:{_CHILD} )?(?:middle grade|chapter books?).*|tweens?"),
         (
             Audience.TEEN.value,
-            rf"{_TEEN}(?: .+)?|.+ for {_TEEN}|jugendb[uü]ch(?:er)?|(?:literatura )?juvenil",
+            rf"{_TEEN}(?: (?!pregnan|parent|mother).+)?|.+ for {_TEEN}"
+            r"|jugendb[uü]ch(?:er)?|(?:literatura )?juvenil",
         ),
         (
             CHILDREN,

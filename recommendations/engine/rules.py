@@ -25,9 +25,11 @@ MOST_WAITING = 1000  # After so many books in a row that break the limits, no be
 
 
 class Audiences(NamedTuple):
-    """Masks over the catalogue. A book for teenagers, or for no one knows whom, is in neither."""
+    """Masks over the catalogue."""
 
     children: Array
+    perhaps_children: Array  # Inference could not tell.
+    young: Array  # For children or teenagers.
     adults: Array
 
 
@@ -78,12 +80,13 @@ class Eligibility:
     def apart_from(self, seed: int, among: Array) -> Array:
         """For a shelf about one book: neither that book nor one that holds it.
 
-        A children's book has only children's books beside it, and the rest of its own series,
-        which may grow up with its readers.
+        Beside a children's book stand only children's books, and beside one that may be, only
+        those and teenagers'. Its own series, which may grow up with its readers, stays.
         """
         among = _without(among, seed, series.holding(self.catalogue, seed))
-        if self._audiences and self._audiences.children[seed]:
-            company = self._audiences.children
+        audiences = self._audiences
+        if audiences and (audiences.children[seed] or audiences.perhaps_children[seed]):
+            company = audiences.children if audiences.children[seed] else audiences.young
             if (its_series := self.catalogue.series[seed]) >= 0:
                 company = company | (self.catalogue.series == its_series)
             among = self.fit_beside(seed, among & company)

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bookstore.catalog.audiences import Audience, audience_of_ages
+from bookstore.catalog.audiences import Audience, AudienceSource, audience_of_ages
 from bookstore.catalog.filters import UNFILTERED, Filters, Mask, passing
 from bookstore.catalog.index import current_index
+from bookstore.catalog.index.listing import Listing
 from bookstore.catalog.models import Book
 from bookstore.core.models import Revision
 from bookstore.core.revisions import current_revisions
@@ -25,6 +26,7 @@ from recommendations.snapshot.books import read_books
 # 100,000. Hidden books, stock and filters are never behind.
 BOOKS_PER_SECOND_OF_DELAY = 1000
 FILTERS_KEPT = 32
+FEWEST_YOUNG = 50  # With fewer books for the young, a mere doubt would leave a book's page bare.
 
 
 def catalogue_revision() -> int:
@@ -70,8 +72,17 @@ class _Masks:
 
         self.passing = lru_cache(FILTERS_KEPT)(lambda filters: here(passing(listing, filters)))
         self.of_band = lru_cache(lambda band: here(listing.for_audience(band)))
-        adults = listing.for_audience(Audience.ADULT) | listing.facts["erotica"]
-        self.audiences = Audiences(here(listing.for_children), here(adults))
+        self.audiences = Audiences(*map(here, _audiences(listing)))
+
+
+def _audiences(listing: Listing) -> Audiences:
+    erotica = listing.facts["erotica"]
+    young = listing.for_children | (listing.for_audience(Audience.TEEN) & ~erotica)
+    inferred = listing.facts["audience_source"] == AudienceSource.INFERRED.encode()
+    # Inference takes many books for older children to be for teenagers.
+    perhaps = inferred & listing.for_audience("", Audience.TEEN) & (young.sum() >= FEWEST_YOUNG)
+    adults = listing.for_audience(Audience.ADULT) | erotica
+    return Audiences(listing.for_children, perhaps, young, adults)
 
 
 @lru_cache(maxsize=2)  # The model's, and the one with newer books.

@@ -21,6 +21,7 @@ FACTS = {
     "price": "f8",
     "language": "S8",
     "audience": "S5",
+    "audience_source": "S8",
     "erotica": "?",
     "weighed_ratings": "f4",
     "weighed_stars": "f4",

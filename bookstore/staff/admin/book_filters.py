@@ -62,6 +62,7 @@ class AudienceFilter(ConditionFilter):
     CHOICES = {
         **{band: (label, Q(audience=band)) for band, label in Audience.choices},
         "erotica": ("Erotica", Q(erotica=True)),
+        "perhaps": ("Perhaps children", Q(audience="", audience_source=AudienceSource.INFERRED)),
         "unknown": ("Unknown", Q(audience="")),
     }
 
