@@ -18,6 +18,7 @@ AREAS = (
     "search",
     "slips",
     "api",
+    "discover",
     "admin",
     "exports",
     "peers",

@@ -24,7 +24,7 @@ from tests.api.clients import Api
 from tests.factories import make_book, make_reader, rate
 from tests.library.exports import bring, goodreads, row, table
 from tests.shops import build_model
-from tests.storefront.pages import books_on, press
+from tests.storefront.pages import press
 
 
 def nasty(field):
@@ -126,6 +126,7 @@ def test_in_the_storefront(client, shop):
         *(f"{path}?{asked}" for path in ("/search/", "/my/books/", "/import/review/")),
         *(f"/import/?rows={outcome}" for outcome in ("waiting", "unreadable")),
         "/search/suggestions/?q=title1",
+        "/discover/?" + urlencode({"q": nasty("asked") + ", short", "book": "<qqq>"}),
     ]
     assert not not_shown(
         crawl(client, starts, within="/(?!api/)"),
@@ -158,9 +159,9 @@ def test_in_the_admin(admin_client, shop, run_queued_jobs):
 def test_in_search_scripts_and_links(client, shop):
     book = shop.books[0]
     for query in (nasty("title1"), nasty("series1")):
-        assert books_on(client.get("/search/", {"q": query})) == [book.pk]
+        assert [*client.get("/search/", {"q": query}).context["books"]] == [book.pk]
     for query in ("%", "_", "' OR '1'='1' -- nothing", "\x00"):
-        assert books_on(client.get("/search/", {"q": query})) == []
+        assert not client.get("/search/", {"q": query}).context["books"]
     page = client.get(book.get_absolute_url()).text
     data = re.search(r'ld\+json">(.*?)</script>', page)[1]
     assert json.loads(data)["name"] == nasty("title1")

@@ -15,7 +15,6 @@ from bookstore.core.text import name_key
 MOST_TERMS = 8
 MOST_COMPARED = 40
 NEARLY = 90  # Out of 100: one slip in "Mathilda", but none in "Emma".
-BOOKS_FOR_A_NAME = 3
 
 
 class Mention(NamedTuple):
@@ -25,7 +24,7 @@ class Mention(NamedTuple):
 
 
 def books_called(phrases: Sequence[str]) -> Mention | None:
-    """The best-known book with one of these titles, or a few of such an author or series.
+    """The best-known book with one of these titles, or the books of such an author or series.
 
     Each phrase begins with the one after it, and the first that names something counts.
     """
@@ -64,7 +63,7 @@ def _called(phrase: str, words: str, texts: dict[int, list[str]]) -> Mention | N
     if titled and (not named or any(_bare(texts[pk][0]) == words for pk in titled)):
         titled.sort(key=lambda pk: _bare(texts[pk][0]) != words)
         return Mention(phrase, titled[:1], is_title=True)
-    return Mention(phrase, named[:BOOKS_FOR_A_NAME], is_title=False) if named else None
+    return Mention(phrase, named, is_title=False) if named else None
 
 
 def _bare(words: str) -> str:

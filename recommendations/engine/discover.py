@@ -97,6 +97,9 @@ def open_to(wish: Wish, eligible: Eligibility, words: Words) -> Array:
             among[seed] = among[series.holding(catalogue, seed)] = False
         if (its_series := catalogue.series.item(seed)) >= 0:
             among[catalogue.books_by_series[its_series]] = False
+    if wish.by:
+        theirs = (way.rows for ways in words.find((Sought(author_ids=wish.by),)) for way in ways)
+        among &= catalogue.mask(np.concatenate([np.zeros(0, int), *theirs]))
     for ways in words.find(wish.unwanted):
         for way in ways:
             among[way.rows] = False
@@ -140,8 +143,6 @@ class _ByText:
         rarity = float(np.log1p(self._catalogue.size / len(rows)))
         if self._meaning is None or len(self._found) == 1:
             return rarity
-        if ways[0].reason.author_id:
-            return rarity / 2
         centre = _unit(self._vectors(rows[:: len(rows) // SAMPLE + 1]).sum(axis=0))
         return rarity * max(float(centre @ self._meaning), 0.02)
 
@@ -277,7 +278,7 @@ def ranking(
     if by_books:
         likeness, alike = by_books.fit(rows)
         # It must have both, and where no book has, the named books say more than a word does.
-        fit = (fit * answers + 0.5) * (likeness + 0.1)
+        fit = (fit * answers + 0.5) * np.sqrt(likeness + 0.01)
         answers = answers | alike
     rows, fit = rows[answers], _scaled(fit[answers])
 

@@ -205,7 +205,7 @@ class Recommender:
             ranking = discover.ranking(
                 self.model, wish, words, among, hybrid.rough_scores, meaning, right_age
             )
-            return self._shelf([ranking], limit, shown, avoid, full=wish.names_an_author)
+            return self._shelf([ranking], limit, shown, avoid, full=bool(wish.by))
         rankings = (
             Ranking(hybrid.batches(tier), lambda rows: reasons(hybrid, hybrid.score(rows)))
             for tier in ([among] if right_age is None else [among & right_age, among])

@@ -20,7 +20,7 @@ MOODS = {
         "gripping": "suspenseful thriller riveting thrilling unputdownable taut",
         "gentle": "charming cosy cozy heartwarming comforting delightful quiet",
         "dark": "disturbing chilling bleak macabre sinister harrowing gothic",
-        "uplifting": "heartwarming hopeful joyous affirming redemptive",
+        "uplifting": "heartwarming hopeful joyous affirming",
     }.items()
 }
 # Their stems are other words: a town in the grip of fear is not called gripping.
@@ -53,11 +53,8 @@ class Wish:
     sought: tuple[Sought, ...] = ()
     unwanted: tuple[Sought, ...] = ()
     like: tuple[int, ...] = ()  # Book ids.
+    by: tuple[int, ...] = ()  # Author ids. No one else's books will do.
     age: int | None = None  # Of the person whom it is for, as the filters have it.
-
-    @property
-    def names_an_author(self) -> bool:
-        return any(each.author_ids for each in self.sought)
 
 
 NO_WISH = Wish()

@@ -62,7 +62,7 @@ def before_any_model(
         return fallback.popular(limit, shown=shown, avoid=[*avoid, *ruled_out])
     taste, right_age = popularity_if_liked(catalogue), written_for(catalogue, wish.age)
     ranking = discover.ranking(catalogue, wish, words, among, taste, right_age=right_age)
-    return fill(catalogue, [ranking], limit, shown, avoid, full=wish.names_an_author)
+    return fill(catalogue, [ranking], limit, shown, avoid, full=bool(wish.by))
 
 
 def _start(word: str, stem: str) -> str:

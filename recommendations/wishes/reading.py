@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from bookstore.catalog.cards import cards_by_id
+from bookstore.catalog.cards import BookCard, cards_by_id
 from bookstore.catalog.filters import UNFILTERED, Filters
 from bookstore.catalog.mentions import authors_in, books_called
 from bookstore.catalog.models import Genre
@@ -19,6 +19,7 @@ LONGEST_WISH = 300
 MOST_BOOKS = 5
 MOST_SOUGHT = 12
 MOST_LOOKUPS = 8
+BOOKS_FOR_A_NAME = 3
 MOST_CLAUSES_IN_A_TITLE = 4
 
 _TAKEN = "\0"  # Stands for each character that has been understood, so that places hold.
@@ -51,7 +52,7 @@ _SAID_OTHERWISE = {
         "scarier": "scary",
         "page[- ]?turners?|unputdownable": "gripping",
         "feel[- ]?good|happier|(?:to )?cheer \\w+ up": "uplifting",
-        "love stor(?:y|ies)": "romance",
+        "love stor(?:y|ies)": "romance novel",
         "non[- ]fiction": "nonfiction",
         "sci[- ]?fi": "science fiction",
     }.items()
@@ -124,21 +125,25 @@ def read_wish(
 
     subject = _plainly(_RECIPIENT.sub(" ", sentence.rest.replace(_TAKEN, " ")))
     subject = " ".join(subject.split())
-    authors = authors_in(subject)
-    for name in authors:
-        subject = subject.replace(f"by {name}", " ").replace(name, " ")
+    authors: list[int] = []
+    for name, ids in authors_in(subject).items():
+        # A life of Churchill is not by him.
+        if not re.search(rf"\b(?:about|of|on|like|to) {re.escape(name)}", subject, re.IGNORECASE):
+            subject = subject.replace(f"by {name}", " ").replace(name, " ")
+            authors += ids
     subject = " ".join([*moods, _tidy(_OPENING.sub("", subject))]).strip()
     things = _things(subject)
     if things and all(each.words[0] in MOODS for each in things):
         # By itself, the text model takes "dark" for a subject, and finds books on dark matter.
         subject = f"{subject}: a {' and '.join(each.words[1] for each in things)} novel"
-    sought = [*(Sought(author_ids=tuple(ids)) for ids in authors.values()), *things]
+    sought = [Sought(author_ids=tuple(authors)), *things] if authors else things
     if not (sought or books or sentence.understood or _is_chat(sentence.whole)):
         sought = [Sought()]  # It has no answer.
     wish = Wish(
         text=subject if things else "",
         sought=tuple(sought[:MOST_SOUGHT]),
         unwanted=tuple(unwanted[:MOST_SOUGHT]),
+        by=tuple(authors),
         like=tuple(dict.fromkeys(books)),
     )
     return Asked(wish, filters, sentence.understood)
@@ -164,7 +169,7 @@ def _books_named(sentence: _Sentence, most: int) -> list[int]:
             if by := _BY.match(sentence.rest, end):
                 end = by.end()
             another = _ANOTHER.match(sentence.rest, end)
-            cards = list(cards_by_id(mention.book_ids).values())
+            cards = _first_volumes(mention.book_ids)[:BOOKS_FOR_A_NAME]
             if not cards:
                 break
             name = cards[0].title if mention.is_title else mention.phrase
@@ -172,12 +177,26 @@ def _books_named(sentence: _Sentence, most: int) -> list[int]:
             span = (start, another.end()) if another and first_of_several else (taken_from, end)
             sentence.tell("like", cards[0].public_id, f"Like {name}", *span)
             sentence.take(taken_from, end)
-            books += mention.book_ids
+            books += [card.id for card in cards]
             titles += 1
             if not another:
                 break
             start, taken_from = another.end(), end
     return books
+
+
+def _first_volumes(book_ids: list[int]) -> list[BookCard]:
+    """In the order given, with one book for each series."""
+    series: dict[int, list[BookCard]] = {}
+    for card in cards_by_id(book_ids).values():
+        series.setdefault(card.series_id or -card.id, []).append(card)
+    in_a_series = [cards for key, cards in series.items() if key > 0]
+    # The rest of what is called "Harry Potter" is books about it.
+    is_a_series = len(in_a_series) == 1 and 2 * len(in_a_series[0]) > len(book_ids)
+    return [
+        min(cards, key=lambda card: (card.last_volume is not None, abs((card.volume or 0) - 1)))
+        for cards in (in_a_series if is_a_series else series.values())
+    ]
 
 
 def _is_chat(text: str) -> bool:

@@ -105,6 +105,7 @@ def test_words_alone_find_books_and_the_reasons_are_true(books, has_model):
     assert "Hex" not in answer("no vampires")
     assert answer("sci-fi") == {"Moor": "From our Science Fiction shelves"}
     assert answer("by flo fir") == dict.fromkeys(["Hex", "Salt and Stone"], "More by Flo Fir")
+    assert read_wish("a life of Flo Fir").wish.by == ()
     assert answer("a present for my dad who likes rockets").keys() == {"Red Dust"}
     assert answer("xyzzy") == answer("9780000000002") == {}
     assert answer("for a ten-year-old", moods=["funny"]) == {

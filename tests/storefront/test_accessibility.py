@@ -65,6 +65,8 @@ def test_the_shelves_and_the_library(open_page):
         *(f"/authors/{book.authors.get().pk}/", f"/series/{book.series_id}/", "/welcome/"),
         *("/welcome/books/", "/my/books/", "/my/books/want/", "/my/taste/"),
         *(f"/search/?q={'x' * 99}", "/import/?rows=waiting", "/import/review/"),
+        *("/discover/", f"/discover/?q=a+short+quest&mood=dark&like={book.public_id}"),
+        "/discover/?q=wizards",
     )
     page.context.clear_cookies()
     assert not faults + faults_at(page, "/")

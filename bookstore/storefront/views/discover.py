@@ -9,6 +9,7 @@ from django.views.decorators.vary import vary_on_headers
 
 from bookstore.catalog.cards import cards_by_id
 from bookstore.catalog.filters import LENGTHS, UNFILTERED, Filters
+from bookstore.catalog.languages import language_name
 from bookstore.catalog.lookup import find_books_named
 from bookstore.catalog.search import search_books
 from bookstore.storefront.filter_form import FilterForm
@@ -17,6 +18,7 @@ from bookstore.storefront.rows import Row, shelf_page
 from bookstore.storefront.viewers import viewer_of
 from recommendations.engine.wish import MOODS
 from recommendations.shelves import ShelfKey, ShelfKind, Shelves
+from recommendations.shelves.shelves import BOOKS_IN_A_ROW
 from recommendations.wishes import LONGEST_WISH, MOST_BOOKS, Asked, read_wish
 
 PAGE_SIZE = 28
@@ -30,7 +32,6 @@ EXAMPLES = (
 )
 _LABELS = {
     "age": "For age {}",
-    "language": "Language: {}",
     "year_from": "From {}",
     "year_to": "Up to {}",
     "pages_from": "At least {} pages",
@@ -49,8 +50,8 @@ class Chip(NamedTuple):
 @vary_on_headers("HX-Request")
 def discover(request: HttpRequest) -> HttpResponse:
     given = request.GET
-    names = [name for name in dict.fromkeys(given.getlist("like")) if name and "\0" not in name]
-    known = find_books_named(names[:MOST_BOOKS]) if names else {}
+    names = [name for name in dict.fromkeys(given.getlist("like")) if name]
+    known = find_books_named(name for name in names[:MOST_BOOKS] if "\0" not in name)
     cards = cards_by_id(known.values())
     like = {name: cards[pk] for name, pk in known.items() if pk in cards}
     warnings = []
@@ -97,11 +98,11 @@ def discover(request: HttpRequest) -> HttpResponse:
 
 
 def row_for_search(
-    request: HttpRequest, query: str, filters: Filters, found: list[int], size: int
+    request: HttpRequest, query: str, filters: Filters, found: list[int]
 ) -> Row | None:
     """For a search that has found few books, and may have been a wish."""
     asked = read_wish(query, filters)
-    shelf = _shelves(request, asked, found).get(KEY, size)
+    shelf = _shelves(request, asked, found).get(KEY, BOOKS_IN_A_ROW)
     if not shelf.items:
         return None
     title = " · ".join(["Books that may suit", *(each.label for each in asked.understood)])
@@ -123,6 +124,8 @@ def _filter_chips(given: QueryDict, form: FilterForm) -> list[Chip]:
         for slug in dict.fromkeys(filter(None, given.getlist(name)))
     ]
     labels = _LABELS | ({"length": LENGTHS[filters.length][0]} if filters.length else {})
+    if filters.language:
+        chips.append(Chip(language_name(filters.language), _address(given, language=[])))
     return chips + [
         Chip(label.format(value), _address(given, **{name: []}))
         for name, label in labels.items()

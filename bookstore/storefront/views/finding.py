@@ -17,11 +17,13 @@ from bookstore.catalog.cards import cards_by_id
 from bookstore.catalog.filters import UNFILTERED, Filters
 from bookstore.catalog.search import LONGEST_QUERY, Results, did_you_mean, search_books
 from bookstore.storefront.filter_form import FilterForm
+from bookstore.storefront.views.discover import row_for_search
 from bookstore.storefront.visitors import current_reader
 from recommendations.shelves import Shelves, Viewer
 
 PAGE_SIZE = 42
 SUGGESTIONS = 6
+FEW_RESULTS = 4
 FOR_ME = "for-me"
 _FACT_NAMES = {"pages": "length"}
 
@@ -84,6 +86,8 @@ def _results(
     results |= _unknowns(find, filters, found.total)
     if isinstance(found, Results):
         context["did_you_mean"] = did_you_mean(context["search_query"], found)
+        if found.total <= FEW_RESULTS:
+            results["row"] = row_for_search(request, context["search_query"], filters, found.ids)
     return render(request, "storefront/finding/results.html", {**context, **choices, **results})
 
 
