@@ -179,8 +179,9 @@ def test_a_bulk_call_of_millions_of_empty_rows_is_refused_unparsed(embedded):
         )
 
     before = peak_megabytes()
-    for row in (b"{},", b"[],", b"0.1,"):
-        body = b'{"rows": [' + row * 3_900_000 + b"{}]}"
+    wide_row = b"{" + b",".join(b'"n%d":1' % number for number in range(700_000)) + b"},"
+    for rows in (*(row * 3_900_000 for row in (b"{},", b"[],", b"0.1,")), wide_row):
+        body = b'{"rows": [' + rows + b"{}]}"
         headers = embedded.headers | {"Content-Type": "application/json"}
         answer = requests.post(f"{embedded.url}/api/v1/bulk/ratings/", body, headers=headers)
         assert (answer.status_code, "fewer rows" in answer.text) == (413, True)

@@ -15,7 +15,7 @@ from rest_framework.request import Request
 JSON = dict[str, Any]
 
 DEEPEST = 8
-# More than any call takes. Parsed, a body of tiny values is thirty times its own size.
+# Names count too. Parsed, a body of tiny values is thirty times its own size.
 MOST_VALUES = 750_000
 
 
@@ -39,7 +39,7 @@ class JsonParser(BaseParser):
         declared = int(parser_context["request"].META.get("CONTENT_LENGTH") or 0)
         if declared > limit or len(body := stream.read(limit + 1)) > limit:
             raise TooLarge(f"The body of this call can be {limit:,} bytes at most.")
-        if sum(map(body.count, (b",", b"[", b"{"))) > MOST_VALUES:
+        if sum(map(body.count, (b",", b":", b"[", b"{"))) > MOST_VALUES:
             raise TooLarge("The body holds too many values. Send fewer rows in each call.")
         try:
             data = orjson.loads(body.removeprefix(BOM_UTF8))
