@@ -7,7 +7,10 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
 from bookstore.api.credentials import create_key, revoke
-from bookstore.api.models import ApiKey, Credential, ReaderToken
+from bookstore.api.models import ApiKey, Credential, ReaderToken, WidgetSettings
+from bookstore.api.widget.screen import WidgetAdmin
+
+admin.site.register(WidgetSettings, WidgetAdmin)
 
 
 class CredentialAdmin(admin.ModelAdmin):

@@ -75,6 +75,12 @@ TASKS = [
         "Shelves",
     ),
     Task(
+        "Put shelves on your site",
+        "Two lines to paste into any page of your own shop or library catalogue.",
+        ("api.change_widgetsettings",),
+        "api_widgetsettings_changelist",
+    ),
+    Task(
         "See how the shelves are doing",
         "What readers click, buy and borrow, and the state of the model behind it.",
         permissions.VIEW_DASHBOARD,

@@ -6,9 +6,9 @@ from urllib.parse import quote, urlencode
 from django.conf import settings
 from django.core import signing
 from django.db.models import Q, QuerySet
+from django.http import HttpRequest
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
-from rest_framework.request import Request
 
 from bookstore.api.protocol.endpoints import Endpoint
 from bookstore.api.protocol.inputs import Input, Text, Whole
@@ -32,7 +32,7 @@ def page_of(item: type[serializers.Serializer]) -> type[Page]:
     return type(f"{item.__name__}Page", (Page,), {"results": item(many=True)})
 
 
-def site_address(request: Request) -> str:
+def site_address(request: HttpRequest) -> str:
     return settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}"
 
 
