@@ -1,8 +1,9 @@
-"""Throwaway PostgreSQL and Redis servers on free loopback ports.
+"""Throwaway PostgreSQL, Redis and S3 servers on free loopback ports.
 
 `python -m tests.servers COMMAND...` runs a command with the tests pointed at such a PostgreSQL.
 """
 
+import logging
 import os
 import shutil
 import socket
@@ -59,6 +60,40 @@ class Redis:
     def stop(self):
         self.process.kill()
         self.process.wait()
+
+
+class Bucket:
+    """An S3-compatible server. `variables` lead a shop to it."""
+
+    name = "shop"
+
+    def __enter__(self):
+        import boto3
+        from moto.server import ThreadedMotoServer
+
+        logging.getLogger("werkzeug").setLevel(logging.WARNING)
+        port = free_port()
+        self._server = ThreadedMotoServer("127.0.0.1", port, verbose=False)
+        self._server.start()
+        self.url = f"http://127.0.0.1:{port}"
+        self.variables = {
+            "GRUNDY_S3_BUCKET": self.name,
+            "GRUNDY_S3_ENDPOINT": self.url,
+            "AWS_ACCESS_KEY_ID": "a",
+            "AWS_SECRET_ACCESS_KEY": "b",
+            "AWS_EC2_METADATA_DISABLED": "true",
+        }
+        session = boto3.Session("a", "b", region_name="us-east-1")
+        self.files = session.resource("s3", endpoint_url=self.url).create_bucket(Bucket=self.name)
+        return self
+
+    def __exit__(self, *error):
+        self.files.objects.delete()  # moto keeps them for as long as the process lives.
+        self._server.stop()
+
+    def keys(self, folder):
+        found = self.files.objects.filter(Prefix=f"{folder}/")
+        return [file.key.removeprefix(f"{folder}/") for file in found]
 
 
 class Postgres:

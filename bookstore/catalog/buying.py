@@ -13,11 +13,20 @@ from django.utils.encoding import iri_to_uri
 from bookstore.catalog.cards import BookCard
 from bookstore.catalog.models import Edition
 from bookstore.core.context import current_shop
+from bookstore.core.errors import Refusal
 from bookstore.core.id_lists import IN_LIST, id_list
 from bookstore.core.sql import fetch_all
 
 _SYMBOLS = {"GBP": "£", "USD": "$", "EUR": "€", "INR": "₹"}
 _PLACEHOLDER = re.compile(r"\{(isbn|sku|book_id|title)\}")
+
+
+def check_pattern(pattern: str) -> None:
+    """Refuses braces that `buy_link` would leave in the link."""
+    if stray := re.search(r"\{[^{}]*\}|[{}]", _PLACEHOLDER.sub("", pattern)):
+        raise Refusal(
+            f"“{stray[0]}” cannot be filled in. Use {{isbn}}, {{sku}}, {{book_id}} or {{title}}."
+        )
 
 
 def edition_to_offer(editions: Iterable[Edition]) -> Edition | None:

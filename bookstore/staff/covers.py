@@ -20,7 +20,7 @@ _TOO_MANY_PIXELS = f"A cover can have {MAX_MEGAPIXELS} million pixels at most."
 
 
 def encode_cover(upload: IO[Any], *, size: int) -> "ContentFile[bytes]":
-    """The picture upright, scaled down and as WebP, under a name that no other cover has."""
+    """The picture upright, scaled down and as WebP."""
     if size > MAX_MEGABYTES * 2**20:
         raise Refusal(f"A cover can be {MAX_MEGABYTES} MB at most.")
     encoded = BytesIO()
@@ -36,7 +36,12 @@ def encode_cover(upload: IO[Any], *, size: int) -> "ContentFile[bytes]":
         raise Refusal(_TOO_MANY_PIXELS) from error
     except (OSError, ValueError, SyntaxError) as error:
         raise Refusal("This is not a whole JPEG, PNG, WebP or GIF picture.") from error
-    return ContentFile(encoded.getvalue(), name=f"{uuid4().hex}.webp")
+    return as_cover(encoded.getvalue())
+
+
+def as_cover(webp: bytes) -> "ContentFile[bytes]":
+    """Under a name that no other cover has."""
+    return ContentFile(webp, name=f"{uuid4().hex}.webp")
 
 
 def discard_cover(name: str | None) -> None:

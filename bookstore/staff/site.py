@@ -3,7 +3,7 @@
 from typing import Any
 
 from allauth.account.decorators import secure_admin_login
-from django.contrib.admin import AdminSite
+from django.contrib.admin import AdminSite, ModelAdmin
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
@@ -19,6 +19,15 @@ class StaffSite(AdminSite):
     index_template = "staff/home.html"
     enable_nav_sidebar = False
     empty_value_display = "–"
+
+    def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
+        """Guards the forms of every admin, those of Django and of other apps included."""
+        from bookstore.staff.guards import RepeatGuard, StaleFormGuard
+
+        plain = admin_class or ModelAdmin
+        bases = (RepeatGuard, StaleFormGuard, plain)
+        guarded = type(plain.__name__, bases, {"__module__": plain.__module__})
+        super().register(model_or_iterable, guarded, **options)
 
     def get_urls(self) -> list[URLResolver | URLPattern]:
         from bookstore.staff.urls import screens

@@ -13,6 +13,7 @@ from bookstore.staff.views import (
     experiments,
     importing,
     letter,
+    long_edits,
     merging,
 )
 
@@ -29,6 +30,7 @@ _SCREENS: list[tuple[str, Callable[..., HttpResponseBase], str]] = [
     ("uploads/<int:pk>/refused.csv", downloads.refused_rows, "refused_rows"),
     ("export/books.csv", downloads.export_books, "export_books"),
     ("merge/<slug:kind>/", merging.merge, "merge"),
+    ("edits/<int:pk>/", long_edits.progress, "edit"),
     ("split/<int:pk>/", merging.split, "split"),
     ("duplicates/<slug:kind>/", merging.likely_duplicates, "duplicates"),
 ]

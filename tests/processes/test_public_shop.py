@@ -1,12 +1,10 @@
 from itertools import product
 
-import boto3
 import pytest
-from moto.server import ThreadedMotoServer
 
 from bookstore.readers.models import Source
 from tests.real_shop import RealShop
-from tests.servers import free_port, wait_until
+from tests.servers import Bucket, wait_until
 
 COVER = f"covers/{32 * 'a'}.webp"
 PUBLIC = {"GRUNDY_PUBLIC_URL": "https://books.example"}
@@ -22,24 +20,9 @@ start_import(reader=Reader.objects.create(), upload=library)
 
 @pytest.fixture
 def bucket():
-    """An S3-compatible server on loopback, and the variables that lead to it."""
-    port = free_port()
-    server = ThreadedMotoServer("127.0.0.1", port, verbose=False)
-    server.start()
-    endpoint = f"http://127.0.0.1:{port}"
-    client = boto3.client(
-        "s3", "us-east-1", endpoint_url=endpoint, aws_access_key_id="a", aws_secret_access_key="b"
-    )
-    client.create_bucket(Bucket="shop")
-    client.put_object(Bucket="shop", Key=f"media/{COVER}", Body=b"a cover")
-    yield {
-        "GRUNDY_S3_BUCKET": "shop",
-        "GRUNDY_S3_ENDPOINT": endpoint,
-        "AWS_ACCESS_KEY_ID": "a",
-        "AWS_SECRET_ACCESS_KEY": "b",
-        "AWS_EC2_METADATA_DISABLED": "true",
-    }
-    server.stop()
+    with Bucket() as server:
+        server.files.put_object(Key=f"media/{COVER}", Body=b"a cover")
+        yield server.variables
 
 
 def test_hosts_share_models_covers_and_uploads_through_a_bucket(production, bucket, tmp_path):

@@ -12,11 +12,11 @@ def filled(response):
     shown = [context["adminform"].form]
     for inline in context["inline_admin_formsets"]:
         shown += [inline.formset.management_form, *inline.formset.forms]
-    return {
-        name: field.value()
+    opened = {"_opened": context["opened"]} if "opened" in context else {}
+    return opened | {
+        field.html_name: field.value()
         for form in shown
         for field in form
-        for name in [field.html_name, field.html_initial_name]
         if field.value() is not None
         and field.value() is not False
         and not isinstance(field.field, forms.FileField)

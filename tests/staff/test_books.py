@@ -102,7 +102,7 @@ def test_a_rating_and_a_sale_made_while_the_form_is_open_still_count(editor):
     [
         ("9780552131064", "check digit"),
         ("9.78055E+12", "rounded"),
-        ("0552131067", "already exists"),
+        ("0552131067", "belongs to"),
     ],
 )
 def test_a_bad_or_taken_isbn_is_refused_with_its_cause(editor, isbn, cause):
@@ -229,7 +229,7 @@ def test_sorting_by_ratings_lists_each_book_once_with_the_most_rated_first(edito
         book = make_book(title)
         for _ in range(count):
             rate(make_reader(), book)
-    assert listed(editor, o=5) == ["Thrice", "Once", "Never"]
+    assert listed(editor, o=6) == ["Thrice", "Once", "Never"]
 
 
 @pytest.mark.parametrize("kind", ["author", "series", "genre"])

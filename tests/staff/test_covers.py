@@ -12,9 +12,9 @@ from tests.factories import make_book
 from tests.staff.forms import saved, submit
 
 
-def picture(size, kind="PNG", mode="RGB", **options):
+def picture(size, kind="PNG", mode="RGB", colour=0, **options):
     file = BytesIO()
-    Image.new(mode, size).save(file, kind, **options)
+    Image.new(mode, size, colour).save(file, kind, **options)
     return file.getvalue()
 
 

@@ -6,10 +6,12 @@ from playwright.sync_api import expect
 
 from bookstore.catalog.models import Book
 from bookstore.readers.models import Rating
+from bookstore.staff import long_edits
 from recommendations.schedule import queue_what_is_due
 from tests.factories import PASSWORD, make_book, make_reader, rate
 from tests.shops import make_small_shop
 from tests.staff.forms import workbook
+from tests.staff.test_covers import picture
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -121,3 +123,66 @@ def test_an_editor_splits_a_workbook_off_its_course_book(page):
     press(page, "Split")
     expect(page.get_by_text("is now a book of its own")).to_be_visible()
     assert Book.objects.get(editions__sku="WORK").title == "Maths (Workbook)"
+
+
+def test_a_cover_outlasts_two_mistakes_and_a_double_click_adds_one_book(page, client):
+    make_book("Mort", editions=[{"isbn": "9780552131063"}])
+    page.get_by_role("link", name="Add a book").click()
+    page.get_by_label("Title:").fill("Eric")
+    cover = {"name": "eric.png", "mimeType": "image/png", "buffer": picture((60, 90))}
+    page.get_by_label("Upload a cover").set_input_files(cover)
+    for isbn, error in [("9780552131064", "check digit"), ("0552131067", "belongs to “Mort”")]:
+        page.locator("#id_editions-0-isbn").fill(isbn)
+        press(page, "Save")
+        expect(page.locator(".errorlist")).to_contain_text(error)
+        expect(page.get_by_alt_text("New cover")).to_have_js_property("naturalWidth", 60)
+    page.locator("#id_editions-0-isbn").fill("")
+
+    def send_twice(route):  # The browser drops the first answer, but the server does the work.
+        route.fetch(max_redirects=0)
+        route.continue_()
+
+    page.route("**/add/", send_twice, times=1)
+    press(page, "Save")
+    expect(page.get_by_text("was added successfully").first).to_be_visible()
+    assert client.get(Book.objects.get(title="Eric").cover.url).getvalue().startswith(b"RIFF")
+
+
+def test_a_stale_form_keeps_both_editors_changes(page):
+    editions = [{"sku": "GONE"}, {"sku": "KEPT", "price": 5, "published_on": "1999-03-02"}]
+    book = make_book("Emma", description="One.\nTwo.", editions=editions)
+    page.goto(page.url + f"catalog/book/{book.pk}/change/")
+    Book.objects.update(hidden=True, description="Three.")
+    book.editions.filter(sku="GONE").delete()
+    book.editions.update(published_on="2001-05-04")
+
+    page.get_by_label("Title:").fill("Emma Again")
+    page.locator("#id_editions-1-price").fill("6")
+    press(page, "Save")
+    expect(page.locator(".errorlist li")).to_contain_text(
+        ["This book has changed since you opened it", "deleted 1 of its editions"]
+    )
+    expect(page.locator(".errorlist li")).to_have_count(2)
+    press(page, "Save")
+
+    expect(page.get_by_text("was changed successfully")).to_be_visible()
+    stored = Book.objects.values_list("title", "hidden", "description").get()
+    assert stored == ("Emma Again", True, "Three.")
+    edition = book.editions.get()
+    assert (edition.sku, edition.price, str(edition.published_on)) == ("KEPT", 6, "2001-05-04")
+
+
+def test_a_large_edit_shows_its_progress_and_returns_to_the_list(
+    page, run_queued_jobs, monkeypatch
+):
+    monkeypatch.setattr(long_edits, "MOST_BOOKS_IN_A_REQUEST", 1)
+    make_book("Emma"), make_book("Mort")
+    page.goto(page.url + "catalog/book/")
+    page.locator("#action-toggle").check()
+    page.locator("[name=action]").select_option("hide")
+    page.locator("[name=index]").click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    assert_accessible(page)
+    run_queued_jobs()
+    expect(page.get_by_text("2 books hidden from readers.")).to_be_visible()
+    assert not Book.objects.visible().exists()

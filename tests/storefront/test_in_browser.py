@@ -1,9 +1,14 @@
 """The storefront in Chromium."""
 
 import re
+import threading
 from datetime import UTC, datetime, timedelta
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from io import BytesIO
 
+import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from bookstore.readers.models import Rating, Source
@@ -11,6 +16,7 @@ from bookstore.readers.statuses import set_status
 from tests.factories import PASSWORD, make_book, make_reader, rate
 from tests.servers import wait_until
 from tests.shops import make_small_shop
+from tests.staff.test_covers import picture
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -235,20 +241,76 @@ def test_a_shelf_is_credited_with_what_follows_a_click(open_page, shelf_counts):
     wait_until(lambda: shelf_counts() == {"popular": (1, 1, 0, 1)}, "the counts", seconds=10)
 
 
-def test_a_cover_that_fails_to_load_leaves_no_mark(open_page):
-    book = make_book("Dune", cover_url="https://covers.example/dune.jpg")
-    page = open_page(book.get_absolute_url(), expected_errors=["ERR_FAILED"])
-    page.wait_for_function("() => document.querySelector('.cover img').complete")
-    failed = page.locator(".cover").screenshot()
-    page.locator(".cover img").evaluate("image => image.remove()")
-    assert page.locator(".cover").screenshot() == failed
+@pytest.fixture
+def cover_host():
+    """Another site, with covers good and bad. /slow sends nothing until `release` is set."""
+    red = picture((300, 450), "JPEG", colour="red")
+    files = {
+        "/good": red,
+        "/slow": red,
+        "/wide": picture((900, 200), colour="red"),
+        "/dot": picture((1, 1), "GIF", "RGBA"),  # What some hosts send for "no cover".
+        "/page": b"<h1>Sign in</h1>",
+        "/empty": b"",
+        "/cut-short": red[:100],
+    }
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.referrers.add(self.headers["Referer"])
+            if self.path == "/slow":
+                server.release.wait()
+            self.send_response(200 if self.path in files else 404)
+            self.end_headers()
+            self.wfile.write(files.get(self.path, b""))
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.release, server.referrers = threading.Event(), set()
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever).start()
+        yield server
+        server.release.set()
+        server.shutdown()
 
 
-def test_a_real_cover_of_any_shape_hides_the_generated_one(open_page):
-    book = make_book("Dune", cover_url="/static/storefront/favicon.svg")
-    page = open_page(book.get_absolute_url())
-    page.wait_for_function("() => document.querySelector('.cover img').naturalWidth")
-    assert page.locator(".cover img").bounding_box() == page.locator(".cover").bounding_box()
+def test_real_covers_hide_the_generated_ones_and_slow_or_broken_ones_do_not(open_page, cover_host):
+    good, bad = ["good", "wide"], ["dot", "page", "empty", "cut-short", "missing"]
+    for name in [*good, *bad, "slow"]:
+        make_book(name, cover_url=f"{cover_host.url}/{name}")
+    page = open_page("/robots.txt", reader=make_reader("ann"), expected_errors=["404"])
+    page.route(f"{cover_host.url}/*", lambda route: route.continue_())
+    page.goto("/browse/", wait_until="domcontentloaded")
+
+    def card(name):
+        return page.locator(".card", has=page.locator(f"img[src$='/{name}']"))
+
+    def redness(name):
+        """The share of the cover that is the picture's red."""
+        pixels = np.asarray(Image.open(BytesIO(card(name).locator(".cover").screenshot())))
+        return ((pixels[..., 0] > 200) & (pixels[..., 1] < 60)).mean()
+
+    def leaves_no_mark(name):
+        cover, image = card(name).locator(".cover"), card(name).locator("img")
+        shown = cover.screenshot()
+        image.evaluate("image => image.hidden = true")
+        generated = cover.screenshot()
+        image.evaluate("image => image.hidden = false")
+        return shown == generated
+
+    for name in [*good, *bad]:
+        card(name).scroll_into_view_if_needed()
+        expect(card(name).locator("img")).to_have_js_property("complete", True)
+    assert [name for name in good if redness(name) < 0.9] == []
+    assert [name for name in [*bad, "slow"] if not leaves_no_mark(name)] == []
+
+    card("slow").get_by_role("button", name="Want to read").click()
+    expect(toast(page)).to_contain_text("Want to read")
+    box = card("slow").bounding_box()
+    cover_host.release.set()
+    expect(card("slow").locator("img")).to_have_js_property("naturalWidth", 300)
+    assert redness("slow") > 0.9
+    assert card("slow").bounding_box() == box
+    assert cover_host.referrers == {None}
 
 
 def test_the_keyboard_can_skip_a_shelf(open_page):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.contrib.admin.widgets import AutocompleteSelect
 from django.db.models import QuerySet
@@ -13,21 +13,18 @@ from bookstore.catalog.audiences import Audience
 from bookstore.catalog.models import Book, BookGenre, Genre
 from bookstore.core.text import counted
 from bookstore.staff import bulk_edits
+from bookstore.staff.long_edits import Edit, start_edit
 from bookstore.staff.screens import render_screen
 
 
 @admin.action(description="Hide selected books", permissions=["change"])
-def hide(_: Any, request: HttpRequest, books: QuerySet[Book]) -> None:
-    ids = _ids(books)
-    bulk_edits.set_hidden(book_ids=ids, hidden=True)
-    messages.success(request, f"{counted(len(ids), 'book')} hidden from readers.")
+def hide(_: Any, request: HttpRequest, books: QuerySet[Book]) -> HttpResponse:
+    return _edit(request, books, bulk_edits.set_hidden, "hidden from readers", hidden=True)
 
 
 @admin.action(description="Show selected books", permissions=["change"])
-def show(_: Any, request: HttpRequest, books: QuerySet[Book]) -> None:
-    ids = _ids(books)
-    bulk_edits.set_hidden(book_ids=ids, hidden=False)
-    messages.success(request, f"{counted(len(ids), 'book')} shown to readers.")
+def show(_: Any, request: HttpRequest, books: QuerySet[Book]) -> HttpResponse:
+    return _edit(request, books, bulk_edits.set_hidden, "shown to readers", hidden=False)
 
 
 class GenreChoiceForm(forms.Form):
@@ -40,16 +37,13 @@ class GenreChoiceForm(forms.Form):
 
 
 @admin.action(description="Set the genre of selected books", permissions=["change"])
-def set_genre(_: Any, request: HttpRequest, books: QuerySet[Book]) -> HttpResponse | None:
-    ids = _ids(books)
+def set_genre(_: Any, request: HttpRequest, books: QuerySet[Book]) -> HttpResponse:
     form = GenreChoiceForm(request.POST if "apply" in request.POST else None)
-    if form.is_valid():
-        bulk_edits.set_main_genre(book_ids=ids, **form.cleaned_data)
-        messages.success(
-            request, f"{counted(len(ids), 'book')} put in {form.cleaned_data['genre']}."
-        )
-        return None
-    return _ask(request, form, "genre", len(ids))
+    if not form.is_valid():
+        return _ask(request, form, "genre", books.count())
+    genre = form.cleaned_data.pop("genre")
+    choices = {"genre_id": genre.pk, **form.cleaned_data}
+    return _edit(request, books, bulk_edits.set_main_genre, f"put in {genre}", **choices)
 
 
 class AudienceChoiceForm(forms.Form):
@@ -69,16 +63,12 @@ class AudienceChoiceForm(forms.Form):
 
 
 @admin.action(description="Set the audience of selected books", permissions=["change"])
-def set_audience(_: Any, request: HttpRequest, books: QuerySet[Book]) -> HttpResponse | None:
-    ids = _ids(books)
+def set_audience(_: Any, request: HttpRequest, books: QuerySet[Book]) -> HttpResponse:
     form = AudienceChoiceForm(request.POST if "apply" in request.POST else None)
-    if form.is_valid():
-        bulk_edits.set_audience(book_ids=ids, **form.cleaned_data)
-        messages.success(
-            request, f"Saved for {counted(len(ids), 'book')}. No file or inference replaces it."
-        )
-        return None
-    return _ask(request, form, "audience", len(ids))
+    if not form.is_valid():
+        return _ask(request, form, "audience", books.count())
+    outcome = "saved. No file or inference replaces your choice"
+    return _edit(request, books, bulk_edits.set_audience, outcome, **form.cleaned_data)
 
 
 def _ask(request: HttpRequest, form: forms.Form, subject: str, books: int) -> HttpResponse:
@@ -93,5 +83,16 @@ def _ask(request: HttpRequest, form: forms.Form, subject: str, books: int) -> Ht
     )
 
 
-def _ids(books: QuerySet[Book]) -> list[int]:
-    return list(books.order_by().values_list("pk", flat=True))
+def _edit(
+    request: HttpRequest, books: QuerySet[Book], edit: Edit, outcome: str, **choices: Any
+) -> HttpResponse:
+    ids = list(books.order_by("pk").values_list("pk", flat=True))
+    them = counted(len(ids), "book")
+    return start_edit(
+        request,
+        edit,
+        {"book_ids": ids, **choices},
+        books=len(ids),
+        title=f"Changing {them}",
+        outcome=f"{them} {outcome}.",
+    )

@@ -3,8 +3,9 @@
 from typing import Any
 
 from django import forms
-from django.contrib.admin.widgets import AdminFileWidget
 from django.core.files.uploadedfile import UploadedFile
+from django.urls import reverse
+from django.utils.html import format_html
 
 from bookstore.catalog.audiences import AudienceSource
 from bookstore.catalog.descriptions import safe_html
@@ -15,7 +16,7 @@ from bookstore.catalog.models import Book, Edition
 from bookstore.core.errors import Refusal
 from bookstore.core.tables.lists import split_phrases
 from bookstore.staff import covers
-from bookstore.staff.fields import WordsField
+from bookstore.staff.fields import CoverInput, WordsField
 from bookstore.staff.upload_limit import count_upload
 
 
@@ -39,7 +40,7 @@ class BookForm(forms.ModelForm):
     cover = forms.FileField(
         label="Upload a cover",
         required=False,
-        widget=AdminFileWidget({"accept": "image/*"}),
+        widget=CoverInput({"accept": "image/*"}),
         help_text=f"JPEG, PNG, WebP or GIF, up to {covers.MAX_MEGABYTES} MB.",
     )
     cover_url = forms.URLField(
@@ -60,12 +61,11 @@ class BookForm(forms.ModelForm):
         super().__init__(*args, **kwargs)
         for name in self.fields.keys() & {"audience", "erotica"}:
             field, source = self.fields[name], getattr(self.instance, f"{name}_source")
-            field.show_hidden_initial = True  # Only a change makes it staff's choice.
             now = f"Now {AudienceSource(source).label}. " if source else ""
             field.help_text = f"{field.help_text} {now}No file replaces your choice.".strip()
 
     def clean_audience(self) -> str:
-        if "audience" not in self.changed_data:
+        if "audience" not in self.changed_data:  # Only a change makes it staff's choice.
             return self.instance.audience
         audience = self.cleaned_data["audience"]
         self.instance.audience_source = AudienceSource.STAFF if audience else ""
@@ -93,9 +93,11 @@ class BookForm(forms.ModelForm):
             return upload
         count_upload()
         try:
-            return covers.encode_cover(upload, size=upload.size or 0)
+            cover = covers.encode_cover(upload, size=upload.size or 0)
         except Refusal as refusal:
             raise forms.ValidationError(str(refusal)) from refusal
+        self.fields["cover"].widget.kept = cover
+        return cover
 
     def clean_public_id(self) -> str:
         public_id = self.cleaned_data["public_id"] or self.instance.public_id
@@ -114,21 +116,22 @@ class EditionForm(forms.ModelForm):
         assume_scheme="https", widget=forms.URLInput({"class": "vURLField"})
     )
 
-    # Imports and the API change these while the form is open, so they are saved only if edited.
-    VOLATILE = ("price", "quantity")
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        for name in self.fields.keys() & self.VOLATILE:
-            self.fields[name].show_hidden_initial = True
-
-    def clean(self) -> dict[str, Any] | None:
-        for name in set(self.VOLATILE) - set(self.changed_data):
-            self.cleaned_data[name] = getattr(self.instance, name)
-        return super().clean()
-
     def clean_isbn(self) -> str | None:
         try:
-            return to_isbn13(self.cleaned_data["isbn"]) if self.cleaned_data["isbn"] else None
+            isbn = to_isbn13(self.cleaned_data["isbn"]) if self.cleaned_data["isbn"] else None
         except Refusal as refusal:
             raise forms.ValidationError(str(refusal)) from refusal
+        return self._unless_taken("isbn", isbn)
+
+    def clean_sku(self) -> str | None:
+        return self._unless_taken("sku", self.cleaned_data["sku"])
+
+    def _unless_taken(self, name: str, code: str | None) -> str | None:
+        if not code or code == getattr(self.instance, name):
+            return code
+        if book := Book.objects.filter(**{f"editions__{name}": code}).first():
+            link = reverse("admin:catalog_book_change", args=[book.pk])
+            message = 'This {} belongs to <a href="{}">“{}”</a>{}.'
+            hidden = ", which is hidden" if book.hidden else ""
+            raise forms.ValidationError(format_html(message, name.upper(), link, book, hidden))
+        return code

@@ -158,6 +158,8 @@ class BookAdmin(CountedDeletion, MergeAction, FastList):
 
     @admin.display(description="Shown now")
     def present_cover(self, book: Book) -> str:
-        if address := book.cover.url if book.cover else book.cover_url:
+        # After an error, `book` has the form's cover, which is not in storage yet.
+        stored = Book.objects.filter(pk=book.pk).only("cover", "cover_url").first()
+        if address := stored and (stored.cover.url if stored.cover else stored.cover_url):
             return format_html('<img class="cover-preview" src="{}" alt="Its cover">', address)
         return "A cover made from the title and author."

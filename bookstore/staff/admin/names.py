@@ -3,17 +3,20 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
 
 from bookstore.catalog.models import Author, Book, BookGenre, Credit, Genre, Series
 from bookstore.catalog.refresh import refresh_books
-from bookstore.core.text import name_key, slug_for
+from bookstore.core.text import counted, name_key, slug_for
+from bookstore.staff import bulk_edits
 from bookstore.staff.admin.deleting import CountedDeletion
 from bookstore.staff.admin.lists import FastList, list_link
 from bookstore.staff.admin.merge_action import MergeAction
+from bookstore.staff.long_edits import is_long, start_edit
 from bookstore.staff.relations import count_of
 
 MOST_WORDS_SEARCHED = 10
@@ -47,13 +50,29 @@ class NamedAdmin(CountedDeletion, FastList):
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         obj.save()
-        refresh_books(obj.books.values_list("pk", flat=True))
+        self._refresh(request, list(obj.books.values_list("pk", flat=True)))
 
     @transaction.atomic
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
         book_ids = list(queryset.filter(books__isnull=False).values_list("books", flat=True))
         queryset.delete()
-        refresh_books(book_ids)
+        self._refresh(request, book_ids)
+
+    def _refresh(self, request: HttpRequest, book_ids: list[int]) -> None:
+        if not is_long(len(book_ids)):
+            refresh_books(book_ids)
+            return
+        them = counted(len(book_ids), "book")
+        start_edit(
+            request,
+            bulk_edits.refresh,
+            {"book_ids": book_ids},
+            books=len(book_ids),
+            title=f"Updating {them}",
+            outcome=f"{them} updated.",
+            back=reverse(f"admin:catalog_{self.opts.model_name}_changelist"),
+        )
+        messages.info(request, f"{them} will follow shortly. The home page shows how far it is.")
 
 
 @admin.register(Author)

@@ -1,18 +1,32 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from bookstore.catalog.buying import check_pattern
+from bookstore.core.errors import Refusal
 from bookstore.core.models import Shop
 from bookstore.readers.unlinking import queue_unlinking
+
+
+class ShopForm(forms.ModelForm):
+    def clean_buy_url(self) -> str:
+        try:
+            check_pattern(self.cleaned_data["buy_url"])
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+        return self.cleaned_data["buy_url"]
 
 
 @admin.register(Shop)
 class ShopAdmin(admin.ModelAdmin):
     """One form and no list. The row is made when the form is first saved."""
+
+    form = ShopForm
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not self.has_view_or_change_permission(request):

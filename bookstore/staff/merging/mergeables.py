@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import F, ForeignKey, QuerySet
 from django.urls import reverse
 
-from bookstore.catalog.models import Author, Book, Genre, Series
+from bookstore.catalog.models import Author, Book, BookGenre, Credit, Genre, Series
+from bookstore.readers.models import Rating, ReadingStatus, Sale
 from bookstore.staff.merging import lookalikes, merges
 from bookstore.staff.merging.lookalikes import Pair
 from bookstore.staff.relations import count_of
@@ -22,6 +23,12 @@ class Mergeable:
     merge: Callable[..., None]
     likely_pairs: Callable[[], Iterable[Pair]]
     rows: Callable[[], QuerySet[Any]]
+    numerous: "list[ForeignKey[Any, Any]]"
+    """What may point at one in such numbers that it is moved in batches, ahead of the merge."""
+
+    rows_per_book: int = 1
+    """How many of those can be moved in the time that it takes to change one book."""
+
     keep_first: tuple[str, ...] = ("-weight", "pk")
     """The order of `rows` whose first is offered as the one to keep."""
 
@@ -50,10 +57,24 @@ def _genres() -> QuerySet[Any]:
 MERGEABLES = {
     kind.name: kind
     for kind in [
-        Mergeable("book", merges.merge_books, lookalikes.book_pairs, _books, _SHOWN_FIRST),
-        Mergeable("author", merges.merge_authors, lookalikes.author_pairs, _authors),
-        Mergeable("series", merges.merge_series, lookalikes.series_pairs, _series),
-        Mergeable("genre", merges.merge_genres, lookalikes.genre_pairs, _genres),
+        Mergeable(
+            "book",
+            merges.merge_books,
+            lookalikes.book_pairs,
+            _books,
+            [Rating.book.field, ReadingStatus.book.field, Sale.book.field],
+            rows_per_book=10,
+            keep_first=_SHOWN_FIRST,
+        ),
+        Mergeable(
+            "author", merges.merge_authors, lookalikes.author_pairs, _authors, [Credit.author.field]
+        ),
+        Mergeable(
+            "series", merges.merge_series, lookalikes.series_pairs, _series, [Book.series.field]
+        ),
+        Mergeable(
+            "genre", merges.merge_genres, lookalikes.genre_pairs, _genres, [BookGenre.genre.field]
+        ),
     ]
 }
 

@@ -1,8 +1,9 @@
 """The merges. Each keeps all that pointed at the loser, and its address and ids."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db import transaction
+from django.db.models import ForeignKey
 
 from bookstore.catalog.audiences import may_replace
 from bookstore.catalog.matching import same_person
@@ -22,7 +23,7 @@ from bookstore.core.models import Revision
 from bookstore.readers.models import Reader
 from bookstore.readers.totals import recount_totals
 from bookstore.staff.covers import discard_cover
-from bookstore.staff.merging.moves import move_everything
+from bookstore.staff.merging.moves import MOVES, move_everything
 from recommendations.models import SimilarOverride
 
 Merged = TypeVar("Merged", Book, Author, Series, Genre)
@@ -75,6 +76,24 @@ def merge_genres(*, loser: Genre, survivor: Genre) -> None:
         slug=loser.slug, defaults={"genre": survivor, "key": loser.key}
     )
     _absorb(loser, survivor)
+
+
+@transaction.atomic
+def move_ahead(
+    pointer: "ForeignKey[Any, Any]", pks: list[int], *, loser: Merged, survivor: Merged
+) -> None:
+    """Moves some of the rows that point at the loser, so that its merge has fewer to move."""
+    lock_topic("catalogue")
+    rows = pointer.model._default_manager.filter(pk__in=pks)
+    if isinstance(loser, Book):
+        lock_rows(Reader.objects.filter(pk__in=rows.values("reader")))
+    loser, survivor = _locked(loser, survivor)
+    book_ids = list(rows.values_list("pk" if pointer.model is Book else "book", flat=True))
+    MOVES[str(pointer)].apply(pointer, loser=loser, survivor=survivor, pk__in=pks)
+    if isinstance(loser, Book):
+        recount_totals([loser.pk, survivor.pk])
+    else:
+        refresh_books(book_ids)
 
 
 def _absorb(loser: Author | Series | Genre, survivor: Author | Series | Genre) -> None:

@@ -21,13 +21,17 @@ class Move:
     append: bool = False
     """The loser's rows take positions after the survivor's."""
 
-    def apply(self, pointer: "ForeignKey[Any, Any]", *, loser: Model, survivor: Model) -> None:
+    def apply(
+        self, pointer: "ForeignKey[Any, Any]", *, loser: Model, survivor: Model, **only: Any
+    ) -> None:
+        """`only` narrows down which of the loser's rows move."""
         rows = pointer.model._default_manager
-        losers = rows.filter(**{pointer.name: loser})
+        losers = rows.filter(**{pointer.name: loser}, **only)
         if self.one_per:
             survivor_first = Case(When(**{pointer.name: survivor}, then=0), default=1)
             place = Window(RowNumber(), self.one_per, order_by=[*self.keep, survivor_first])
             both = rows.filter(**{f"{pointer.name}__in": [loser, survivor]}).order_by()
+            both = both.filter(**{f"{self.one_per}__in": losers.values(self.one_per)})
             rows.filter(pk__in=both.annotate(place=place).filter(place__gt=1).values("pk")).delete()
         if self.append:
             last = rows.filter(**{pointer.name: survivor}).aggregate(last=Max("position"))["last"]

@@ -13,7 +13,9 @@ from bookstore.catalog.models import Book
 from bookstore.core.errors import Refusal
 from bookstore.core.jobs import jobs_of
 from bookstore.core.models import Job
+from bookstore.staff.long_edits import start_edit
 from bookstore.staff.merging import duplicates
+from bookstore.staff.merging.in_batches import merge_all
 from bookstore.staff.merging.mergeables import MERGEABLES, MOST_IN_A_MERGE, Mergeable
 from bookstore.staff.merging.splits import SplitForm, split_book
 from bookstore.staff.permissions import SPLIT_BOOK, require, to_merge
@@ -46,24 +48,18 @@ def merge(request: HttpRequest, kind: str) -> HttpResponse:
             back=back.url,
             any_hidden=any(getattr(row, "hidden", False) for row in rows),
         )
-    try:
-        _merge_and_log(
-            request, MERGEABLES[kind], survivor, [row for row in rows if row != survivor]
-        )
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
-    else:
-        hidden = ", which is hidden" if getattr(survivor, "hidden", False) else ""
-        messages.success(request, f"Merged into “{survivor}”{hidden}.")
-    return back
-
-
-@transaction.atomic
-def _merge_and_log(request: HttpRequest, kind: Mergeable, survivor: Any, losers: list[Any]) -> None:
-    model_admin = admin.site.get_model_admin(type(survivor))
-    for loser in losers:
-        kind.merge(loser=loser, survivor=survivor)
-        model_admin.log_change(request, survivor, f"Merged “{loser}” into this {kind.name}.")
+    losers = [row for row in rows if row != survivor]
+    hidden = ", which is hidden" if getattr(survivor, "hidden", False) else ""
+    chosen = {"survivor_id": survivor.pk, "loser_ids": [row.pk for row in losers]}
+    return start_edit(
+        request,
+        merge_all,
+        {"kind": kind, "user_id": request.user.pk, **chosen},
+        books=sum(row.weight for row in losers) // MERGEABLES[kind].rows_per_book,
+        title=f"Merging into “{survivor}”",
+        outcome=f"Merged into “{survivor}”{hidden}.",
+        back=back.url,
+    )
 
 
 def likely_duplicates(request: HttpRequest, kind: str) -> HttpResponse:
