@@ -100,6 +100,12 @@ TASKS = [
         "view_as_reader",
     ),
     Task(
+        "Preview the letter",
+        "The weekly or monthly mail of picks, as any reader would get it.",
+        permissions.VIEW_AS_READER,
+        "letter",
+    ),
+    Task(
         "Help someone sign in",
         "Issue a password reset link, or give a colleague an account.",
         ("auth.change_user",),
