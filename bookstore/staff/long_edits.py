@@ -21,6 +21,7 @@ Edit = Callable[..., None]
 """A module's function of an `ImportRun` and JSON values. It may be run again after a crash."""
 
 MOST_BOOKS_IN_A_REQUEST = 2000
+TURN_SECONDS = 0.1  # Shorter than an import's: an edit is soon done, even with more gaps.
 FAILURE_SHOWN_FOR = timedelta(days=1)
 
 
@@ -56,7 +57,7 @@ def start_edit(
 
 
 def run_edit(run: JobRun, *, edit: str, arguments: dict[str, Any], **words: str) -> None:
-    import_string(edit)(ImportRun(progress=run.report), **arguments)
+    import_string(edit)(ImportRun(progress=run.report, turn_seconds=TURN_SECONDS), **arguments)
 
 
 def edits_of(request: HttpRequest) -> QuerySet[Job]:

@@ -36,6 +36,7 @@ class ImportRun:
     checkpoint: dict[str, Any] = field(default_factory=dict)
     save_checkpoint: Callable[[dict[str, Any]], None] = lambda checkpoint: None
     original_digest: int | None = None  # Of the file that this one is a concealed copy of.
+    turn_seconds: float = LONGEST_TURN_SECONDS
     _turn_began: float | None = None
 
     @contextmanager
@@ -43,7 +44,7 @@ class ImportRun:
         """One short transaction. Between batches, readers get their own writes in."""
         if self._turn_began is None:
             self._turn_began = time.monotonic()
-        elif time.monotonic() - self._turn_began > LONGEST_TURN_SECONDS:
+        elif time.monotonic() - self._turn_began > self.turn_seconds:
             if connection.vendor == "sqlite" and not self.dry_run:
                 time.sleep(GAP_SECONDS)
             self._turn_began = time.monotonic()
