@@ -8,6 +8,7 @@ from pathlib import Path
 import django
 
 from benchmarks.quality.study import Study
+from recommendations.engine.evaluation.splits import by_reader
 
 PARTS = ("peers", "signals", "cold_start")
 
@@ -21,13 +22,32 @@ def main() -> None:
         metavar="FILE",
         help="The imported ratings file, if it is oldest first: adds the readers who took a break.",
     )
+    parser.add_argument(
+        "--later",
+        type=Path,
+        metavar="FILE",
+        help="Ratings that came after all the shop's own: these are the hidden rows.",
+    )
+    parser.add_argument(
+        "--similar",
+        type=Path,
+        metavar="FILE",
+        help="Pairs of book ids: scores the live model's similar shelves, and nothing else.",
+    )
     options = parser.parse_args()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bookstore.settings")
     django.setup()
+    from benchmarks.quality import later, similar
     from benchmarks.quality.gaps import readers_back_after_a_gap
     from recommendations.snapshot import take_snapshot
 
-    study = Study(take_snapshot())
+    if options.similar:
+        similar.run(options.similar)
+        return
+    snapshot = take_snapshot()
+    study = Study(
+        later.split_before(options.later, snapshot) if options.later else by_reader(snapshot)
+    )
     if options.ratings:
         study.returning = readers_back_after_a_gap(options.ratings, study.trials)
     for part in options.part or PARTS:

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from benchmarks.contenders import dense
 from benchmarks.quality.study import Study, figure, heading, row
+from recommendations.engine.catalogue import YEAR
 from recommendations.engine.evaluation.measures import SHELF, ranking_measures
 from recommendations.engine.evaluation.trials import shelves_of
 from recommendations.engine.model import Model
@@ -76,6 +77,9 @@ def run(study: Study) -> None:
         "implicit item-kNN": item_knn,
         "the same, fed the last five books": lambda *given: item_knn(*given, latest),
     }
+    if not np.isnan(data.books.times).any():
+        last_year = Matrix(data.matrix(data.books.times > data.books.times.max() - YEAR))
+        report("most rated in the last year", [*map(unread_best, most_rated(last_year, readers))])
     for name, peer in peers.items():
         settings = chain(peer(matrix, readers), peer(by_stars, readers))
         report(name, [unread_best(scores) for scores in settings])

@@ -4,17 +4,16 @@ from functools import cached_property
 from typing import Any
 
 from recommendations.engine.build import build
-from recommendations.engine.evaluation.splits import by_reader
+from recommendations.engine.evaluation.splits import Split
 from recommendations.engine.evaluation.trials import trials_of
-from recommendations.engine.inputs import Snapshot
 from recommendations.engine.learn.dataset import Dataset
 from recommendations.engine.options import Options
 from recommendations.engine.tables import Arrays
 
 
 class Study:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.split = by_reader(snapshot)
+    def __init__(self, split: Split) -> None:
+        self.split = split
         self.data = Dataset.of(self.split.past)
         self.trials = [trial for trial in trials_of(self.split, 10_000) if trial.liked]
         self.returning: set[int] = set()

@@ -60,6 +60,9 @@ class Model(Catalogue):
         self.popularity = arrays["book_popularity"]
         self.log_popularity = arrays["book_log_popularity"]  # log(1 + readers and buyers).
         self.latest_log_popularity = arrays["book_latest_log_popularity"]
+        self.season_log_popularity = arrays["book_season_log_popularity"]  # Lately, by date.
+        self.expected_log_popularity = arrays["book_expected_log_popularity"]  # Even if unread.
+        self.latest_activity = float(arrays["latest_activity"][0])  # 0 in a shop with no dates.
         self.author_shares = arrays["book_author_shares"]  # Of its lead author's readership.
         self.lateness = arrays["book_lateness"]  # How late in a history it tends to come.
         self.trending = arrays["book_trending"]
@@ -75,6 +78,6 @@ class Model(Catalogue):
         self.well_known = (
             rows,
             arrays["well_known_vectors"],
-            self.log_popularity[rows],
+            self.expected_log_popularity[rows],
             self.main_genres[rows],
         )

@@ -10,7 +10,7 @@ from recommendations.engine.learn import folds
 from recommendations.engine.learn.dataset import Dataset
 from recommendations.engine.options import Options
 from recommendations.engine.stages import run_stages
-from tests.engine.shops import Shop, simulated
+from tests.engine.shops import DAY, NOW, Shop, simulated
 
 
 @pytest.fixture(scope="module")
@@ -69,3 +69,17 @@ def test_no_array_of_a_folds_model_depends_on_the_rows_that_it_hides():
     (whole, of_fold), (other_whole, of_other_fold) = arrays(sold), arrays(other)
     assert whole["together_links"] != other_whole["together_links"]
     assert of_fold == of_other_fold
+
+
+def test_a_dated_shop_hides_everything_after_a_moment(monkeypatch):
+    monkeypatch.setattr(folds, "MORE_FOLDS_FROM", 10)
+    books, events = simulated(readers=60, books_each=30)
+    days = np.random.default_rng(0).uniform(0, 1000, len(events))
+    dated = [replace(e, time=NOW - day * DAY) for e, day in zip(events, days, strict=True)]
+    data = Shop(books, dated).data
+    found = list(folds.folds(data, fewest_owners=10))
+    assert len(found) == len(folds.MOMENTS)
+    for fold in found:
+        moment = data.books.times[~fold.hidden].max()
+        assert (data.books.times[fold.hidden] > moment).all()
+        assert all(len(past) and future.times.min() > moment for past, _, future in fold.queries())

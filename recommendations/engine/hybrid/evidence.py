@@ -11,9 +11,10 @@ VIEWS = ("last", "latest", "recent", "earlier", "lasting", "favourites")
 DAMPING = 0.3  # Keeps a history of one faint signal from counting as much as a firm one.
 SHARPNESS = 8  # A few close books say more than many distant ones.
 # The rough score only has to bring the right books within the ranker's sight.
-ROUGH_LINKS = {"ease": 1.0, "nearby": 1.4, "content": 0.1}
+ROUGH_LINKS = {"ease": 1.0, "nearby": 1.4, "content": 0.1, "blurb": 0.05}
 ROUGH_VECTOR, ROUGH_AUTHOR, ROUGH_SERIES, ROUGH_GENRE = 0.04, 0.03, 0.15, 0.005
 ROUGH_POPULARITY = 0.0008
+ROUGH_SEASONS = np.array([4, 4], np.float32)
 _ROUGH_VIEWS = (np.isin(VIEWS, ("latest", "recent", "lasting")) / 3).astype(np.float32)
 
 
@@ -45,7 +46,9 @@ class Evidence:
     def rough_scores(self) -> Array:
         """A cheap score for every book, to choose those that the ranker looks at."""
         model = self.model
-        scores = model.log_popularity + model.latest_log_popularity
+        scores = model.expected_log_popularity + model.latest_log_popularity
+        if model.latest_activity:
+            scores += model.season_log_popularity @ ROUGH_SEASONS
         scores *= ROUGH_POPULARITY
         if not self.confidence:
             return scores + ROUGH_POPULARITY * np.log1p(model.trending)

@@ -1,12 +1,15 @@
-"""The ranker's inputs. Each is one entry: its name, function, default weight and kind of reason.
+"""The ranker's inputs. Each is one entry: its name, function, starting weight and kind of reason.
 
 A channel relates each candidate to each book of the history, and gives one feature for each of
 the `VIEWS` that pool it over that history. Any other feature is one number a candidate.
-The default weights serve a shop that is too small to learn its own.
+The default weights, for a shop too small to learn its own, are fitted from the starting ones by
+`benchmarks/quality/default_weights.py`.
 """
 
+import json
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
@@ -95,6 +98,11 @@ class Feature(NamedTuple):
 
 def _subject(c: Candidates) -> Array:
     cosines = c.cosines(c.model.content_vectors)
+    return cosines * np.abs(cosines)
+
+
+def _blurb(c: Candidates) -> Array:
+    cosines = c.cosines(c.model.blurb_vectors)
     return cosines * np.abs(cosines)
 
 
@@ -187,6 +195,12 @@ def _loyalty(c: Candidates) -> ArrayLike:
     return c.evidence.weights[EARLIER, 1:] @ ((authors[1:] == authors[:-1]) & (authors[1:] >= 0))
 
 
+def _absence(c: Candidates) -> float:
+    """The log of the days since the reader's last book, as of the shop's latest activity."""
+    last = np.fmax.reduce(c.evidence.profile.books.times, initial=np.nan)
+    return np.log1p(np.fmax(c.model.latest_activity - last, 0) / 86_400)
+
+
 def _sequels(c: Candidates, view: int) -> ArrayLike:
     return c.evidence.weights[view] @ (c.model.volumes[c.history] > 1)
 
@@ -258,6 +272,7 @@ CHANNELS = (
         dislike=0.3,
         source=0.3,
     ),
+    Channel("blurb", _blurb, {"recent": 0.5, "lasting": 0.5}, "content", sparse=False, source=0.3),
     Channel("era", _era, sparse=False),
 )
 FEATURES = (
@@ -278,6 +293,14 @@ FEATURES = (
     # Of the candidate alone.
     Feature("popularity", lambda c: c.model.log_popularity[c.rows], 0.35, "popular"),
     Feature("popularity_latest", lambda c: c.model.latest_log_popularity[c.rows], cause="popular"),
+    Feature("popularity_season", lambda c: c.model.season_log_popularity[c.rows, 0], 0, "popular"),
+    Feature("popularity_year", lambda c: c.model.season_log_popularity[c.rows, 1], 0, "popular"),
+    Feature("unread", lambda c: c.model.log_popularity[c.rows] == 0),
+    Feature(
+        "promise",
+        lambda c: c.model.expected_log_popularity[c.rows] - c.model.log_popularity[c.rows],
+        0.35,
+    ),
     Feature("trending", lambda c: np.log1p(c.model.trending[c.rows]), 0.1, "trending"),
     Feature("stars", lambda c: c.model.star_biases[c.rows], 1, "popular"),
     Feature("age", lambda c: c.model.ages[c.rows]),
@@ -294,6 +317,7 @@ FEATURES = (
         lambda c: c.evidence.weights[RECENT] @ c.model.log_popularity[c.history],
     ),
     Feature("recent_liking", _recent_liking),
+    Feature("absence", _absence),
     Feature("focus", _focus),
     Feature("ordered", _ordered),
     Feature("loyalty", _loyalty),
@@ -306,7 +330,10 @@ _INPUTS = [
     *((feature.name, feature.weight, feature.cause) for feature in FEATURES),
 ]
 NAMES = tuple(name for name, _, _ in _INPUTS)
-DEFAULT_WEIGHTS = np.array([weight for _, weight, _ in _INPUTS], np.float32)
+STARTING_WEIGHTS = np.array([weight for _, weight, _ in _INPUTS], np.float32)
+FITTED_FILE = Path(__file__).with_name("default_weights.json")
+_FITTED = json.loads(FITTED_FILE.read_text())
+DEFAULT_WEIGHTS = np.array([_FITTED.get(name, weight) for name, weight, _ in _INPUTS], np.float32)
 CAUSE_OF_COLUMN = tuple(cause for _, _, cause in _INPUTS)
 COLUMNS = {name: column for column, name in enumerate(NAMES)}
 PLANES = {channel.name: plane for plane, channel in enumerate(CHANNELS)}

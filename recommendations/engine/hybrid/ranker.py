@@ -32,9 +32,9 @@ class Ranker:
     output: Array
 
     @classmethod
-    def default(cls) -> Self:
+    def default(cls, weights: Array = DEFAULT_WEIGHTS) -> Self:
         shapes = ((len(NAMES), 0), 0, (0, 0), 0, 0)
-        return cls(DEFAULT_WEIGHTS, *(np.zeros(shape, np.float32) for shape in shapes))
+        return cls(weights, *(np.zeros(shape, np.float32) for shape in shapes))
 
     @classmethod
     def load(cls, arrays: Mapping[str, Array]) -> Self:

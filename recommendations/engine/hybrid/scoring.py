@@ -11,7 +11,7 @@ from ..rules import Eligibility, best_among, best_first, by_score
 from ..stars import StarPredictor
 from ..tables import Array
 from .evidence import Evidence
-from .features import CHANNELS, NAMES, Candidates
+from .features import CHANNELS, NAMES, STARTING_WEIGHTS, Candidates
 from .ranker import Ranker
 
 SHORTLIST = 160
@@ -49,9 +49,10 @@ class Hybrid:
         self.profile, self.model = profile, profile.model
         self.evidence = Evidence(profile, eligible.continuations, stars)
         self._eligible = eligible
-        # The network has only ever seen readers who liked something.
+        # The network and the default weights have only ever seen readers who liked something.
         informed = self.evidence.confidence > 0.05
-        self.ranker = ranker = Ranker.load(self.model.arrays) if informed else Ranker.default()
+        ranker = Ranker.load(self.model.arrays) if informed else Ranker.default(STARTING_WEIGHTS)
+        self.ranker = ranker
         to_go = ESTABLISHED_BOOKS - np.count_nonzero(profile.books.opened)
         if to_go > 0:
             newness = min(to_go / (ESTABLISHED_BOOKS - NEWCOMER_BOOKS), 1)

@@ -18,6 +18,9 @@ READER_FOLDS = 5
 READER_CUTS = np.arange(6, 80, 7)  # In books before the end of a history.
 LEAST_PAST = 4
 NEW_BOOKS = 0.03
+MOMENTS = (0.88, 0.76, 0.64, 0.52)  # Shares of the dated activity, after which a fold hides it all.
+MOSTLY_DATED = 0.8
+ENOUGH_RETURNING = 30_000
 
 
 class Query(NamedTuple):
@@ -47,9 +50,14 @@ class Fold(NamedTuple):
 def folds(data: Dataset, fewest_owners: int) -> Iterator[Fold]:
     """The most lifelike first. A shop with plenty of readers needs only that one.
 
-    It hides readers' latest books, and the next one those before. Each of the rest hides a share
-    of the readers altogether, so that any point in their histories makes a query.
+    With dates, each fold hides all that came after one moment, as the future is hidden from a
+    real model. Without, the first hides readers' latest books, and the next one those before.
+    Each of the rest hides a share of the readers altogether, so that any point in their histories
+    makes a query.
     """
+    if by_date := _by_date(data, fewest_owners):
+        yield from by_date
+        return
     hidden = _latest(data)
     owners = len(np.unique(data.owners[hidden]))
     if owners < fewest_owners:
@@ -63,6 +71,24 @@ def folds(data: Dataset, fewest_owners: int) -> Iterator[Fold]:
     if cuts.sum() >= READER_FOLDS * MORE_FOLDS_FROM:
         for share in range(READER_FOLDS):
             yield Fold(data, data.owners % READER_FOLDS == share, _all_along)
+
+
+def _by_date(data: Dataset, fewest_owners: int) -> list[Fold]:
+    """None unless most activity is dated, and enough readers came back after those moments."""
+    times = data.books.times
+    if np.count_nonzero(dated := ~np.isnan(times)) <= MOSTLY_DATED * len(times):
+        return []
+    found, owners = [], 0
+    for moment in np.unique(np.quantile(times[dated], MOMENTS))[::-1]:
+        later = times > moment
+        counts = np.bincount(data.owners[later], minlength=len(data.owner_ids))
+        returning = np.count_nonzero((counts > 0) & (counts < np.diff(data.histories.starts)))
+        if returning >= fewest_owners:
+            found.append(Fold(data, later, _at_the_end))
+            owners += returning
+        if owners >= ENOUGH_RETURNING:
+            break
+    return found if owners >= MORE_FOLDS_FROM else []
 
 
 def _latest(data: Dataset) -> Array:
@@ -90,7 +116,8 @@ def _cut(books: Interactions, place: int) -> Query:
 
 def _at_the_end(data: Dataset, hidden: Array) -> Iterator[Query]:
     for number, (books, count) in enumerate(_histories(data, hidden)):
-        first = len(books) - count
+        if not (first := len(books) - count):
+            continue
         for place in (first, first + count // 2) if count > MOST_HELD_OUT / 2 else (first,):
             yield (query := _cut(books, place))
         if number % NEWCOMER_EVERY == 0:  # The shop's regulars must not be all that it can serve.

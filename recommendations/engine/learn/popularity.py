@@ -15,6 +15,7 @@ GROUP_BOOKS = 1000
 LATEST_DECAY = 0.9
 TRENDING_HALF_LIVES = 13
 CURRENT_HALF_LIVES = 4
+SEASONS = (60, 365)  # Half-lives in days, slower than that of trending.
 
 
 def weighted_average(sums: Array, counts: Array, mean: float, prior: float) -> Array:
@@ -47,11 +48,11 @@ def _star_biases(data: Dataset, authors: Array, mean: float) -> Array:
     return biases
 
 
-def _trending(data: Dataset, options: Options) -> tuple[Array, bool]:
+def _by_date(data: Dataset, options: Options) -> Arrays:
     """Dated activity, halved for every half-life of its age. Each reader counts once a book.
 
     Age runs from the latest event, so that last year's export still shows what was moving then.
-    The flag says whether that event is recent enough to speak of "now".
+    `trending_is_current` says whether that event is recent enough to speak of "now".
     """
     snapshot, activity = data.snapshot, data.snapshot.activity
     loose, loose_books = _loose_sales(data)
@@ -64,7 +65,29 @@ def _trending(data: Dataset, options: Options) -> tuple[Array, bool]:
     ages = days[dated] / options.trending_half_life_days
     latest = ages.min(initial=np.inf)
     weights = trust[dated] * 0.5 ** (ages - latest) * (ages - latest < TRENDING_HALF_LIVES)
-    return totals(books[dated], weights, data.size), bool(latest < CURRENT_HALF_LIVES)
+    days = (ages - latest) * options.trending_half_life_days
+    slower = (totals(books[dated], trust[dated] * 0.5 ** (days / n), data.size) for n in SEASONS)
+    return {
+        "book_trending": totals(books[dated], weights, data.size).astype(np.float32),
+        "trending_is_current": np.array([latest < CURRENT_HALF_LIVES]),
+        "book_season_log_popularity": np.log1p(np.column_stack([*slower]), dtype=np.float32),
+        "latest_activity": np.array([times[dated].max(initial=0)]),
+    }
+
+
+def _expected(takers: Array, lead_authors: Array) -> Array:
+    """The log popularity that each book has or, if nobody has read it, may be expected to reach.
+
+    That is what its author's read books have, times the chance that it is new and not just
+    unwanted, which is high only in a shop that sells nearly all that it lists.
+    """
+    read, levels, authors = takers > 0, np.log1p(takers), lead_authors + 1
+    if not read.any():
+        return levels
+    own = read * (lead_authors >= 0)
+    sums, counts = totals(authors, levels * own, 1), totals(authors, own, 1)
+    by_author = (sums + levels[read].mean()) / (counts + 1)
+    return np.where(read, levels, by_author[authors] * read.mean() ** 2)
 
 
 def _loose_sales(data: Dataset) -> tuple[Array, Array]:
@@ -151,21 +174,20 @@ def popularity(data: Dataset, arrays: Arrays, options: Options) -> Arrays:
     steps = np.log1p(places_in_runs(data.owners))
     steps -= steps.mean() if len(steps) else 0
     by_author = totals(lead_authors + 1, takers, 1)[lead_authors + 1]
-    trending, current = _trending(data, options)
     by_book = {
         "book_author_shares": takers / (by_author + 1) * (lead_authors >= 0),
         "book_lateness": totals(books.books, steps * data.trust, data.size) / (takers + 4),
         "book_popularity": scorer.scores(sums, ratings, takers),
         "book_log_popularity": np.log1p(takers),
         "book_latest_log_popularity": np.log1p(latest),
-        "book_trending": trending,
+        "book_expected_log_popularity": _expected(takers, lead_authors),
         "book_rating_counts": ratings,
         "book_average_stars": sums / np.maximum(ratings, 1e-9),
         "book_star_biases": _star_biases(data, lead_authors, scorer.mean),
     }
     return {
         "mean_stars": np.array([scorer.mean]),
-        "trending_is_current": np.array([current]),
+        **_by_date(data, options),
         "ranks_by_stars": np.array([scorer.by_stars]),
         **{name: values.astype(np.float32) for name, values in by_book.items()},
         **_by_group(data, scorer, options),

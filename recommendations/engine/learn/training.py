@@ -22,7 +22,7 @@ PRIOR_EXAMPLES = 2000  # With this many, the pull back toward the defaults is 1;
 AVERAGED_SHARE = 0.07  # Of the steps.
 
 
-def _stacked(examples: Sequence[Example]) -> tuple[Array, Array, Array]:
+def stacked(examples: Sequence[Example]) -> tuple[Array, Array, Array]:
     """Features, targets, and offsets: the log of how many books each entry stands for."""
     length = max(len(example.gains) for example in examples)
     features = np.zeros((len(examples), length, len(DEFAULT_WEIGHTS)), np.float32)
@@ -80,7 +80,7 @@ def _descend(
     ]
     for step, batch in enumerate(batches, 1):
         rate = RATE * min(1, 2 * (1 - step / len(batches)) + 0.05)
-        features, targets, offsets = _stacked([examples[number] for number in batch])
+        features, targets, offsets = stacked([examples[number] for number in batch])
         features -= mean
         features *= scale
         by_part = gradients(Ranker(*parts), features, targets, offsets)
