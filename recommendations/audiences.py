@@ -26,10 +26,11 @@ Change = tuple[str, str | bool, str]  # A column, its value and its source.
 
 INFERRED = AudienceSource.INFERRED.value
 OPEN = ("", INFERRED)
-# Chances. Most books are for adults, so a title that says nothing already has about 0.75.
-ADULTS_FROM, ADULTS_BY_TITLE_FROM = 0.7, 0.9
+# The chances from which an answer is stored. A title that says nothing has 0.75 for adults.
+# Erotica offered to a teenager is worse than a romance withheld.
+WHEN_DESCRIBED = {CHILDREN: 0.5, ADULTS: 0.7, EROTICA: 0.08}
+BY_TITLE = {CHILDREN: 0.8, ADULTS: 0.9, EROTICA: 0.25}
 PERHAPS_FROM = 0.07
-EROTICA_FROM = 0.08  # Erotica offered to a teenager is worse than a romance withheld.
 # The factor on a book's odds of being for adults when the shop has a children's section, and
 # has put the book in another.
 SHELVED_ELSEWHERE = 20
@@ -61,15 +62,16 @@ def infer_audiences(books: Books, revision: int) -> int:
     for pk, book, its_chances, description in zip(
         books.ids.tolist(), stored, found.tolist(), books.descriptions, strict=True
     ):
+        least = WHEN_DESCRIBED if description else BY_TITLE
+        erotica = book.erotica
+        if book.erotica_source in OPEN:
+            may_be = _is_open(book) or book.audience == Audience.ADULT
+            if (erotica := may_be and its_chances[EROTICA] >= least[EROTICA]) != book.erotica:
+                changes["erotica", erotica, INFERRED if erotica else ""].append(pk)
         if _is_open(book):
-            audience, source = _audience(its_chances, bool(description))
+            audience, source = _audience(its_chances, least, erotica)
             if (audience, source) != (book.audience, book.audience_source):
                 changes["audience", audience, source].append(pk)
-        else:
-            audience = book.audience
-        erotica = audience in ("", Audience.ADULT) and its_chances[EROTICA] >= EROTICA_FROM
-        if book.erotica_source in OPEN and erotica != book.erotica:
-            changes["erotica", erotica, INFERRED if erotica else ""].append(pk)
     return _save(changes, revision)
 
 
@@ -102,15 +104,18 @@ def _labels(book: Readership, is_elsewhere: bool) -> tuple[float, ...]:
     return *_LABELS[book.audience], erotica
 
 
-def _audience(chance: list[float], is_described: bool) -> tuple[str, str]:
+def _audience(chance: list[float], least: dict[int, float], erotica: bool) -> tuple[str, str]:
     """With its source. An inferred blank means "perhaps for children"."""
-    if chance[CHILDREN] >= 0.5:
+    is_described = least is WHEN_DESCRIBED
+    if erotica:
+        return Audience.ADULT.value, INFERRED
+    if chance[CHILDREN] >= least[CHILDREN]:
         return (Audience.YOUNG if chance[YOUNG] >= 0.5 else Audience.MIDDLE).value, INFERRED
     if is_described and chance[ADULTS] < 0.5:
         return Audience.TEEN.value, INFERRED
     if is_described and chance[CHILDREN] >= PERHAPS_FROM:
         return "", INFERRED
-    if chance[ADULTS] >= (ADULTS_FROM if is_described else ADULTS_BY_TITLE_FROM):
+    if chance[ADULTS] >= least[ADULTS]:
         return Audience.ADULT.value, INFERRED
     return "", ""
 

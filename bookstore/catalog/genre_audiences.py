@@ -65,7 +65,7 @@ class Readership(NamedTuple):
 def by_genres(
     stored: Readership, genres: Sequence[str], labels: Iterable[str], pages: int | None
 ) -> Readership:
-    """What to store for a book with these genres, and with these keywords and tags as `labels`."""
+    """What to store for a book with these genres, and its title, keywords and tags as `labels`."""
     audience, audience_source, erotica, erotica_source = stored
     source = AudienceSource.GENRES.value
     if may_replace(audience_source, source) and (audience_source or not audience):

@@ -49,7 +49,9 @@ def _refresh(book_ids: list[int]) -> None:
         pages = next((edition.pages for edition in editions[book_id] if edition.pages), None)
         genre_names = [row.genre__name for row in genres[book_id]]
         derived[book_id] = {
-            **by_genres(Readership(*stored), genre_names, [*keywords, *tags], pages)._asdict(),
+            **by_genres(
+                Readership(*stored), genre_names, [title, *keywords, *tags], pages
+            )._asdict(),
             "slug": slug_for(title),
             "title_key": title_key(title),
             "byline": ", ".join((writers or names)[:AUTHORS_IN_BYLINE])[:500],

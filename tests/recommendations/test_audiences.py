@@ -146,11 +146,11 @@ def shop(db, request):
         name: make_book(
             name,
             genres=["Sea"],
-            keywords=["erotica" if name == "erotica" else "sea"],
-            audience={"erotica": "9-12", "unknown": "", "seed": "9-12"}.get(name, name),
+            keywords=["erotica" if name == "spicy" else "sea"],
+            audience={"spicy": "9-12", "unknown": "", "seed": "9-12"}.get(name, name),
             audience_source="" if name == "unknown" else "file",
         )
-        for name in ("seed", "0-8", "9-12", "teen", "adult", "erotica", "unknown")
+        for name in ("seed", "0-8", "9-12", "teen", "adult", "spicy", "unknown")
     }
     if request.param == "model":
         build_model()
@@ -161,11 +161,11 @@ def test_each_age_is_offered_its_own_and_finds_everything(shop, client, settings
     settings.API_CALLS_FILE = tmp_path / "calls.sqlite3"
     children = {"seed", "0-8", "9-12"}
     # In the year that they turn 13 or 18, their birthday may be still to come.
-    for years, books in {13: children, 14: {*shop} - {"erotica"}, 19: {*shop}}.items():
+    for years, books in {13: children, 14: {*shop} - {"spicy"}, 19: {*shop}}.items():
         assert offered(aged(years), ShelfKind.FOR_YOU) == books
         shelf = Api().read(f"/shelves/popular/?age={years - 1}")
         assert {item["book"]["title"] for item in shelf["results"]} == books
-    assert "erotica" not in offered(aged(18), ShelfKind.POPULAR)
+    assert "spicy" not in offered(aged(18), ShelfKind.POPULAR)
     assert offered(aged(40), ShelfKind.POPULAR, age=0) == children
 
     child = make_reader("kit", birth_year=timezone.localdate().year - 9)

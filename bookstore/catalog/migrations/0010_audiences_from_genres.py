@@ -15,11 +15,12 @@ def read_genres(apps, schema_editor):
         genres[book_id].append(name)
     columns = ("audience", "audience_source", "erotica", "erotica_source")
     changed = []
-    for pk, keywords, tags, pages, *values in Book.objects.values_list(
-        "pk", "keywords", "tags", "pages", *columns
+    for pk, title, keywords, tags, pages, *values in Book.objects.values_list(
+        "pk", "title", "keywords", "tags", "pages", *columns
     ):
         stored = Readership(*values)
-        if (implied := by_genres(stored, genres[pk], [*keywords, *tags], pages)) != stored:
+        implied = by_genres(stored, genres[pk], [title, *keywords, *tags], pages)
+        if implied != stored:
             changed.append([*implied, pk])
     update_rows(Book, columns, changed)
 
