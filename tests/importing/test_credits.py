@@ -84,7 +84,8 @@ def test_an_id_wins_over_a_click_unless_the_shop_never_gave_it(run):
     click("new", ago(6))
     released = TimestampSigner(salt="api.recommendation").sign("similar-3:serial")
     ids = [new_id("popular"), lasting_id("popular"), released, "popular", "a:b", "é:b:c:d"]
-    run("import_ratings", HEADER + "".join(line(5, shelf_id=given) for given in ids))
+    output = run("import_ratings", HEADER + "".join(line(5, shelf_id=given) for given in ids))
+    assert output.count("credits none") == 3
     assert earned() == {"popular": (2, 20), "similar": (1, 10), "new": (3, 30)}
 
 

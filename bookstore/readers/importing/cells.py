@@ -15,6 +15,7 @@ from bookstore.core.tables.cells import Ambiguous, clean
 from bookstore.core.tables.dates import Dates
 from bookstore.core.tables.numbers import Numbers
 from bookstore.core.tables.table import Table
+from bookstore.readers import recommendation_ids
 from bookstore.readers.bulk.sales import quantity_problem
 from bookstore.readers.importing.customers import read_id
 from bookstore.readers.importing.events import Events
@@ -67,6 +68,9 @@ class CellReader:
     def recommendation(self, cell: str) -> tuple[str, str]:
         if len(text := clean(cell)) > 200:
             return "", self._table.blame("recommendation_id", "This is over 200 characters long.")
+        if text and not recommendation_ids.read_id(text):
+            cause = "No shelf of this shop gave out this id, so it credits none."
+            return text, self._table.blame("recommendation_id", cause)
         return text, ""
 
     def event(self, quantity: str, kind: str, status: str, money_back: bool) -> tuple[int, str]:
