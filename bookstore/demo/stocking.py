@@ -39,7 +39,8 @@ def stock_demo(goodbooks: Path | None) -> list[str]:
     return [
         notice,
         "Sign up, or sign in as:",
-        f"  reader  {_account('reader', staff=False)}  (has rated some books already)",
+        f"  reader  {_account('reader')}  (has rated some books already)",
+        f"  child   {_account('child', age=9)}  (is nine, and is offered children's books)",
         f"  admin   {_account('admin', staff=True)}  (runs the shop at /admin/)",
     ]
 
@@ -54,13 +55,15 @@ def _import_starter_shop() -> None:
 
 
 @transaction.atomic
-def _account(username: str, *, staff: bool) -> str:
+def _account(username: str, *, staff: bool = False, age: int | None = None) -> str:
     password = read_or_create_secret(settings.DATA_DIR / f"{username}-password", entropy_bytes=9)
     if not User.objects.filter(username=username).exists():
         user = User.objects.create_user(
             username, f"{username}@example.org", password, is_staff=staff, is_superuser=staff
         )
-        if not staff:
+        if age:
+            Reader.objects.create(user=user, birth_year=timezone.localdate().year - age - 1)
+        elif not staff:
             Reader.objects.filter(pk__in=_a_keen_reader()).update(user=user)
     return password
 

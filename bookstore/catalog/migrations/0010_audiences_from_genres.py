@@ -1,6 +1,7 @@
 """Gives each book the audience that its genres imply."""
 
 from collections import defaultdict
+from typing import Any
 
 from django.db import migrations
 
@@ -8,7 +9,7 @@ from bookstore.catalog.genre_audiences import Readership, by_genres
 from bookstore.core.bulk import update_rows
 
 
-def read_genres(apps, schema_editor):
+def read_genres(apps: Any, schema_editor: Any) -> None:
     Book, BookGenre = apps.get_model("catalog", "Book"), apps.get_model("catalog", "BookGenre")
     genres = defaultdict(list)
     for book_id, name in BookGenre.objects.values_list("book_id", "genre__name"):

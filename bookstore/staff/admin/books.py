@@ -142,7 +142,9 @@ class BookAdmin(CountedDeletion, MergeAction, FastList):
             if book.erotica
             else (book.audience, book.audience_source)
         )
-        return f"{text} (inferred)" if source == AudienceSource.INFERRED else text
+        if source != AudienceSource.INFERRED:
+            return text
+        return f"{text} (inferred)" if text else "perhaps children"
 
     @admin.display(ordering="-rating_count", description="Ratings")
     def stars(self, book: Book) -> str:

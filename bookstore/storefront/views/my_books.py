@@ -103,7 +103,7 @@ def not_for_me(request: HttpRequest) -> HttpResponse:
 
 def _mark_buttons(reader: Reader, books: dict[int, BookCard]) -> dict[int, str]:
     marked = set(reader.not_for_me.values_list("pk", flat=True))
-    buttons = {}
+    buttons: dict[int, str] = {}
     for pk, book in books.items():
         name, label = ("unmark", "Count it after all") if pk in marked else ("mark", "Not for me")
         buttons[pk] = format_html(_MARK_BUTTON, name, pk, label, book.title)
