@@ -5,7 +5,7 @@ from bookstore.api.access.callers import BACK_ENDS, READERS, SIGNED, Kind
 from bookstore.api.catalogue import books, names
 from bookstore.api.protocol import reference
 from bookstore.api.protocol.problems import no_such_endpoint
-from bookstore.api.readers import bulk, not_for_me, opinions, profile, taste
+from bookstore.api.readers import book_views, bulk, not_for_me, opinions, profile, taste
 from bookstore.api.shelves import clicks, discover
 from bookstore.api.shelves import views as shelves
 from bookstore.api.tokens import views as tokens
@@ -31,6 +31,7 @@ _OF_A_READER = {
     "not-for-me/": not_for_me.Marks,
     "shelves/": shelves.ReaderShelves,
     "predictions/": taste.Predictions,
+    "views/": book_views.BookViews,
     "taste/": taste.Taste,
 }
 _READER = "readers/<id:external_id>/"

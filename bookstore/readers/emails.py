@@ -17,12 +17,17 @@ def shop_key() -> bytes:
     return key.secret.encode()
 
 
+def email_id(address: str, key: bytes) -> str:
+    return f"e-{hmac.digest(key, _plain(address).encode(), 'sha256').hex()[:24]}"
+
+
+def _plain(address: str) -> str:
+    return unicodedata.normalize("NFC", address).lower()
+
+
 class EmailIds:
     def id_for(self, address: str) -> str:
-        plain = unicodedata.normalize("NFC", address).lower()
-        return self._own_ids.get(plain) or (
-            f"e-{hmac.digest(self._key, plain.encode(), 'sha256').hex()[:24]}"
-        )
+        return self._own_ids.get(_plain(address)) or email_id(address, self._key)
 
     def hide(self, text: str) -> str:
         """The text, with each address replaced by its id."""

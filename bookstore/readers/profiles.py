@@ -57,6 +57,9 @@ def personal_details(reader: Reader) -> dict[str, object]:
         "opted_out_of_history": has_opted_out(reader),
         "purchases_and_loans": list(sales),
         "opened_from_shelves": list(clicks),
+        "looked_at": list(
+            reader.book_views.order_by("pk").values("viewed_at", title=F("book__title"))
+        ),
         "experiments": list(
             experiments.values("joined_on", earlier_total=F("banked"), strategy=_STRATEGY)
         ),

@@ -56,7 +56,7 @@ def opt_out(*, reader: Reader) -> None:
     take_position(reader.pk)
     OptOut.objects.get_or_create(pk=id_digest(reader.external_id))
     reader.clicks.all().delete()
-    reader.experiments.all().delete()
+    reader.book_views.all().delete()
     reader.experiments.all().delete()
     theirs = Q(reader=reader) | Q(account=reader.external_id, unlinked=None)
     _unlink(Sale.objects.filter(theirs), Sale.Unlinked.ON_REQUEST, secrets.token_bytes())

@@ -1,13 +1,12 @@
 """The viewer for a request's shelves, and the books that they lately looked at."""
 
-from datetime import timedelta
-
 from django.http import HttpRequest, HttpResponse
 
+from bookstore.readers.book_views import MOST_VIEWS, VIEWS_LAST
 from bookstore.storefront.visitors import ListCookie, current_reader
 from recommendations.shelves import Viewer
 
-_VIEWED = ListCookie("viewed", limit=8, lifetime=timedelta(days=1))
+_VIEWED = ListCookie("viewed", limit=MOST_VIEWS, lifetime=VIEWS_LAST)
 
 
 def viewer_of(request: HttpRequest, *, with_views: bool = True) -> Viewer:

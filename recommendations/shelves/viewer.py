@@ -6,12 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from django.db import connection
 from django.utils import timezone
 
 from bookstore.catalog.audiences import youngest_age
 from bookstore.core.id_lists import IN_LIST, id_list
 from bookstore.core.sql import fetch_all
 from bookstore.core.text import fold
+from bookstore.readers.book_views import views_count_since
 from bookstore.readers.models import Reader
 from recommendations.engine.inputs import Activity, History, Signal
 from recommendations.snapshot.activity import join_events, read_activity, without_books
@@ -26,7 +28,11 @@ _PREFERENCES = f"""
     SELECT reader_id, 'muted_author_ids', author_id FROM readers_reader_muted_authors
     WHERE reader_id {IN_LIST} UNION ALL
     SELECT reader_id, 'not_for_me_ids', book_id FROM readers_reader_not_for_me
-    WHERE reader_id {IN_LIST}
+    WHERE reader_id {IN_LIST} UNION ALL
+    SELECT * FROM (
+        SELECT reader_id, 'viewed', book_id FROM readers_bookview
+        WHERE reader_id {IN_LIST} AND viewed_at > %s ORDER BY id
+    ) oldest_first
 """
 
 
@@ -37,20 +43,17 @@ class Viewer:
     @classmethod
     def of_reader(cls, reader: Reader, *, viewed: Sequence[int] = ()) -> "Viewer":
         """`viewed` is the books that they just looked at, oldest first."""
-        [viewer] = cls.of_readers([reader])
-        viewed = [pk for pk in viewed if pk not in viewer.history.not_for_me_ids]
-        if not viewed:
-            return viewer
-        activity = join_events(viewer.history.activity, _views(viewed))
-        return cls(replace(viewer.history, activity=activity))
+        return cls.of_readers([reader], viewed=viewed)[0]
 
     @classmethod
-    def of_readers(cls, readers: Sequence[Reader]) -> list["Viewer"]:
+    def of_readers(cls, readers: Sequence[Reader], *, viewed: Sequence[int] = ()) -> list["Viewer"]:
         """In two queries, however many readers there are."""
         reader_ids = [int(reader.pk) for reader in readers]
         preferences: dict[int, dict[str, list[int]]] = defaultdict(dict)
-        for reader_id, name, value in fetch_all(_PREFERENCES, [id_list(reader_ids)] * 4):
+        since = connection.ops.adapt_datetimefield_value(views_count_since())
+        for reader_id, name, value in fetch_all(_PREFERENCES, [*[id_list(reader_ids)] * 5, since]):
             preferences[reader_id].setdefault(name, []).append(value)
+        views = {pk: [*preferences[pk].pop("viewed", ()), *viewed] for pk in reader_ids}
         marks = [
             (pk, book) for pk, own in preferences.items() for book in own.get("not_for_me_ids", ())
         ]
@@ -66,9 +69,16 @@ class Viewer:
                     region=fold(reader.region),
                     **preferences[reader.pk],
                 )
-            )
+            )._having_viewed(views[reader.pk])
             for reader in readers
         ]
+
+    def _having_viewed(self, book_ids: Sequence[int]) -> "Viewer":
+        viewed = [pk for pk in dict.fromkeys(book_ids) if pk not in self.history.not_for_me_ids]
+        if not viewed:
+            return self
+        activity = join_events(self.history.activity, _views(viewed))
+        return Viewer(replace(self.history, activity=activity))
 
     @classmethod
     def visitor(cls, *, viewed: Sequence[int] = ()) -> "Viewer":

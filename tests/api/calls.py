@@ -63,6 +63,7 @@ for method, rest, readers, keys, body in [
     ("get", "not-for-me/", READERS, FEEDBACK, None),
     ("put", "not-for-me/{book_id}/", WRITING_READERS, FEEDBACK, None),
     ("delete", "not-for-me/{book_id}/", WRITING_READERS, FEEDBACK, None),
+    ("post", "views/", WRITING_READERS, FEEDBACK, {"book_id": "heart-1"}),
     ("patch", "", WRITING_READERS, FEEDBACK, {"region": "Fife", "keep_history": False}),
     ("put", "ratings/{book_id}/", WRITING_READERS, FEEDBACK, {"stars": 1}),
     ("delete", "ratings/{book_id}/", WRITING_READERS, FEEDBACK, None),

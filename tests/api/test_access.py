@@ -78,11 +78,17 @@ def make_callers(ann):
 def stored(ann=None):
     """What is Ann's, or else all that the API can write but the counts of shelves shown."""
     if ann:
-        tables = [ann.ratings, ann.statuses, ann.sales, type(ann).objects.filter(pk=ann.pk)]
+        tables = [
+            ann.ratings,
+            ann.statuses,
+            ann.sales,
+            ann.book_views,
+            type(ann).objects.filter(pk=ann.pk),
+        ]
         return [list(rows.values()) for rows in tables], list(ann.tokens.values("revoked_at"))
     engagement.flush()
     models = ["core.Revision", "readers.Reader", "readers.Rating", "readers.ReadingStatus"]
-    models += ["readers.Sale", "catalog.Book"]
+    models += ["readers.Sale", "readers.BookView", "catalog.Book"]
     return (
         [list(apps.get_model(name).objects.order_by("pk").values_list()) for name in models],
         list(Credential.objects.order_by("pk").values_list("pk", "revoked_at")),

@@ -1,6 +1,7 @@
 """What the access matrix leaves unsaid of signatures, and of the sites that may call."""
 
 import pytest
+from django.contrib.auth.models import Permission, User
 
 from bookstore.api.access.signatures import signing_secret
 from bookstore.api.models import WidgetSettings
@@ -58,3 +59,15 @@ def test_the_sites_that_staff_list_may_call_the_api_and_nothing_else(client):
     assert not allowed("http://shop.example")
     assert not allowed("https://shop.example.org")
     assert not allowed("https://shop.example", "/")
+
+
+def test_the_secret_is_only_for_staff_who_may_make_keys(client):
+    user = User.objects.create_user("ed", is_staff=True)
+    user.user_permissions.add(Permission.objects.get(codename="change_widgetsettings"))
+    client.force_login(user)
+    screen = "/admin/api/widgetsettings/"
+    assert "Save addresses" in client.get(screen).text
+    assert signing_secret() not in client.get(screen).text
+    assert client.post(screen, {"new_secret": ""}).status_code == 403
+    user.user_permissions.add(Permission.objects.get(codename="add_apikey"))
+    assert signing_secret() in client.get(screen).text

@@ -60,6 +60,9 @@ def test_the_demo_has_its_own_shop_and_is_safe_to_run_again(embedded):
             home = session.get(embedded.url).text
         assert "For you" in home
         assert "simulated" in home
+        assert (
+            "<grundy-shelf book=" in embedded.get(re.search(r"/embed/\S+", embedded.log())[0]).text
+        )
         books = embedded.get("/api/v1/books/", headers={"Origin": "https://site.example"})
         assert books.headers["Access-Control-Allow-Origin"] == "https://site.example"
         demo.send_signal(signal.SIGINT)

@@ -20,6 +20,7 @@ from bookstore.api.models import Credential
 from bookstore.core.prepared import prepared_lookup
 from bookstore.readers.accounts import reader_of
 from bookstore.readers.bulk.participants import id_problem
+from bookstore.readers.emails import ADDRESS, email_id, shop_key
 from bookstore.readers.models import Reader
 
 reader_called = prepared_lookup(Reader.objects.all(), "external_id")
@@ -62,8 +63,13 @@ def _signed(credentials: str) -> Caller:
     external_id = signed_id(credentials).strip()
     if problem := id_problem(external_id, "reader's id") if external_id else "The id is blank.":
         raise AuthenticationFailed(problem)
+    reader = reader_called(external_id)
+    if reader is None and ADDRESS.fullmatch(external_id):
+        # As an import knows the customers of Shopify's and WooCommerce's orders.
+        external_id = email_id(external_id, shop_key())
+        reader = reader_called(external_id)
     name = f"signed:{digest_of(external_id)}"
-    return Caller(Kind.SIGNATURE, name, reader=reader_called(external_id), signed_id=external_id)
+    return Caller(Kind.SIGNATURE, name, reader=reader, signed_id=external_id)
 
 
 def _bearer(secret: str) -> Caller:

@@ -22,4 +22,5 @@ EXAMPLES: dict[str, JSON] = {
     "StatusInput": {"status": "want"},
     "StatusRowBatch": {"rows": [_ROW | {"status": "want"}]},
     "TokenInput": {"name": "Phone"},
+    "ViewInput": {"book_id": "hobbit"},
 }

@@ -10,12 +10,14 @@ from bookstore.readers.models.opinions import (
 )
 from bookstore.readers.models.reader import LEAST_TRUST, EmailKey, Reader
 from bookstore.readers.models.sale import OptOut, Sale
+from bookstore.readers.models.view import BookView
 
 __all__ = [
     "HALF_STARS",
     "IS_SELF_REPORTED",
     "LEAST_TRUST",
     "SELF_REPORTED",
+    "BookView",
     "Click",
     "EmailKey",
     "ImportedBook",

@@ -54,6 +54,7 @@ MOVES = {
     "readers.ReadingStatus.book": _newest("changed_at"),
     "readers.Sale.book": Move(),
     "readers.Click.book": Move(),
+    "readers.BookView.book": Move(),
     "readers.Reader_not_for_me.book": Move(one_per="reader"),
     "letters.SentBook.book": Move(),
     "readers.KeptRow.picked": Move(),
