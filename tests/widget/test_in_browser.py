@@ -202,7 +202,8 @@ def test_nothing_shows_for_an_unknown_book_an_unlisted_site_or_a_shop_that_is_do
 
 
 def test_the_discover_box_finds_books_from_words(host):
-    Book.objects.update(pages=100)
+    for book in host.shop.romance:
+        Edition.objects.create(book=book, pages=100)
     refresh_books(Book.objects.values_list("pk", flat=True))
     page = host('<grundy-shelf shelf="discover" limit="3"></grundy-shelf>')
     before = heights(page)
