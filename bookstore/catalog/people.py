@@ -58,6 +58,12 @@ _INITIALS_LAST = re.compile(r"([^\s,.]{3,}) ((?:[A-ZА-Я](?:\. ?| )){1,3}[A-ZА
 _AND = re.compile(r",? (?:and|&|with|und|et|и) | / ")
 _PARTICLES = {"da", "de", "del", "della", "der", "di", "du", "la", "le", "st", "van", "von"}
 _PARTICLES |= {"den", "dos", "das", "do", "y", "i", "ten", "ter", "al", "el", "ben", "bin", "mac"}
+# Common in a double given name, and hardly ever a surname.
+_GIVEN_NAMES = frozenset(
+    """maria jose luis luisa jesus angel antonio antonia carlos fernando francisco javier manuel
+    miguel juan pablo alberto eduardo enrique ignacio ramon teresa isabel carmen elena ana joao
+    pedro paulo anne jane mary elizabeth margaret louise""".split()  # noqa: SIM905
+)
 LISTS_FOR_A_HABIT = 5
 LONGEST_LIST = 5000
 
@@ -90,12 +96,6 @@ def surname_key(name: str) -> str:
 @lru_cache(maxsize=16384)
 def is_placeholder(name: str) -> bool:
     return name_key(name) in PLACEHOLDERS
-
-
-def split_authors(cell: str) -> list[str]:
-    """Names in reading order: "Le Guin, Ursula K.; King, Martin Luther, Jr." gives two."""
-    texts = AuthorColumn().split(cell)
-    return list(dict.fromkeys(read_contributor(text).name for text in texts))
 
 
 @lru_cache(maxsize=16384)
@@ -202,7 +202,10 @@ class AuthorColumn:
             known = name_key(before) in self._whole or name_key(after) in _ONE_NAME
             unlikely = surname[0] in self._first_names and after not in self._first_names
             return not (known or "." in before or len(surname) > 2 or (self._lists and unlikely))
-        return False
+        # "Pérez Galdós, Benito María" and "Conan Doyle, Sir Arthur", but not "Ana Ruiz, Juan Pablo"
+        if self._lists or len(surname) > 2 or fold(surname[0]) in _GIVEN_NAMES:
+            return False
+        return fold(given[-1]) in _GIVEN_NAMES or (len(given) == 2 and given[0] in ("Sir", "Dame"))
 
 
 def _turned(surname: str, given: str) -> str:

@@ -13,7 +13,7 @@ def authors_to_recommend_by(books: QuerySet[Book]) -> dict[int, list[int]]:
     """Each book's authors, or else its editors, in order. "Anonymous" and "Various" are nobody.
 
     Many files list illustrators and translators after the author without saying so. A later name
-    therefore counts only if it comes first on some book.
+    therefore counts only if it comes first on some book, or if this book's other roles are given.
     """
     nobodies = set(Author.objects.filter(key__in=PLACEHOLDERS).values_list("pk", flat=True))
     credits = Credit.objects.filter(role__in=[Role.AUTHOR, Role.EDITOR])
@@ -30,5 +30,9 @@ def authors_to_recommend_by(books: QuerySet[Book]) -> dict[int, list[int]]:
         position=0, author__in=theirs.filter(position__gt=0).values("author")
     )
     firsts.update(elsewhere.order_by().values_list("author_id", flat=True).distinct())
-    firsts -= nobodies
-    return {book: [pk for pk in authors if pk in firsts] for book, authors in named.items()}
+    with_roles = Credit.objects.filter(book__in=books).exclude(role=Role.AUTHOR)
+    told = set(with_roles.values_list("book_id", flat=True))
+    return {
+        book: [pk for pk in authors if pk not in nobodies and (book in told or pk in firsts)]
+        for book, authors in named.items()
+    }

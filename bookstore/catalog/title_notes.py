@@ -13,10 +13,10 @@ def _words(text: str) -> frozenset[str]:
 
 _BINDINGS = _words(
     """
-    paperback paperbacks paper softcover softback hardcover hardback hardbound cloth clothbound
-    leather leatherbound leatherette binding spiral flexibound board rack pb pbk ppb mmpb tpb hb hbk
-    hc format mass trade ebook epub pdf kindle digital audio audiobook audible cd mp3 cassette
-    unabridged print reprint reissue rpkg tie anniversary signed used secondhand export jacket
+    paperback paperbacks softcover softback hardcover hardback hardbound cloth clothbound
+    leather leatherbound leatherette binding spiral flexibound rack pb pbk ppb mmpb tpb hb hbk
+    hc ebook epub pdf kindle audio audiobook audible cd mp3 cassette
+    unabridged reprint reissue rpkg anniversary signed secondhand export jacket
     taschenbuch gebunden gebundene broschiert kartoniert horbuch ungekurzt broche relie poche
     tapa rustica bolsillo cartone brossura rilegato copertina tascabile tascabili capa brochura
     bolso gebonden inbunden haftad pocket storpocket heftet innbundet indbundet nidottu sidottu
@@ -26,11 +26,11 @@ _BINDINGS = _words(
 )
 _IMPRINTS = _words(
     """
-    classics classic classiques clasicos classici klassiker классика ace aladdin anchor arrow avon
+    classics classiques clasicos classici klassiker классика ace aladdin anchor arrow avon
     ballantine bantam baen berkley bloomsbury collins corgi daw dell dover everyman everymans faber
     fawcett flamingo fontana gollancz harlequin harper harpercollins harvest headline hodder jove
-    knopf laurel macmillan mariner mira modern newbery nyrb oprah oprahs orbit pan pelican penguin
-    perennial picador plume puffin rey roc scholastic scribner signet silhouette sphere tor vintage
+    knopf laurel macmillan mariner mira newbery nyrb oprah oprahs orbit pan pelican penguin
+    perennial picador plume puffin roc scholastic scribner signet silhouette sphere tor vintage
     virago watermill wordsworth yearling zebra ballantines folio gallimard flammarion babel dtv
     reclam reclams rororo suhrkamp heyne goldmann diogenes knaur ullstein debolsillo alianza austral
     catedra anagrama alfaguara einaudi mondadori feltrinelli adelphi azbuka азбука
@@ -39,17 +39,23 @@ _IMPRINTS = _words(
 # These say nothing beside a binding or an imprint.
 _FILLERS = _words(
     """
-    a an the and in of s e b c edition editions ed book books library series collection club market
+    an the and in of s edition editions ed book books library series collection club market
     large movie film tv cover thrift popular contemporaries contemporary international departures
     world worlds oxford english american twentieth century great readers circle leaf fiction crime
     black lizard romance romances historical light science fantasy spectra collectors essential
     essentials barnes noble random house del new honor medal trophy childrens plays copy
+    classic modern paper board format mass trade digital print tie used
     ausgabe livre de dura blanda edicion coleccion flessibile rigida oscar comum mole miekka twarda
     мягкая мягкии твердыи твердая эксклюзивная universal bibliothek
     """
 )
-# These name an imprint or a binding only beside another word.
-_ALONE_UNKNOWN = _words("classic modern paper board format mass trade digital print tie used rey")
+# Bindings and imprints whose words, apart, may tell books apart: "Paper A", "Modern English".
+_PHRASES = re.compile(
+    r"\b(?:[abc] format|board books?|mass market|trade (?:paper|edition|format)|large print|tie in"
+    r"|e books?|digital edition|used (?:copy|book)|second hand|del rey|modern (?:library|classic)"
+    r"|(?:little|big) golden|first time books?|beginner books?|bright (?:and )?early|picturebacks?"
+    r"|(?:sf|s f|fantasy) masterworks|library of america)\b"
+)
 _ANNIVERSARY = re.compile(r"\d+(?:th|st|nd|rd) (?=anniversary|century)")
 _CJK_IMPRINT = re.compile(r"\S*(?:文庫|新書|コミックス|ノベルス|ブックス|丛书|叢書)")
 _CLUB = re.compile(
@@ -91,12 +97,11 @@ def is_ignorable(note: str) -> bool:
         return False
     if any(form.fullmatch(note) for form in (_A_NOVEL, _CJK_IMPRINT, _CLUB, _NUMBERED_LINE)):
         return True
-    words = set(_ANNIVERSARY.sub("", note.replace("second hand", "used copy")).split())
+    words = set(_PHRASES.sub("paperback", _ANNIVERSARY.sub("", note)).removeprefix("a ").split())
     if words & {"and", "collection"} and not words & _IMPRINTS:  # "Book and CD" is a set.
         return False
     telling = words - _FILLERS
-    known = bool(telling) and all(word in _BINDINGS or word in _IMPRINTS for word in telling)
-    return known and not (len(words) == 1 and words <= _ALONE_UNKNOWN)
+    return bool(telling) and all(word in _BINDINGS or word in _IMPRINTS for word in telling)
 
 
 def companion_words(text: str) -> set[str]:

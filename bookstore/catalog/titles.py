@@ -41,13 +41,14 @@ def _patterns(*patterns: str) -> list[re.Pattern[str]]:
     return [re.compile(pattern, re.IGNORECASE) for pattern in patterns]
 
 
-# In a bracket: "Discworld, #4", "Book 4 of Discworld", "Discworld Series 4".
+# In a bracket: "Discworld, #4", "Book 4 of Discworld", "Discworld Series 4", "Discworld, 4".
 _PLACES = _patterns(
     rf"(?P<name>[^;#]*?[^\s,;:#-])[\s,:-]*(?:(?:\b(?:{_ANY_VOLUME_WORD})\.?\s*)?#"
     rf"|(?<!\w)(?P<word>{_ANY_VOLUME_WORD})(?![^\W\d])\.?)\s*{_NUMBER}",
     rf"(?:{_VOLUME}|{_BOOK})\.? #?{_NUMBER} (?:of|in|der|de) (?P<name>[^\W\d][^;]*)$",
     rf"(?P<name>[^;#]+\b(?:{_SERIES_WORD})),? (?=\d{{1,2}}$){_NUMBER}",
     rf"(?P<name>[^;#]*?[^\s\d第제,])[\s,]*{_CJK_VOLUME}$",
+    rf"(?P<name>[^;#]*?[^\s\d,;:#-]) ?(?P<word>[,;]) (?=\d{{1,2}}$){_NUMBER}",
 )
 _BARE_PLACES = _patterns(
     rf"(?P<word>{_ANY_VOLUME_WORD})\.?\s*#?{_NUMBER}", rf"#?(?=\d{{1,3}}$){_NUMBER}", _CJK_VOLUME
@@ -125,7 +126,7 @@ def split_title(text: str) -> Title:
             return Title(title, later[-1] if names_both else name, *_volumes(own))
     if subtitles and (place := _place(subtitles[-1])) and place.end() == len(subtitles[-1]):
         rest = bare.removesuffix(subtitles[-1]).rstrip(" :：-–—")
-        if rest and (own or place.re is not _PLACES[0]):
+        if rest and (own or place.re not in (_PLACES[0], _PLACES[-1])):
             return Title(rest + title[len(bare) :], place["name"], *_volumes(place))
     for _, _, inside in notes:
         # "Gezeiten (Band 2)" is called after its series, and "Mort (Book 4)" is not.

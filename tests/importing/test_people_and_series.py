@@ -81,6 +81,7 @@ def test_only_real_authors_are_recommended_by():
         "D": (["Various", "Ed Ash (Editor)"], ["Ed Ash"]),
         "E": (["Bo Park", "Ed Ash (Editor)", "Ann Lee (Translator)"], ["Bo Park"]),
         "F": (["VV. AA."], []),
+        "G": (["Cy Ng", "Flo Ray", "Di Fox (Illustrator)"], ["Cy Ng", "Flo Ray"]),
     }
     upsert(*(R(title=title, authors=given) for title, (given, _) in credits.items()))
     names = dict(Author.objects.values_list("pk", "name"))

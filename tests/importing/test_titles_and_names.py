@@ -1,6 +1,6 @@
 import pytest
 
-from bookstore.catalog.people import AuthorColumn, read_contributor, split_authors
+from bookstore.catalog.people import AuthorColumn
 from bookstore.catalog.series import series_key
 from bookstore.catalog.titles import Title, split_title
 
@@ -16,6 +16,8 @@ ITSELF = ...  # The title stays whole.
         ("Mossflower (Redwall, Book II)", ("Mossflower", "Redwall", 2)),
         ("Ebb (Tides, #2) (Paperback)", ("Ebb (Paperback)", "Tides", 2)),
         ("Ebb (Book 2 of the Tides)", ("Ebb", "the Tides", 2)),
+        ("Ebb (The Tides, 2)", ("Ebb", "The Tides", 2)),
+        ("Ebb (Tides ; 2)", ("Ebb", "Tides", 2)),
         ("Ebb (Tides, Vol. 1000)", ("Ebb", "Tides", 1000)),
         ("Ebbe (Gezeiten-Saga 2)", ("Ebbe", "Gezeiten-Saga", 2)),
         ("Odpływ (Pływy, tom 2)", ("Odpływ", "Pływy", 2)),
@@ -51,6 +53,7 @@ ITSELF = ...  # The title stays whole.
             (title, (ITSELF,))
             for title in [
                 *("Emma (Penguin Classics)", "Crow Lake (Radio Book Club #7)", "Akira (Book #2)"),
+                *("Ebb (Paperback, 2)", "Ebb (Tides, 2019)", "Diary: May, 12", "Ebb (Workbook, 2)"),
                 *("The Jungle Book 2", "La noche del 10", "Fahrenheit 451", "Abandon 2"),
                 *("Maths (Student's Book 2)", "Candide (Folio, no. 12)", "波の音 全3巻"),
                 *(
@@ -82,6 +85,10 @@ def test_a_series_is_known_without_its_article_or_the_word_series():
         ("Austen, Jane", "Jane Austen"),
         ("Le Guin, Ursula K.", "Ursula K. Le Guin"),
         ("Vargas Llosa, Mario", "Mario Vargas Llosa"),
+        ("Pérez Galdós, Benito María", "Benito María Pérez Galdós"),
+        ("Ortega y Gasset, José Luis", "José Luis Ortega y Gasset"),
+        ("Conan Doyle, Sir Arthur", "Sir Arthur Conan Doyle"),
+        ("Ana Ruiz, Juan Pablo", "Ana Ruiz; Juan Pablo"),
         ("Beethoven, Ludwig van", "Ludwig van Beethoven"),
         ("Doyle, Arthur Conan, Sir, 1859-1930.", "Arthur Conan Doyle"),
         ("Lewis, C. S. (Clive Staples), 1898-1963.", "C. S. Lewis"),
@@ -131,7 +138,6 @@ def test_a_series_is_known_without_its_article_or_the_word_series():
 )
 def test_people_and_their_roles_are_read_from_a_cell(cell, people):
     assert "; ".join(AuthorColumn().split(cell)) == people
-    assert split_authors(cell) == [read_contributor(p).name for p in people.split("; ") if p]
 
 
 def test_a_comma_is_read_by_what_the_rest_of_the_column_says():

@@ -20,6 +20,7 @@ PAGE = "/admin/duplicates/book/"
         ("Colour of Magic (Corgi)", "T. Pratchett", True),
         ("The Color of Magic", "Terry Pratchett", True),
         ("The Colour of Magic: A Novel", "Terry Pratchett", True),
+        ("Colors of Magic", "Terry Pratchett", True),
         ("The Colour of Magic", None, True),
         ("The Colour of Magic", "Various", True),
         ("The Colour of Magic", "Terry Pratchet", True),
@@ -34,6 +35,12 @@ def test_which_books_look_like_one(title, author, suspected):
     make_book("The Colour of Magic", authors=["Terry Pratchett"])
     make_book(title, authors=[author] if author else [])
     assert bool(list(book_pairs())) is suspected
+
+
+def test_two_titles_for_one_volume_are_offered():
+    for title, volume in [("Northern Lamps", 1), ("The Brass Compass", 1), ("The Thin Knife", 2)]:
+        make_book(title, authors=["Ann Lee"], series="Dust", volume=volume)
+    assert [pair.verdict.why for pair in book_pairs()] == ["The same volume of one series"]
 
 
 def test_volumes_with_one_title_are_not_duplicates():

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from rapidfuzz import fuzz, process
 
-from bookstore.catalog.matching import Grade, Verdict, compare, compare_names
+from bookstore.catalog.matching import SIMILAR, Grade, Verdict, compare, compare_names
 from bookstore.catalog.models import Author, Book, Genre, Series
 from bookstore.catalog.people import is_placeholder, name_parts, surname_key
 from bookstore.catalog.series import load_runs, series_key
@@ -43,10 +43,14 @@ def _worth_comparing(works: list[Work]) -> Iterator[tuple[Work, Work]]:
         yield from _neighbours(sorted(group, key=lambda work: (work.volumes or (0,))[0]))
     credited = [work for work in works if work.authors]
     for group in _grouped(credited, lambda work: surname_key(work.authors[0])):
-        yield from _spelt_alike(group, lambda work: work.whole, percent=93)
+        yield from _spelt_alike(group, lambda work: work.whole, percent=SIMILAR)
         for namesakes in _grouped(group, lambda work: work.main):
             if sum(bool(work.subtitle) for work in namesakes) <= MOST_SUBTITLES:
                 yield from _neighbours(namesakes)
+        # Two titles for one volume of a series, as a book often has in two countries.
+        numbered = [work for work in group if work.series and work.volumes]
+        for rivals in _grouped(numbered, lambda w: (series_key(w.title.series), w.volumes)):
+            yield from _neighbours(rivals)
         plain = {work.whole: work for work in group}
         yield from ((work, plain[work.subtitle]) for work in group if work.subtitle in plain)
 
