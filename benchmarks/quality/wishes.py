@@ -74,7 +74,7 @@ def main() -> None:
     parser.add_argument("--tuning", action="store_true", help="Leave the held-out half unseen.")
     options = parser.parse_args()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bookstore.settings")
-    os.environ["GRUNDY_API_LIMIT_ANONYMOUS"] = "0"
+    os.environ["GRUNDY_API_LIMIT_ANONYMOUS"] = "100000"
     django.setup()
     tagged = books_by_tag(options.goodbooks)
     wishes = list(_rows(Path(__file__).with_name("wishes.csv")))

@@ -21,6 +21,7 @@ class Mention(NamedTuple):
     phrase: str
     book_ids: list[int]
     is_title: bool
+    about_it: list[int]  # Other books with an author's or a series' name in their title.
 
 
 def books_called(phrases: Sequence[str]) -> Mention | None:
@@ -62,8 +63,9 @@ def _called(phrase: str, words: str, texts: dict[int, list[str]]) -> Mention | N
     # "Stephen King" is an author, although it is nearly the title of "Stephen King's N."
     if titled and (not named or any(_bare(texts[pk][0]) == words for pk in titled)):
         titled.sort(key=lambda pk: _bare(texts[pk][0]) != words)
-        return Mention(phrase, titled[:1], is_title=True)
-    return Mention(phrase, named, is_title=False) if named else None
+        return Mention(phrase, titled[:1], is_title=True, about_it=[])
+    about_it = [pk for pk, names in texts.items() if f" {words} " in f" {names[0]} "]
+    return Mention(phrase, named, is_title=False, about_it=about_it) if named else None
 
 
 def _bare(words: str) -> str:

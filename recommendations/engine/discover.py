@@ -24,7 +24,7 @@ FEEDBACK_BOOKS = 10  # The best matches show what else a match is like (Rocchio)
 SAMPLE = 48  # Of a word's books, to tell whether the word is what the wish is about.
 LEAST_CLOSENESS = 0.22  # Nonsense comes this near to some book.
 TOO_WEAK = 0.3  # Of the best fit.
-LEAST_LIKENESS = 0.3
+LEAST_LIKENESS = 0.45
 WORTH_NAMING = 0.4  # Of the weight of the wish's most telling word.
 # These are added to a fit of 1 at best.
 TASTE, RIGHT_AGE, SEVERAL_BOOKS = 0.1, 0.3, -0.15
@@ -97,6 +97,7 @@ def open_to(wish: Wish, eligible: Eligibility, words: Words) -> Array:
             among[seed] = among[series.holding(catalogue, seed)] = False
         if (its_series := catalogue.series.item(seed)) >= 0:
             among[catalogue.books_by_series[its_series]] = False
+    among[catalogue.rows_of(wish.ruled_out)] = False
     if wish.by:
         theirs = (way.rows for ways in words.find((Sought(author_ids=wish.by),)) for way in ways)
         among &= catalogue.mask(np.concatenate([np.zeros(0, int), *theirs]))
@@ -122,7 +123,10 @@ class _ByText:
                 continue
             either = np.zeros_like(self._own)
             for way in ways:
-                np.add.at(either, way.rows, way.weights)
+                # "Dark" five times is a title or a villain. Three such words are a mood.
+                np.add.at(
+                    either, way.rows, way.weights.clip(max=1) if way.reason.words else way.weights
+                )
             self._own += either * (weight * 1.5) / (1 + either / 2)  # A second way adds less.
         self._matched = np.flatnonzero(self._own > 0)
         authors = catalogue.lead_authors[self._matched] + 1
@@ -278,7 +282,7 @@ def ranking(
     if by_books:
         likeness, alike = by_books.fit(rows)
         # It must have both, and where no book has, the named books say more than a word does.
-        fit = (fit * answers + 0.5) * np.sqrt(likeness + 0.01)
+        fit = (fit * answers + 0.5) * np.sqrt(likeness + 0.01) if answers.any() else likeness
         answers = answers | alike
     rows, fit = rows[answers], _scaled(fit[answers])
 

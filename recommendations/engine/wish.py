@@ -12,13 +12,13 @@ import Stemmer
 
 from .tables import Array
 
-# Each mood, and the words by which blurbs and readers say it.
+# Each mood, and the words by which blurbs and readers say it. The first two stand for it.
 MOODS = {
     mood: (mood, *words.split())
     for mood, words in {
-        "funny": "hilarious humour humor witty comedy hilarity uproarious zany",
-        "gripping": "suspenseful thriller riveting thrilling unputdownable taut",
-        "gentle": "charming cosy cozy heartwarming comforting delightful quiet",
+        "funny": "hilarious witty humour humor comedy hilarity uproarious zany",
+        "gripping": "suspenseful riveting thriller thrilling unputdownable taut",
+        "gentle": "charming comforting cosy cozy heartwarming delightful quiet",
         "dark": "disturbing chilling bleak macabre sinister harrowing gothic",
         "uplifting": "heartwarming hopeful joyous affirming",
     }.items()
@@ -53,6 +53,7 @@ class Wish:
     sought: tuple[Sought, ...] = ()
     unwanted: tuple[Sought, ...] = ()
     like: tuple[int, ...] = ()  # Book ids.
+    ruled_out: tuple[int, ...] = ()  # Book ids: a guide to a series is not like it.
     by: tuple[int, ...] = ()  # Author ids. No one else's books will do.
     age: int | None = None  # Of the person whom it is for, as the filters have it.
 

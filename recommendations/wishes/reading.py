@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from bookstore.catalog.browse import known_facts
 from bookstore.catalog.cards import BookCard, cards_by_id
 from bookstore.catalog.filters import UNFILTERED, Filters
 from bookstore.catalog.mentions import authors_in, books_called
@@ -52,7 +53,7 @@ _SAID_OTHERWISE = {
         "scarier": "scary",
         "page[- ]?turners?|unputdownable": "gripping",
         "feel[- ]?good|happier|(?:to )?cheer \\w+ up": "uplifting",
-        "love stor(?:y|ies)": "romance novel",
+        "love stor(?:y|ies)": "romantic love story",
         "non[- ]fiction": "nonfiction",
         "sci[- ]?fi": "science fiction",
     }.items()
@@ -76,7 +77,7 @@ _LOOSE_ENDS = re.compile(r"^(?:[\s,;]|(?:and|but|or)\b)+|(?:[\s,;]|\b(?:and|but|
 class Understood(NamedTuple):
     """Something in the words that was not taken as their subject."""
 
-    name: str  # A filter's, or "like" or "without".
+    name: str  # A filter's, or "like", "without" or "ignored".
     value: str
     label: str
     q_without: str  # The words to ask with, to be rid of it.
@@ -92,6 +93,7 @@ class _Sentence:
     def __init__(self, text: str) -> None:
         self.whole = self.rest = " ".join(text[:LONGEST_WISH].replace(_TAKEN, " ").split())
         self.understood: list[Understood] = []
+        self.ruled_out: list[int] = []
 
     def take(self, start: int, end: int) -> None:
         self.rest = self.rest[:start] + _TAKEN * (end - start) + self.rest[end:]
@@ -113,7 +115,10 @@ def read_wish(
     books = [*like, *_books_named(sentence, MOST_BOOKS - len(like))]
     for name, value, label, span in limits_in(sentence.rest):
         sentence.take(*span)
-        if getattr(filters, name) is None:
+        if not known_facts().issuperset(Filters(**{name: value}).facts_needed()):
+            # It would rule out every book.
+            sentence.tell("ignored", name, f"{label}: not known of our books, so ignored", *span)
+        elif getattr(filters, name) is None:
             filters = replace(filters, **{name: value})
             sentence.tell(name, value, label, *span)
     unwanted: list[Sought] = []
@@ -135,7 +140,7 @@ def read_wish(
     things = _things(subject)
     if things and all(each.words[0] in MOODS for each in things):
         # By itself, the text model takes "dark" for a subject, and finds books on dark matter.
-        subject = f"{subject}: a {' and '.join(each.words[1] for each in things)} novel"
+        subject = f"a {', '.join(word for each in things for word in each.words[1:3])} novel"
     sought = [Sought(author_ids=tuple(authors)), *things] if authors else things
     if not (sought or books or sentence.understood or _is_chat(sentence.whole)):
         sought = [Sought()]  # It has no answer.
@@ -143,6 +148,7 @@ def read_wish(
         text=subject if things else "",
         sought=tuple(sought[:MOST_SOUGHT]),
         unwanted=tuple(unwanted[:MOST_SOUGHT]),
+        ruled_out=tuple(sentence.ruled_out),
         by=tuple(authors),
         like=tuple(dict.fromkeys(books)),
     )
@@ -178,6 +184,7 @@ def _books_named(sentence: _Sentence, most: int) -> list[int]:
             sentence.tell("like", cards[0].public_id, f"Like {name}", *span)
             sentence.take(taken_from, end)
             books += [card.id for card in cards]
+            sentence.ruled_out += mention.about_it
             titles += 1
             if not another:
                 break

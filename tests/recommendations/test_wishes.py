@@ -47,6 +47,9 @@ def answer(words, viewer=None, **more):
 
 
 def test_ages_lengths_and_prices_become_filters():
+    asked = read_wish("a short mystery")
+    assert (asked.filters, asked.understood[0].name) == (Filters(), "ignored")
+    make_book(editions=[{"pages": 100, "price": 5}])
     for words, expected in {
         "dragons for a ten-year-old": {"age": 10},
         "My 7 year old loves diggers": {"age": 7},
@@ -116,6 +119,16 @@ def test_words_alone_find_books_and_the_reasons_are_true(books, has_model):
     picks = answer("something like Matilda, but funnier, for a ten-year-old")
     assert next(iter(picks)) == "Term Time"
     assert not picks.keys() & {"Matilda", "Staff Room"}
+
+
+def test_a_series_brings_neither_its_sequels_nor_books_about_it():
+    tale = {"authors": ["Ann Ash"], "description": "Wizards at school."}
+    first, *_ = (make_book(f"Part {n}", series="Owl Hall", volume=n, **tale) for n in (1, 2, 3))
+    make_book("The Owl Hall Cookbook", **tale)
+    make_book("Broomsticks", **tale)
+    build_model()
+    assert read_wish("like Owl Hall").wish.like == (first.pk,)
+    assert answer("like Owl Hall").keys() == {"Broomsticks"}
 
 
 def test_a_book_added_to_a_model_is_found_by_words_that_it_did_not_know(books):

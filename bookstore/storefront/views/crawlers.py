@@ -9,7 +9,7 @@ from bookstore.storefront.addresses import public_address
 
 # Personal, or endless in their combinations.
 NOT_FOR_CRAWLERS = (
-    "account accounts admin api browse engagement import letter my search shelves welcome"
+    "account accounts admin api browse discover engagement import letter my search shelves welcome"
 )
 
 

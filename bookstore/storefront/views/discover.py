@@ -26,8 +26,8 @@ KEY = ShelfKey(ShelfKind.DISCOVER)
 EXAMPLES = (
     "travelling through time",
     "something funny for a ten-year-old",
-    "a short, gripping mystery",
-    "a haunted house, but not too long",
+    "a gripping mystery",
+    "a haunted house, but no vampires",
     "life at sea",
 )
 _LABELS = {
