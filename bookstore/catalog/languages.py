@@ -28,8 +28,8 @@ def language_code(text: str) -> str:
 @lru_cache(maxsize=1024)
 def language_name(code: str) -> str:
     """In English. A code that no list has stands for itself."""
-    if name := LANG_INFO.get(code, {}).get("name"):
-        return str(name)
+    if code in LANG_INFO and "name" in LANG_INFO[code]:
+        return str(LANG_INFO[code]["name"])
     found = pycountry.languages.get(**{"alpha_2" if len(code) == 2 else "alpha_3": code})
     return found.name.partition(" (")[0] if found else code.capitalize()
 

@@ -41,7 +41,7 @@ class StaleFormGuard(admin.ModelAdmin):
 
     def _bring_up_to_date(self, request: HttpRequest, obj: Any) -> None:
         try:
-            opened = signing.loads(request.POST[OPENED], salt=OPENED)  # type: ignore[arg-type]
+            opened = signing.loads(request.POST[OPENED], salt=OPENED)
         except signing.BadSignature:
             raise BadRequest("This form is damaged. Open it again.") from None
         form = self.get_form(request, obj, change=True)(instance=obj)
@@ -61,7 +61,7 @@ class StaleFormGuard(admin.ModelAdmin):
 
     def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         form: Any = super().get_form(request, *args, **kwargs)
-        if not (conflicts := request.META.get("grundy.conflicts")):
+        if not (conflicts := list(request.META.get("grundy.conflicts", ()))):
             return form
         advice = (
             f"This {self.opts.verbose_name} has changed since you opened it, so nothing was saved. "
@@ -167,7 +167,7 @@ def _compared(form: forms.BaseForm) -> Iterator[forms.BoundField]:
 
 
 def _as_text(field: forms.BoundField, value: Any) -> list[str]:
-    widget = getattr(field.field.widget, "widget", field.field.widget)  # The admin wraps some.
+    widget: Any = getattr(field.field.widget, "widget", field.field.widget)  # The admin wraps some.
     if isinstance(widget, forms.CheckboxInput):
         return ["on"] if value else []
     text = widget.format_value(value)
