@@ -15,7 +15,7 @@ from benchmarks.memory import run_with_peak
 from bookstore.core.jobs import run_now
 from recommendations.building import rebuild_model
 
-SETTLING = 3  # Until there is a previous model to keep, and the kernels are compiled.
+WARM_UPS = 3  # Until there is a previous model to keep, and the kernels are compiled.
 ONE_REBUILD = """
 from bookstore.core.jobs import run_now
 from recommendations.building import rebuild_model
@@ -25,7 +25,7 @@ print(run_now(rebuild_model, {"routine": True})["seconds"])
 
 def run(bench: Bench) -> None:
     seconds, memory, disk = [], [], []
-    for _ in range(SETTLING + max(1, bench.calls // 10)):
+    for _ in range(WARM_UPS + max(1, bench.calls // 10)):
         seconds.append(run_now(rebuild_model, {"routine": True})["seconds"])
         memory.append(psutil.Process().memory_info().rss / 1e6)
         disk.append(sum(file.stat().st_size for file in settings.DATA_DIR.glob("model*/*")) / 1e6)
@@ -33,8 +33,8 @@ def run(bench: Bench) -> None:
     bench.report("its peak memory, in a new process", f"{routine_rebuild()['gigabytes']:.1f} GB")
     for name, megabytes in {"memory": memory, "model files": disk}.items():
         bench.report(
-            f"{name} over {len(seconds) - SETTLING} more rebuilds",
-            f"{megabytes[SETTLING - 1]:.0f} MB, then {megabytes[-1]:.0f} MB",
+            f"{name} over {len(seconds) - WARM_UPS} more rebuilds",
+            f"{megabytes[WARM_UPS - 1]:.0f} MB, then {megabytes[-1]:.0f} MB",
         )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .collections import collections, study_guides
+from .collections import collections, contents, study_guides
 from .inputs import Books
 from .series import next_volumes
 from .tables import Array, Arrays, SparseRows, locate
@@ -49,6 +49,7 @@ class Catalogue:
         self.volumes = arrays["book_volumes"]
         self.last_volumes = arrays["book_last_volumes"]  # NaN unless a box set.
         self.collections = np.flatnonzero(arrays["book_is_collection"])  # Rows, by their titles.
+        self.contents = SparseRows.load(arrays, "contents")  # What a collection is known to hold.
         self.marked_any_order = arrays["book_any_order"]  # By staff.
         self.any_order = arrays["any_order"]  # By staff, or by the model's guess.
         self.openers = arrays["openers"]  # Books that someone new to their series may be offered.
@@ -109,8 +110,14 @@ def catalogue(books: Books, earlier: Mapping[str, Array] | None = None) -> Array
         "book_is_collection": collections(books),
         "book_is_study_guide": study_guides(books),
     }
+    held = contents(books, arrays["book_is_collection"])
     if earlier:
         arrays = {name: np.concatenate([earlier[name], new]) for name, new in arrays.items()}
+        before = SparseRows.load(earlier, "contents")
+        holders = np.concatenate([before.entry_rows(), held.entry_rows() + len(before)])
+        items = np.concatenate([before.items, held.items + len(before)])
+        held = SparseRows.of(holders, items, len(arrays["book_ids"]))
+    arrays |= held.saved_as("contents")
 
     keywords = [[word[:LONGEST_KEYWORD] for word in words] for words in books.keywords]
     series_ids = [[key] if key else [] for key in books.series_ids.tolist()]

@@ -6,7 +6,7 @@ from collections import defaultdict
 import numpy as np
 
 from .inputs import Books
-from .tables import Array
+from .tables import Array, SparseRows
 
 _BRACKETS = re.compile(r"\(.*\)")
 _CONTENTS = r"works|novels|novellas|stories|tales|poems|poetry|plays|essays|fictions?"
@@ -25,6 +25,8 @@ _AS_MAIN_TITLE = re.compile(
     # After a colon these usually describe one volume.
     r"|[^:]*\b(?:trilog(?:y|ie|[ií]a)|collection|treasury)\s*(?::|$)"
 )
+_EVERYTHING = re.compile(r"(?:the )?complete (?:works|novels)(?: of [^:,]+)?")
+_LISTED = re.compile(r" ?/ ?|[:;,] (?:and )?| (?:and|&) (?=the )")
 _STUDY_GUIDE = re.compile(
     r"\b(?:study guide|spark ?notes|cliff'?s? ?notes|york notes|bookrags|lektüreschlüssel"
     r"|summary (?:and|&) analysis)\b|^summary(?: of\b|:)",
@@ -38,7 +40,7 @@ def study_guides(books: Books) -> Array:
 
 def collections(books: Books) -> Array:
     """True where the title says so, unless the book is one numbered volume of a series."""
-    titles = [_BRACKETS.sub("", title).strip().casefold() for title in books.titles]
+    titles = list(map(_plain, books.titles))
     known = set(titles)
 
     def holds_books(title: str) -> bool:
@@ -56,3 +58,26 @@ def collections(books: Books) -> Array:
         if len(authors := books.author_ids[row]) and authors[0] in openers:
             named[row] |= titles[row].removeprefix("the ").endswith(tuple(openers[authors[0]]))
     return named & (np.isnan(books.volumes) | ~np.isnan(books.last_volumes))
+
+
+def contents(books: Books, is_collection: Array) -> SparseRows:
+    """For each collection, those of its author's books that its title says it holds."""
+    by_author = defaultdict(list)
+    for row in np.flatnonzero(~is_collection).tolist():
+        if len(books.author_ids[row]):
+            by_author[books.author_ids[row][0]].append(row)
+    pairs = []
+    for row in np.flatnonzero(is_collection & np.isnan(books.last_volumes)).tolist():
+        title = _plain(books.titles[row])
+        listed = {part.removeprefix("the ") for part in _LISTED.split(title)}
+        for other in by_author[books.author_ids[row][0]] if len(books.author_ids[row]) else ():
+            name = _plain(books.titles[other]).removeprefix("the ")
+            named_after = books.volumes[other] == 1 and f" {name} " in f" {title} "
+            if name in listed or named_after or _EVERYTHING.fullmatch(title):
+                pairs.append((row, other))
+    holders, held = np.array(pairs, int).reshape(-1, 2).T
+    return SparseRows.of(holders, held, len(books.ids))
+
+
+def _plain(title: str) -> str:
+    return _BRACKETS.sub("", title).strip().casefold()

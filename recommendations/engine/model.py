@@ -8,7 +8,7 @@ from .blocks import keep_blas_to_one_thread
 from .catalogue import Catalogue
 from .tables import Array, Links, SparseRows
 
-LAYOUT = 13  # Raise it when the arrays change. It is part of `ranker.FORMAT`.
+LAYOUT = 14  # Raise it when the arrays change. It is part of `ranker.FORMAT`.
 SCRATCH_BYTES = 8 << 20
 
 

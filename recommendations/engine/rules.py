@@ -101,10 +101,10 @@ class Eligibility:
     def beside(self, seed: int) -> Array:
         """`in_order` for a book's own page, where its series also goes on from that book."""
         among = self.in_order
-        following, too_far = series.after(self.catalogue, seed)
-        if len(following):
+        sequels, too_far = series.after(self.catalogue, seed)
+        if len(sequels):
             among, own = _without(among, too_far), self.continuations
-            among[following], among[own] = self.in_reach[following], self.in_order[own]
+            among[sequels], among[own] = self.in_reach[sequels], self.in_order[own]
         return self.apart_from(seed, among)
 
     def listed_with(self, seed: int) -> Array:

@@ -62,6 +62,12 @@ def _collections_that_may_hold(catalogue: "Catalogue", rows: Array) -> Array:
     ]
 
 
+def _held_by(catalogue: "Catalogue", rows: Array) -> Array:
+    """What the collections among these books are known to hold."""
+    sets = rows[catalogue.arrays["book_is_collection"][rows]]
+    return catalogue.contents.items[catalogue.contents.entries(sets)[1]] if len(sets) else _NONE
+
+
 def _overlapping(catalogue: "Catalogue", rows: Array, read: Array) -> Array:
     """True for each of `rows` that shares a volume with one of `read`. All are in a series."""
 
@@ -91,10 +97,13 @@ def progress(catalogue: "Catalogue", books: Interactions, listed: Array | None) 
         is_touched[catalogue.series[catalogue.openers & ~listed]] = True
     touched = is_touched[:-1].nonzero()[0]
     in_order = catalogue.openers.copy()
-    collections = _collections_that_may_hold(catalogue, books.books[opened])
-    in_order[collections] = False
+    had = books.books[opened]
+    by_title = np.concatenate(
+        [_collections_that_may_hold(catalogue, had), _held_by(catalogue, had)]
+    )
+    in_order[by_title] = False
     if not len(touched):
-        return Progress(in_order, repeats=collections)
+        return Progress(in_order, repeats=by_title)
 
     series, places = catalogue.books_by_series.entries(touched)
     rows = catalogue.books_by_series.items[places].astype(np.intp)
@@ -126,13 +135,13 @@ def progress(catalogue: "Catalogue", books: Interactions, listed: Array | None) 
     repeats = _overlapping(catalogue, rows, read)
     free = catalogue.any_order[rows] | np.isnan(first)
     in_order[rows] = (free | due) & ~(too_far | repeats | disliked[series])
-    in_order[collections] = False
+    in_order[by_title] = False
     return Progress(
         in_order,
         continuations=rows[in_order[rows] & due & begun[series]],
         too_far=rows[too_far],
         disliked=rows[disliked[series]],
-        repeats=np.concatenate([collections, rows[repeats]]),
+        repeats=np.concatenate([by_title, rows[repeats]]),
     )
 
 

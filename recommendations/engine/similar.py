@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from .likeness import LEAST_COSINE, likeness
+from .blurb_similarity import LEAST_COSINE, blurb_similarity
 from .model import Model
 from .picks import Reason, ReasonKind
 from .rules import Ranking, best_first
@@ -24,7 +24,7 @@ CLEARLY_BY_READERS, CLEARLY_ALIKE = 0.5, 0.25
 
 
 class _Weights(NamedTuple):
-    likeness: float
+    blurbs: float
     subject: float
     terms: float
 
@@ -64,9 +64,9 @@ def _by_content(model: Model, seed: int, rows: Array, links: Array) -> Array:
     # One author's books are alike whatever their blurbs say, and however many there are.
     own = same_group(model.lead_authors[[seed]], model.lead_authors[rows])[0]
     blurbs[own] = np.maximum(blurbs[own], SAME_AUTHOR_COSINE)
-    scores = likeness(model.arrays, np.array([seed]), rows, blurbs[None])[0]
+    scores = blurb_similarity(model.arrays, np.array([seed]), rows, blurbs[None])[0]
     scores += own * model.arrays["book_handicaps"][rows]
-    return weights.likeness * scores + weights.subject * subjects + weights.terms * links
+    return weights.blurbs * scores + weights.subject * subjects + weights.terms * links
 
 
 def _by_readers(model: Model, rows: Array, weights: Array) -> Array:

@@ -258,6 +258,24 @@ def test_a_collection_of_unknown_contents_is_not_for_its_authors_readers(details
     assert 2 in ids(shop.visitor(rated({3: 5})).recommend("hybrid", 5))
 
 
+@pytest.mark.parametrize(
+    ("title", "left"),
+    [
+        ("Animal Farm / 1984", {4, 6}),
+        ("Two Novels: 1984, Burmese Days", {3, 6}),
+        ("The Big Guide to Tides", {1, 3, 4}),
+        ("The Complete Novels", set()),
+        ("Collected Essays", {1, 3, 4, 6}),
+    ],
+)
+def test_a_collections_reader_is_not_offered_what_its_title_says_it_holds(title, left):
+    titles = {1: "1984", 2: title, 3: "Animal Farm", 4: "Burmese Days"}
+    own = [Book(pk, (1,), title=name) for pk, name in titles.items()]
+    first = Book(6, (1,), title="The Guide to Tides", series=1, volume=1)
+    shop = Shop([*own, Book(5, (2,), title="Animal Farm"), first])
+    assert set(ids(shop.visitor(rated({2: 5})).recommend("hybrid", 9))) == {5, *left}
+
+
 def test_an_unnumbered_box_set_is_not_for_the_readers_of_its_series():
     shop = Shop([Book(1, (1,), series=1, volume=1), Book(2, (1,), series=1, title="Tides Box Set")])
     assert offered(shop.visitor(rated({1: 5}))) == []

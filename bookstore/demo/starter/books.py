@@ -11,7 +11,7 @@ BOOKS_FILE = Path(__file__).with_name("books.csv")
 # Kept apart so that books.csv stays an ordinary catalogue file.
 POPULARITY_FILE = Path(__file__).with_name("popularity.csv")
 
-LIKENESS_WEIGHTS = {"genres": 0.45, "keywords": 0.4, "authors": 0.15}
+SIMILARITY_WEIGHTS = {"genres": 0.45, "keywords": 0.4, "authors": 0.15}
 READERSHIP_PER_POPULARITY_POINT = 1.8
 
 
@@ -22,7 +22,7 @@ class StarterBooks:
     ids: list[str]
     years: np.ndarray
     popularity: np.ndarray  # 1 (known to enthusiasts) to 5 (known to everyone)
-    likeness: np.ndarray  # books × books, 0 to 1
+    similarity: np.ndarray  # books × books, 0 to 1
     sequels: dict[int, int]  # book → the next volume of its series
 
     @cached_property
@@ -42,12 +42,12 @@ def load_books() -> StarterBooks:
     volumes = {
         (row["series"], int(row["volume"])): book for book, row in enumerate(rows) if row["series"]
     }
-    overlaps = [_overlap([row[column] for row in rows]) for column in LIKENESS_WEIGHTS]
+    overlaps = [_overlap([row[column] for row in rows]) for column in SIMILARITY_WEIGHTS]
     return StarterBooks(
         ids=[row["book_id"] for row in rows],
         years=np.array([int(row["year"]) for row in rows]),
         popularity=np.array([popularity[row["book_id"]] for row in rows]),
-        likeness=np.average(overlaps, axis=0, weights=list(LIKENESS_WEIGHTS.values())),
+        similarity=np.average(overlaps, axis=0, weights=list(SIMILARITY_WEIGHTS.values())),
         sequels={
             book: volumes[series, volume + 1]
             for (series, volume), book in volumes.items()

@@ -99,7 +99,7 @@ class SimulatedShop:
             [wanted] = self._pick(1, taste=0)
         others = np.delete(np.arange(len(self.books.ids)), wanted)
         count = self.random.choice(4, p=[0.3, 0.35, 0.23, 0.12])
-        extras = self._pick(count, self.books.likeness[wanted], among=others)
+        extras = self._pick(count, self.books.similarity[wanted], among=others)
         return [(book, 2 if self.random.random() < 0.04 else 1) for book in [wanted, *extras]]
 
     def _taste(self) -> np.ndarray:
@@ -109,8 +109,8 @@ class SimulatedShop:
         together. The later two are only loosely like the first, which leaves room for a sideline.
         """
         first = self.random.integers(len(self.books.ids))
-        favourites = [first, *self._pick(2, 0.35 * self.books.likeness[first])]
-        return np.average(self.books.likeness[favourites], axis=0, weights=[2, 1, 1])
+        favourites = [first, *self._pick(2, 0.35 * self.books.similarity[first])]
+        return np.average(self.books.similarity[favourites], axis=0, weights=[2, 1, 1])
 
     def _stars(self, taste: np.ndarray) -> np.ndarray:
         """The stars that a reader of this taste would give to each book."""

@@ -99,8 +99,8 @@ def fit(
         odds = offsets + sum(part @ block for part, block in zip(parts, blocks, strict=True))
         errors = (weights * (special.expit(odds) - answers)).astype(np.float32)
         total = (weights * (np.logaddexp(0, odds) - answers * odds)).sum(dtype=float)
-        slopes = np.concatenate([part.T @ errors for part in parts])
-        return total + flat @ flat / spread / 2, slopes + flat / spread
+        gradient = np.concatenate([part.T @ errors for part in parts])
+        return total + flat @ flat / spread / 2, gradient + flat / spread
 
     options = {"maxiter": 100, "ftol": 1e-6}
     found = optimize.minimize(

@@ -14,9 +14,9 @@ import numpy as np
 from scipy import linalg
 
 from ..blocks import start_blocks
+from ..blurb_similarity import LEAST_COSINE, blurb_similarity
 from ..catalogue import reading_order
 from ..inputs import Books
-from ..likeness import LEAST_COSINE, likeness
 from ..tables import Array, Arrays, Links, SparseRows, best, locate
 from .content import hashed
 from .products import (
@@ -261,6 +261,6 @@ def neighbours_block(given: Arrays, number: int) -> Arrays:
     if given["centres"].size:
         offered = offered[best((vectors @ given["centres"][number])[offered], given["compared"])]
     cosines = vectors[rows] @ vectors[offered].T
-    scores = np.exp(likeness(given, rows, offered, cosines))
+    scores = np.exp(blurb_similarity(given, rows, offered, cosines))
     scores *= (cosines > LEAST_COSINE) & (authors[rows, None] != authors[offered])
     return strongest(scores, NEIGHBOURS, rows, offered).saved_as("found")

@@ -10,7 +10,9 @@ BLURB_WEIGHT = 8.5
 LEAST_COSINE = 0.1
 
 
-def likeness(arrays: Mapping[str, Array], seeds: Array, rows: Array, cosines: Array) -> Array:
+def blurb_similarity(
+    arrays: Mapping[str, Array], seeds: Array, rows: Array, cosines: Array
+) -> Array:
     """(seeds, rows) on a log scale, from the cosines of their blurb vectors."""
     scores = BLURB_WEIGHT * cosines
     scores -= BLURB_WEIGHT + arrays["book_handicaps"][rows]
