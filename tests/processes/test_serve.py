@@ -6,7 +6,7 @@ import psutil
 import pytest
 import requests
 
-from tests.real_shop import sign_in
+from tests.real_shop import CHECKOUT, sign_in
 from tests.servers import free_port, wait_until
 
 
@@ -32,6 +32,7 @@ def test_an_empty_shop_says_what_to_do_and_leaves_no_process_behind(embedded, en
     server.send_signal(ending)
     server.wait(30)
     wait_until(lambda: all(map(has_ended, children)), "every process to end", seconds=5)
+    assert not list(CHECKOUT.glob("celerybeat*"))  # An installed copy may be read-only.
     assert not re.search("Traceback|Warning", embedded.log())
 
 

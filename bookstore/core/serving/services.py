@@ -75,7 +75,7 @@ def _worker(queue: str, *, beat: bool) -> None:
 
 def _beat() -> None:
     try:
-        Beat(app).start()
+        Beat(app, scheduler_cls=app.conf.beat_scheduler).start()
     except Exception:
         logger.exception("Beat has stopped")
     os.kill(os.getpid(), signal.SIGTERM)  # The supervisor starts this process again.
