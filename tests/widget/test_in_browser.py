@@ -16,6 +16,7 @@ from bookstore.catalog.refresh import refresh_books
 from bookstore.readers.models import Click, SaleCredit
 from bookstore.staff.dashboard.shelf_use import ShelfUse
 from recommendations import engagement
+from recommendations.live import live_model
 from recommendations.models import ShelfDay
 from tests.api.clients import signature
 from tests.factories import make_book, make_reader
@@ -74,6 +75,7 @@ def host(browser, live_server, transactional_db, settings, tmp_path):
     page.on("console", lambda said: "Policy" in said.text and faults.append(said.text))
 
     def open_page(markup, loading="async"):
+        live_model(patient=True)  # Of two calls at once, one would still get the last test's.
         server.body = f'<script src="{live_server.url}/embed.js" {loading}></script>{markup}'
         page.goto(site)
         until(page, lambda: page.evaluate("loads") == markup.count("<grundy-shelf"))
