@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any, cast
 
+import numpy as np
 from django.conf import settings
 from django.utils import timezone
 
@@ -14,16 +15,18 @@ from bookstore.catalog.models import Book
 from bookstore.core.errors import Refusal
 from bookstore.core.jobs import JobRun, enqueue
 from bookstore.core.models import Job, Revision
+from bookstore.readers.models import IS_SELF_REPORTED, LEAST_TRUST, Rating, Reader
+from bookstore.readers.totals import set_trust
 from recommendations import store
 from recommendations.engine.blocks import Threads, computing_on
 from recommendations.engine.hybrid.ranker import FORMAT
+from recommendations.engine.inputs import Snapshot
 from recommendations.engine.options import Options
 from recommendations.models import LiveModel, ModelVersion
 from recommendations.publishing import publish, publish_extension
 from recommendations.snapshot import take_snapshot
 from recommendations.snapshot.books import read_books
 from recommendations.text.vectors import made_since
-from recommendations.trusted_totals import save_trusted_totals
 
 HELD = "Staff went back to an earlier model, which stays until it is released on the dashboard."
 # Fitting the ranker is the slow part of a build, and its weights drift slowly.
@@ -162,3 +165,17 @@ def _inherit_ranker(version: ModelVersion, live: ModelVersion | None) -> store.A
 def _attach(version: ModelVersion, manifest: store.Manifest) -> None:
     version.arrays = manifest
     version.size = sum(stored["size"] for stored in manifest.values())
+
+
+def save_trusted_totals(snapshot: Snapshot) -> None:
+    """Writes only the readers whose trust has changed."""
+    activity = snapshot.activity
+    own = Rating.objects.filter(IS_SELF_REPORTED).values("reader")
+    stored = dict(Reader.objects.filter(pk__in=own).values_list("pk", "trust"))
+    # What the shop sent about a reader weighs 1, so their own trust is the least of their events'.
+    # It stays infinite for one whom the snapshot lacks.
+    theirs = np.isin(activity.reader_ids, np.fromiter(stored, np.int64), kind="table")
+    least = np.full(max(stored, default=0) + 1, np.inf, np.float32)
+    np.minimum.at(least, activity.reader_ids[theirs], activity.trust[theirs])
+    earned = (np.rint(least / LEAST_TRUST) * LEAST_TRUST).tolist()
+    set_trust({pk: earned[pk] for pk, trust in stored.items() if earned[pk] not in (trust, np.inf)})

@@ -1,9 +1,12 @@
-"""allauth's sign-in, by username or e-mail address. Stored sessions name this class by its path."""
+"""Sign-in, by username or e-mail address, and sessions. Stored sessions name this module."""
 
 from typing import Any
 
 from allauth.account.auth_backends import AuthenticationBackend
 from django.contrib.auth.models import User
+from django.contrib.sessions.backends import db
+from django.contrib.sessions.models import Session
+from django.db.models.functions import Now
 from django.http import HttpRequest
 
 from bookstore.core.prepared import prepared_lookup
@@ -26,3 +29,15 @@ class AccountBackend(AuthenticationBackend):
 
     def get_user(self, user_id: int) -> User | None:
         return _open_account(user_id)
+
+
+_live_session = prepared_lookup(Session.objects.filter(expire_date__gt=Now()), "session_key")
+
+
+class SessionStore(db.SessionStore):
+    """Django's own, with the query that every signed-in request makes prepared."""
+
+    def load(self) -> dict[str, Any]:
+        session = _live_session(self.session_key or "")
+        # Django's own also forgets a key that leads nowhere, so that nobody can choose theirs.
+        return self.decode(session.session_data) if session else super().load()

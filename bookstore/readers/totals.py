@@ -15,6 +15,7 @@ from bookstore.catalog.models import Book
 from bookstore.core.batches import batched
 from bookstore.core.bulk import lock_rows, update_rows
 from bookstore.core.id_lists import IN_LIST, id_list
+from bookstore.core.models import Revision
 from bookstore.readers.models import IS_SELF_REPORTED, SELF_REPORTED, Rating, Reader, Sale
 
 _WEIGHT = Case(When(IS_SELF_REPORTED, then="reader__trust"), default=1.0)
@@ -110,3 +111,16 @@ def recount_totals(book_ids: Iterable[int]) -> None:
 def _by_book(rows: QuerySet[Any], *aggregates: Count | Sum) -> dict[int, list[float]]:
     named = {f"total_{place}": aggregate for place, aggregate in enumerate(aggregates)}
     return {book: totals for book, *totals in rows.values_list("book").annotate(**named)}
+
+
+@transaction.atomic
+def set_excluded(*, reader: Reader, excluded: bool) -> None:
+    """Leaves a reader out of every model and average, as for an account that games the ratings.
+
+    They keep their ratings and their own shelves, and are not told.
+    """
+    Reader.objects.filter(pk=reader.pk).update(excluded=excluded)
+    reader.excluded = excluded
+    recount_totals(reader.ratings.values_list("book_id", flat=True))
+    Revision.bump(Revision.Topic.ACTIVITY)
+    Revision.bump(Revision.Topic.DISPLAY)  # For the histograms that web processes keep.

@@ -11,7 +11,7 @@ from bookstore.settings.environment import PUBLIC_URL
 EMAIL_URL = variables.text("EMAIL_URL")
 
 AUTHENTICATION_BACKENDS = ["bookstore.readers.signing_in.AccountBackend"]
-SESSION_ENGINE = "bookstore.readers.sessions"
+SESSION_ENGINE = "bookstore.readers.signing_in"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")

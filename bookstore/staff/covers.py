@@ -7,6 +7,9 @@ from uuid import uuid4
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.http import FileResponse, Http404, HttpRequest
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
 from PIL import Image, ImageOps
 
 from bookstore.catalog.models import Book
@@ -48,3 +51,15 @@ def discard_cover(name: str | None) -> None:
     """Deletes the file once the transaction commits, unless a book still shows it."""
     if name and not Book.objects.filter(cover=name).exists():
         transaction.on_commit(lambda: default_storage.delete(name), robust=True)
+
+
+A_YEAR = 365 * 24 * 3600
+
+
+@require_safe
+@cache_control(public=True, max_age=A_YEAR, immutable=True)  # A new cover gets a new name.
+def cover(request: HttpRequest, name: str) -> FileResponse:
+    try:
+        return FileResponse(default_storage.open(name), content_type="image/webp")
+    except FileNotFoundError as error:
+        raise Http404("There is no such cover.") from error

@@ -1,5 +1,5 @@
 from django.urls import re_path
 
-from bookstore.staff.views.covers import cover
+from bookstore.staff.covers import cover
 
 urlpatterns = [re_path(r"^(?P<name>covers/[0-9a-f]{32}\.webp)\Z", cover, name="cover")]

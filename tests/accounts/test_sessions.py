@@ -5,8 +5,7 @@ from django.contrib.auth.models import User
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
-from bookstore.readers.sessions import SessionStore
-from bookstore.readers.signing_in import AccountBackend
+from bookstore.readers.signing_in import AccountBackend, SessionStore
 from tests.factories import make_reader
 
 pytestmark = pytest.mark.django_db

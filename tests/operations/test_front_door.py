@@ -1,6 +1,6 @@
 import pytest
 
-from bookstore.operations.body_limit import MOST_BYTES
+from bookstore.operations.middleware import MOST_BYTES
 
 pytestmark = pytest.mark.django_db
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bookstore.operations.proxies import trusted_proxy_middleware
+from bookstore.operations.middleware import trusted_proxy_middleware
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from bookstore.catalog.models import Book
 from bookstore.readers.bulk.opinions import save_ratings
-from bookstore.readers.exclusion import set_excluded
 from bookstore.readers.models import Rating, Source
+from bookstore.readers.totals import set_excluded
 from tests.factories import make_book, make_reader, rate
 from tests.shops import build_model
 from tests.storefront.test_book_page import schema_of

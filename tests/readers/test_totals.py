@@ -11,10 +11,9 @@ from hypothesis import strategies as st
 from bookstore.catalog.models import Book
 from bookstore.readers.accounts import delete_reader
 from bookstore.readers.bulk.opinions import save_ratings
-from bookstore.readers.exclusion import set_excluded
 from bookstore.readers.models import HALF_STARS, SELF_REPORTED, Rating, Reader, Source
 from bookstore.readers.ratings import clear_rating
-from bookstore.readers.totals import set_trust
+from bookstore.readers.totals import set_excluded, set_trust
 from bookstore.staff.merging.merges import merge_books
 from tests.factories import make_book, rate
 

@@ -10,9 +10,9 @@ from django.utils import timezone
 from bookstore.catalog.models import Author, Book
 from bookstore.core.models import Revision
 from bookstore.readers.bulk.opinions import save_ratings
-from bookstore.readers.exclusion import set_excluded
 from bookstore.readers.models import Reader, Source
 from bookstore.readers.ratings import clear_rating
+from bookstore.readers.totals import set_excluded
 from bookstore.storefront.addresses import author_path
 from recommendations.models import LiveModel
 from recommendations.shelves import ShelfKey, ShelfKind, Shelves, Viewer

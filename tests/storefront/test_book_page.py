@@ -9,7 +9,7 @@ from bookstore.catalog.models import AuthorAlias, BookIdentifier, GenreAlias
 from bookstore.core.models import Shop
 from bookstore.readers.accounts import delete_reader
 from bookstore.readers.bulk.sales import SaleRow, record_sales
-from bookstore.readers.exclusion import set_excluded
+from bookstore.readers.totals import set_excluded
 from bookstore.storefront import histograms
 from recommendations.models import SimilarOverride
 from tests.factories import make_book, make_reader, rate

@@ -16,6 +16,7 @@ from rest_framework.settings import api_settings
 
 from bookstore.api.protocol.json import JSON
 from bookstore.core.errors import Refusal
+from bookstore.core.http import View
 
 MEDIA_TYPE = "application/problem+json"
 MOST_ERRORS = 100
@@ -119,3 +120,23 @@ def no_such_endpoint(request: HttpRequest) -> HttpResponse:
         address = request.get_full_path(force_append_slash=True)
         return HttpResponsePermanentRedirect(address, preserve_request=True)
     return problem(404)
+
+
+def problem_middleware(get_response: View) -> View:
+    """Gives the API's error format to refusals that Django or other middleware made as pages."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if (
+            response.status_code >= HTTPStatus.BAD_REQUEST
+            and request.path_info.startswith("/api/")
+            and response.get("Content-Type") != MEDIA_TYPE
+        ):
+            # In place, to keep headers such as Allow, Retry-After and those of CORS.
+            response.content = problem(response.status_code).content
+            response["Content-Type"] = MEDIA_TYPE
+            response["Content-Length"] = len(response.content)
+            response["Cache-Control"] = "no-store"
+        return response
+
+    return middleware

@@ -6,6 +6,7 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -44,3 +45,9 @@ def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
     if revoke(credentials=live_tokens(reader_of(cast(User, request.user))).filter(pk=token_id)):
         messages.success(request, "The token is revoked. Its app is signed out.")
     return redirect("api_tokens")
+
+
+urlpatterns = [
+    path("", tokens, name="api_tokens"),
+    path("<int:token_id>/revoke/", revoke_token, name="revoke_api_token"),
+]

@@ -1,6 +1,5 @@
-from bookstore.catalog.models.book import Book, BookGenre, Credit
+from bookstore.catalog.models.book import Book, BookGenre, BookIdentifier, Credit
 from bookstore.catalog.models.edition import Edition
-from bookstore.catalog.models.identifier import BookIdentifier
 from bookstore.catalog.models.names import (
     Author,
     AuthorAlias,

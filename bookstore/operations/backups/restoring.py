@@ -1,6 +1,8 @@
 """Putting a backup in the place of whatever the database holds."""
 
+import sqlite3
 import zlib
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -19,9 +21,9 @@ from bookstore.core.bulk import insert_rows
 from bookstore.core.errors import Refusal
 from bookstore.core.jobs import Progress
 from bookstore.core.models import Job, Revision
+from bookstore.core.sql import fetch_all
 from bookstore.letters.subscriptions import pass_over_due_letters
 from bookstore.operations.backups import layout
-from bookstore.operations.backups.occupancy import database_is_in_use
 
 _FROM_A_LATER_RELEASE = "A later release of Grundy made this backup. Upgrade, then restore it."
 _NOT_NATIVE_TO_JSON = {"DateField", "DateTimeField", "DecimalField", "JSONField", "UUIDField"}
@@ -139,3 +141,25 @@ def _load_files(archive: ZipFile, storage_name: str) -> set[str]:
             storage.delete(name)
             storage.save(name, File(content))
     return names
+
+
+_OTHER_SESSIONS = """
+    SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()
+    AND application_name = current_setting('application_name') AND backend_type = 'client backend'
+"""
+
+
+def database_is_in_use() -> bool:
+    """Whether another of Grundy's processes has the database open, on this host or any other."""
+    if connection.vendor == "postgresql":
+        return bool(fetch_all(_OTHER_SESSIONS))
+    # In WAL mode even an idle connection holds a shared lock on the file.
+    connection.close()
+    with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=1)) as database:
+        try:
+            database.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            return True
+    return False

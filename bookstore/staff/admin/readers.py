@@ -10,9 +10,9 @@ from bookstore.core.bulk import lock_topic
 from bookstore.core.models import Revision
 from bookstore.core.text import counted
 from bookstore.readers.accounts import delete_reader
-from bookstore.readers.exclusion import set_excluded
 from bookstore.readers.history import has_opted_out
 from bookstore.readers.models import Rating, Reader, ReadingStatus, Sale
+from bookstore.readers.totals import set_excluded
 from bookstore.readers.unlinking import opt_out
 from bookstore.staff.admin.deleting import MOST_AT_ONCE, CountedDeletion
 from bookstore.staff.admin.lists import FastList, list_link

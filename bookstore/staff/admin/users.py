@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from allauth.account.models import EmailAddress
+from django import forms
 from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.models import User
@@ -17,14 +18,41 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from bookstore.readers.accounts import delete_reader, reader_of
-from bookstore.readers.addresses import set_address
+from bookstore.readers.addresses import accounts_at, set_address
 from bookstore.readers.models import Reader
 from bookstore.readers.reset_links import reset_link
 from bookstore.staff.admin.deleting import CountedDeletion, dependants_of
 from bookstore.staff.admin.lists import FastList
 from bookstore.staff.admin.people import may_delete, may_manage
-from bookstore.staff.admin.user_forms import AccountForm
 from bookstore.staff.screens import render_screen
+
+
+class AccountForm(forms.ModelForm):
+    """There is no password here: a reset link lets its owner choose one."""
+
+    def clean_username(self) -> str:
+        username = self.cleaned_data["username"]
+        others = type(self.instance).objects.exclude(pk=self.instance.pk)
+        if others.filter(username__iexact=username).exists():
+            raise forms.ValidationError("Another account has this username.")
+        return username
+
+    def clean_email(self) -> str:
+        email = self.cleaned_data["email"].lower()
+        # Accounts may share an unconfirmed address, and staff must still be able to edit them.
+        if email == self.instance.email.lower():
+            return email
+        if email and any(user != self.instance for user in accounts_at(email)):
+            raise forms.ValidationError("Another account has this address.")
+        return email
+
+    def clean(self) -> dict[str, Any] | None:
+        values = self.cleaned_data
+        has_role = values.get("groups") or values.get("is_superuser")
+        if has_role and "is_staff" in self.fields and not values.get("is_staff"):
+            self.add_error("is_staff", "Tick this too, or they cannot open the back office.")
+        return super().clean()
+
 
 # These would register their admins after this module. One form here replaces both.
 import_module("django.contrib.auth.admin")

@@ -1,11 +1,13 @@
 """Covers and cards. Each takes `BookCard`s, from `catalog.cards.cards_by_id`."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
 from django import template
-from django.template import RequestContext
+from django.template import Engine, RequestContext
 from django.utils.safestring import SafeString, mark_safe
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from bookstore.catalog.cards import BookCard
@@ -13,7 +15,6 @@ from bookstore.catalog.covers import artwork, design_for
 from bookstore.catalog.descriptions import safe_html
 from bookstore.readers.models import ReadingStatus
 from bookstore.storefront.histograms import Bar
-from bookstore.storefront.macros import macros
 from bookstore.storefront.opinions import Opinion, opinions_of
 
 register = template.Library()
@@ -89,3 +90,15 @@ def year(number: int) -> str:
 def description(stored: str) -> SafeString:
     """Sanitised again, so that the page is safe however the text reached the database."""
     return mark_safe(safe_html(stored))
+
+
+@cache
+def macros() -> Any:
+    """The macros of macros.jinja. They escape whatever they are given, except each other's HTML."""
+    environment = Environment(
+        loader=FileSystemLoader(Engine.get_default().dirs),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    return environment.get_template("storefront/macros.jinja").module
