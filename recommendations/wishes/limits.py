@@ -26,7 +26,7 @@ _STAGES_OF_LIFE = {
     "teens?|teenagers?|young adults?|teenage (?:boy|girl|son|daughter)s?": 15,
     "adults?|grown[- ]?ups?": ADULT_AGE,
 }
-_N = rf"(?:\d{{1,2}}|{'|'.join(_NUMBERS)})"
+_N = rf"(?:\d{{1,2}}|(?a:{'|'.join(_NUMBERS)}))"
 _AGES = rf"(?P<age>{_N})(?: ?(?:-|–|to|or|and) ?{_N})?"
 _YEARS_OLD = rf"{_AGES}[- ]?(?:(?:years?|yrs?)[- ]olds?|y/?o)"
 _ALONE = r"^|(?<=, )"

@@ -63,6 +63,7 @@ def test_ages_lengths_and_prices_become_filters():
         "about a ten-year-old spy": {},
         "a 100-year-old man": {},
         "orphaned at age 9": {},
+        "for a f\u0130ve year old": {},
         "short stories": {},
         "a short history of salt": {},
         "the long way home": {},

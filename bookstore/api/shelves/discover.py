@@ -30,7 +30,7 @@ class WishQuery(ShelfQuery):
 class Understood(serializers.Serializer):
     name = serializers.CharField(help_text="A filter's name, `like`, `without` or `ignored`.")
     value = serializers.CharField()
-    label = serializers.CharField(help_text="Such as “For age 10”.")
+    label = serializers.CharField(help_text="Such as “For age 10”.")  # type: ignore[assignment]
     q_without = serializers.CharField(help_text="Ask with this `q` to remove it.")
 
 

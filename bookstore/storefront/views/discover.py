@@ -140,6 +140,7 @@ def _without(given: QueryDict, name: str, value: str) -> str:
 def _address(given: QueryDict, **changes: list[str]) -> str:
     """The first page of the same wish, with these changes."""
     query = QueryDict(mutable=True)
-    for name, values in (dict(given.lists()) | {"after": [], "book": []} | changes).items():
+    wanted: dict[str, list[str]] = {**dict(given.lists()), "after": [], "book": [], **changes}
+    for name, values in wanted.items():
         query.setlist(name, [value for value in values if value])
     return f"/discover/?{query.urlencode()}"
