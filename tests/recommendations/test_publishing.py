@@ -286,7 +286,7 @@ def test_a_model_damaged_while_it_serves_is_fetched_again_or_rebuilt(
         with monkeypatch.context() as later:
             later.setattr(live, "SECONDS_BETWEEN_DIGESTS", 0)
             wait_until(lambda: live_model() and live._holder.models_dropped, "the check")
-    after = client.get(shelf).json()
+    after = client.get(shelf, {"limit": 10}).json()  # Not the answer that was kept.
     assert client.get("/health/ready/").json()["model"] == ("damaged" if stored_too else "ok")
     if stored_too:
         assert (after["model_version"], bool(after["results"])) == (None, True)
