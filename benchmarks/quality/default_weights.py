@@ -1,4 +1,4 @@
-"""Fits the hybrid's default weights on several shops, each of which counts the same.
+"""Fits the hybrid's default weights on several shops.
 
 Give it the data folders of shops that hold training rows only. Each is also thinned to a small
 shop, since those are who the defaults serve. It rewrites `hybrid/default_weights.json`.
@@ -26,9 +26,10 @@ from recommendations.engine.options import Options
 from recommendations.engine.stages import run_stages
 from recommendations.engine.tables import Array, Arrays
 
-MOST_EXAMPLES = 4000  # From each shop.
+MOST_EXAMPLES = 6000  # From each shop.
 SMALL_SHOP_EVERY, SMALL_SHOP_SHARE = 8, 0.3
-PULL = 0.01  # Toward the starting weights.
+CONTENT_KEPT = 0.5  # Of its starting weight.
+PULL = 0.001  # Toward the starting weights.
 
 
 def examples_of(snapshot: Snapshot, of_books: Arrays, every: int = 1) -> list[Example]:
@@ -73,7 +74,12 @@ def fit(shops: Sequence[tuple[float, Sequence[Example]]]) -> dict[str, float]:
             gradient += errors.ravel() @ flat * scale
         return value, gradient
 
-    bounds = [(0 if cause else None, None) for cause in features.CAUSE_OF_COLUMN]
+    least = np.where([cause is None for cause in features.CAUSE_OF_COLUMN], -np.inf, 0)
+    # These shops' readers say more than their catalogues. A new shop has only its catalogue.
+    kept = [cause in ("content", "genre") for cause in features.CAUSE_OF_COLUMN]
+    least[kept] = CONTENT_KEPT * start[kept]
+    least[features.COLUMNS["language"]] = start[features.COLUMNS["language"]]
+    bounds = [(bound, None) for bound in least]
     found = minimize(loss, start, jac=True, bounds=bounds, options={"maxiter": 80}).x
     return dict(zip(features.NAMES, ((found * scale).round(3) + 0).tolist(), strict=True))
 
@@ -81,10 +87,14 @@ def fit(shops: Sequence[tuple[float, Sequence[Example]]]) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(f"python -m {__spec__.name}", description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path)
+    parser.add_argument("--shares", nargs="+", type=float, help="How much each shop counts.")
+    options = parser.parse_args()
+    shares = options.shares or [1] * len(options.folders)
     # Django reads one shop's settings in a process.
     with multiprocessing.get_context("spawn").Pool(2, maxtasksperchild=1) as pool:
-        shops = pool.map(_shop, parser.parse_args().folders, chunksize=1)
-    weights = fit([part for shop in shops for part in shop])
+        shops = pool.map(_shop, options.folders, chunksize=1)
+    weighed = zip(shares, shops, strict=True)
+    weights = fit([(share * own, found) for share, shop in weighed for own, found in shop])
     features.FITTED_FILE.write_text(json.dumps(weights, indent=0) + "\n")
 
 
