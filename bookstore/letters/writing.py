@@ -31,11 +31,12 @@ MOST_SERIES = 200
 CLOTHS = ("#1f3147", "#24453a", "#4d2a45", "#6b2424", "#1d4a54", "#8a4420")
 
 
-def choose_shelves(reader: Reader) -> list[Shelf]:
+def choose_shelves(reader: Reader, *, preview: bool = False) -> list[Shelf]:
     """New volumes of their series, then their picks. A shelf with no book is left out."""
     sent = reader.sent_books.filter(sent_at__gt=timezone.now() - NOT_AGAIN_FOR)
     exclude = set(sent.values_list("book_id", flat=True))
-    shelves = Shelves(Viewer.of_reader(reader), Filters(in_stock=True), exclude)
+    viewer = Viewer.previewed(reader) if preview else Viewer.of_reader(reader)
+    shelves = Shelves(viewer, Filters(in_stock=True), exclude)
     series = shelves.get(ShelfKey(ShelfKind.CONTINUE_SERIES), MOST_SERIES)
     new = _newly_arrived(reader, [item.book.id for item in series.items])
     volumes = [item for item in series.items if item.book.id in new]

@@ -21,11 +21,12 @@ def arm_of(experiment: Experiment, reader_id: int) -> int:
     return blake2b(f"{experiment.seed}:{reader_id}".encode(), digest_size=1).digest()[0] % 2
 
 
-def assign_strategy(reader_id: int) -> str | None:
-    """The strategy of the reader's arm, if an experiment is running. They join it by this."""
+def assign_strategy(reader_id: int, *, enrol: bool = True) -> str | None:
+    """The strategy of the reader's arm, if an experiment is running."""
     if not (experiment := running_experiment()):
         return None
-    arrivals.add((experiment.pk, reader_id))
+    if enrol:
+        arrivals.add((experiment.pk, reader_id))
     return experiment.strategies[arm_of(experiment, reader_id)]
 
 

@@ -94,7 +94,7 @@ class Picker:
             avoid = [*avoid, *blocked_from(key.subject_id)]
         elif key.kind == ShelfKind.FOR_YOU and recommender and self.viewer.history.reader_id:
             # Only the books differ between an experiment's arms, never the key or the title.
-            strategy = assign_strategy(self.viewer.history.reader_id)
+            strategy = assign_strategy(self.viewer.history.reader_id, enrol=not self.viewer.preview)
             definition = STRATEGY_KINDS[strategy].definition if strategy else definition
         source = definition.engine if recommender else definition.fallback
         if not source or len(chosen) == limit:

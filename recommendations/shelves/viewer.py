@@ -39,11 +39,16 @@ _PREFERENCES = f"""
 @dataclass(frozen=True)
 class Viewer:
     history: History
+    preview: bool = False  # Staff are looking, and the reader will not see these shelves.
 
     @classmethod
     def of_reader(cls, reader: Reader, *, viewed: Sequence[int] = ()) -> "Viewer":
         """`viewed` is the books that they just looked at, oldest first."""
         return cls.of_readers([reader], viewed=viewed)[0]
+
+    @classmethod
+    def previewed(cls, reader: Reader) -> "Viewer":
+        return replace(cls.of_reader(reader), preview=True)
 
     @classmethod
     def of_readers(cls, readers: Sequence[Reader], *, viewed: Sequence[int] = ()) -> list["Viewer"]:

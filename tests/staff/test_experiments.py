@@ -21,7 +21,7 @@ from recommendations.experiments.running import end_experiment, start_experiment
 from recommendations.exports import recommendation_rows
 from recommendations.models import Experiment, Participant
 from recommendations.shelves import STRATEGY_KINDS, ShelfKey, Shelves, Viewer
-from tests.api.clients import Api
+from tests.api.clients import Api, ids
 from tests.factories import make_book, make_reader
 from tests.shops import make_small_shop
 
@@ -86,6 +86,8 @@ def test_a_reader_keeps_their_arm_everywhere_at_no_extra_query(client, django_us
         assert usual[reader][0] != usual[reader][1]
         answer = back_end.read(f"/readers/{reader}/recommendations/?limit=5")
         assert [pick["book"]["id"] for pick in answer["results"]] == expected
+        in_widget = Api.with_signature(str(reader)).read("/me/shelves/for-you/", limit=5)
+        assert ids(in_widget["results"]) == expected
         assert [row[2] for row in exported if row[0] == str(reader)] == expected
         reader.user = django_user_model.objects.create(username=str(reader))
         reader.save()
@@ -102,6 +104,19 @@ def test_a_reader_keeps_their_arm_everywhere_at_no_extra_query(client, django_us
     )
     end_experiment(experiment_id=experiment.pk)
     assert all(picks(reader) == usual[reader][0] for reader in readers)
+
+
+def test_a_preview_shows_a_readers_arm_and_does_not_enrol_them(owner):
+    shop = make_small_shop(books_per_genre=6, readers_per_genre=3)
+    experiment = start()
+    reader = next(fan for fan in shop.romance_fans if arm_of(experiment, fan.pk))
+
+    seen = owner.get("/admin/view-as-reader/", {"reader": reader.pk}).context["shelves"][0][1]
+    assert owner.get(f"/admin/letter/{reader.pk}/").status_code == 200
+
+    assert [pick.item.book.public_id for pick in seen[:5]] == picks(reader, "popular")
+    arrivals.flush()
+    assert not Participant.objects.exists()
 
 
 def test_staff_start_and_end_one_at_a_time(owner, editor):

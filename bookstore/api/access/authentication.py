@@ -20,7 +20,7 @@ from bookstore.api.models import Credential
 from bookstore.core.prepared import prepared_lookup
 from bookstore.readers.accounts import reader_of
 from bookstore.readers.bulk.participants import id_problem
-from bookstore.readers.emails import ADDRESS, email_id, shop_key
+from bookstore.readers.emails import ADDRESS, EmailIds, known_by_address
 from bookstore.readers.models import Reader
 
 reader_called = prepared_lookup(Reader.objects.all(), "external_id")
@@ -65,8 +65,9 @@ def _signed(credentials: str) -> Caller:
         raise AuthenticationFailed(problem)
     reader = reader_called(external_id)
     if reader is None and ADDRESS.fullmatch(external_id):
-        # As an import knows the customers of Shopify's and WooCommerce's orders.
-        external_id = email_id(external_id, shop_key())
+        # A new customer gets the id that an import will give their first order.
+        known = known_by_address([external_id]).get(external_id)
+        external_id = known or EmailIds().id_for(external_id)
         reader = reader_called(external_id)
     name = f"signed:{digest_of(external_id)}"
     return Caller(Kind.SIGNATURE, name, reader=reader, signed_id=external_id)

@@ -17,6 +17,7 @@ from bookstore.readers.bulk.opinions import save_ratings, save_statuses
 from bookstore.readers.bulk.sale_matching import SaleRow
 from bookstore.readers.bulk.sales import record_sales
 from bookstore.readers.bulk.tally import Tally
+from bookstore.readers.emails import known_by_address
 from bookstore.readers.models import Sale, Source
 
 MOST_ROWS = 10_000
@@ -77,8 +78,10 @@ class FeedbackBatch(BatchEndpoint):
         """The rows to save, each with its book. A hidden book can still be sold and rated."""
         valid = list(self.valid_rows())
         books = find_books(row["ref"] for _, row in valid)
+        customers = known_by_address(row["reader"] or "" for _, row in valid)
         self.places = []
         for index, row in valid:
+            row["reader"] = customers.get(row["reader"], row["reader"])
             if row["ref"] in books:
                 self.places.append(index)
             else:

@@ -4,6 +4,7 @@ from bookstore.api.access.authentication import reader_called
 from bookstore.api.protocol.endpoints import Endpoint
 from bookstore.api.protocol.inputs import Text
 from bookstore.readers.bulk.participants import id_problem
+from bookstore.readers.emails import id_meant
 from bookstore.readers.models import Reader, Source
 from recommendations.shelves import Viewer
 
@@ -26,7 +27,7 @@ class ReaderEndpoint(Endpoint):
             raise ValidationError({"external_id": error.detail}) from None
         if problem := id_problem(external_id, "reader's id"):
             raise ValidationError({"external_id": problem})
-        return external_id
+        return id_meant(external_id)
 
     def reader_if_known(self) -> Reader | None:
         """A customer who has done nothing yet is no error: they get a newcomer's answers."""

@@ -10,6 +10,7 @@ from bookstore.api.protocol.endpoints import Endpoint, operation
 from bookstore.api.protocol.inputs import Choice, Input, Text
 from bookstore.catalog.lookup import find_book
 from bookstore.readers.bulk.participants import id_problem
+from bookstore.readers.emails import id_meant
 from bookstore.readers.models import Reader
 from bookstore.readers.recommendation_ids import Showing, read_id
 from recommendations.engagement import Event, report
@@ -44,7 +45,7 @@ class Click(Input):
     def validate_reader(self, external_id: str) -> str:
         if problem := id_problem(external_id, "reader's id"):
             raise ValidationError(problem)
-        return external_id
+        return id_meant(external_id)
 
 
 class Clicks(Endpoint):

@@ -53,7 +53,7 @@ def view_as_reader(request: HttpRequest) -> HttpResponse:
 
 
 def _seen_by(reader: Reader) -> dict[str, Any]:
-    shelves = Shelves(Viewer.of_reader(reader))
+    shelves = Shelves(Viewer.previewed(reader))
     ratings = reader.ratings.select_related("book").order_by("-position")
     return {
         "reader": reader,

@@ -58,7 +58,7 @@ def letter_html(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _preview(reader: Reader) -> Letter | None:
-    if not (shelves := choose_shelves(reader)):
+    if not (shelves := choose_shelves(reader, preview=True)):
         return None
     frequency = subscriptions.frequency_of(reader)
     return write_letter(reader, shelves, to="", frequency=frequency, preview=True)
