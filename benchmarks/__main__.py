@@ -26,6 +26,7 @@ AREAS = (
     "workers",
     "load",
     "serving",
+    "earnings",
     "importing",
 )
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.dispatch import Signal
 
 from bookstore.core.bulk import lock_topic, update_rows
 from bookstore.core.importing.run import ImportRun
@@ -26,6 +27,9 @@ from bookstore.readers.order import take_position
 VISIT = "~visit-"  # Begins the receipt that is made up for a reader's lines of one day.
 NO_FINGERPRINT = "~"  # Begins the random text that stands in that unique column.
 SALES_PER_TRANSACTION = 5000
+
+# The last chance to add up, by reader, the sales before `until`.
+about_to_unlink = Signal()
 
 
 def hidden_receipts(receipts: Iterable[str]) -> dict[str, str]:
@@ -68,17 +72,24 @@ def queue_unlinking() -> None:
 
 
 def unlink_old_sales(run: JobRun) -> dict[str, Any]:
+    if not (since := kept_since()):
+        return {"unlinked": 0}
+    about_to_unlink.send(Sale, until=since)
+
+    def left() -> QuerySet[Sale]:  # Midnight may pass meanwhile, or staff may lift the limit.
+        return _overdue().exclude(occurred_at__gte=since)
+
     salt, turns, last, count = secrets.token_bytes(), ImportRun(), 0, 0
-    total = _overdue().count()
+    total = left().count()
     while batch := list(
-        _overdue()
+        left()
         .filter(pk__gt=last)
         .order_by("pk")
         .values_list("pk", flat=True)[:SALES_PER_TRANSACTION]
     ):
         with turns.batch():
             lock_topic("sales")
-            sales = _overdue().filter(pk__range=(batch[0], batch[-1]))
+            sales = left().filter(pk__range=(batch[0], batch[-1]))
             # Among all the others of their day, these no longer stand out.
             sales.exclude(unlinked=None).update(unlinked=Sale.Unlinked.BY_AGE)
             _unlink(sales, Sale.Unlinked.BY_AGE, salt)

@@ -11,18 +11,13 @@ from django.db.models import F
 from django.utils import timezone
 
 from bookstore.core.bulk import lock_topic, update_rows
-from bookstore.readers.history import kept_since
 from bookstore.readers.models import Sale
 from recommendations.experiments.statistics import compare
 from recommendations.models import Experiment, Participant
 
-BANK_AHEAD = timedelta(hours=3)  # As late as is safe, for the sake of late files.
-
 
 def measure(experiment: Experiment) -> None:
     until = experiment.ended_at or timezone.now()
-    if cutoff := _about_to_be_unlinked():
-        _bank(experiment, min(cutoff, until))
     amounts = _amounts(experiment, until, since=experiment.banked_until)
     columns = ["reader", "arm", "banked"]
     participants = experiment.participants.filter(reader__excluded=False).values_list(*columns)
@@ -35,23 +30,18 @@ def measure(experiment: Experiment) -> None:
         days=(until - experiment.started_at).total_seconds() / 86_400,
         last_week=int(_amounts(experiment, until, since=until - timedelta(weeks=1)).count()),
     )
-    experiment.result = {**comparison, "unpriced": int(amounts.isna().sum())}
-    experiment.measured_at = timezone.now()
-    experiment.save(update_fields=["result", "measured_at"])
-
-
-def _about_to_be_unlinked() -> datetime | None:
-    """The sales before this lose their readers at the next UTC midnight, if that is near."""
-    now, since = timezone.now(), kept_since()
-    return since and since + ((now + BANK_AHEAD).date() - now.date())
+    # Sales that were banked meanwhile may have been counted twice.
+    Experiment.objects.filter(pk=experiment.pk, banked_until=experiment.banked_until).update(
+        result={**comparison, "unpriced": int(amounts.isna().sum())}, measured_at=timezone.now()
+    )
 
 
 @transaction.atomic
-def _bank(experiment: Experiment, until: datetime) -> None:
+def bank(experiment: Experiment, until: datetime) -> None:
     """Adds sales to their readers' running totals. The interval holds only if those never reset."""
     lock_topic("experiments")  # A job that lost its lease may be here too.
     experiment.refresh_from_db()
-    since = experiment.banked_until
+    since, until = experiment.banked_until, min(until, experiment.ended_at or until)
     if since and until <= since:
         return
     amounts = _amounts(experiment, until, since=since)

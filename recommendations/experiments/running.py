@@ -1,5 +1,6 @@
 """Starting, measuring and ending experiments."""
 
+from datetime import datetime
 from typing import Any
 
 from django.db import transaction
@@ -52,3 +53,11 @@ def measure_experiments(run: JobRun) -> dict[str, Any]:
     for experiment in _unsettled():
         measure(experiment)
     return {}
+
+
+def bank_totals(*, until: datetime, **_: object) -> None:
+    """Before those sales lose their readers."""
+    from recommendations.experiments.measuring import bank
+
+    for experiment in _unsettled():
+        bank(experiment, until)

@@ -1,6 +1,8 @@
 from datetime import timedelta
 from decimal import Decimal
+from itertools import compress
 
+import numpy as np
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -17,7 +19,12 @@ from bookstore.readers.unlinking import opt_out, unlink_old_sales
 from bookstore.staff.dashboard.experiments import STRATEGY_NAMES
 from recommendations import tasks
 from recommendations.experiments.arms import arm_of, arrivals, assign_strategy
-from recommendations.experiments.running import end_experiment, start_experiment
+from recommendations.experiments.running import (
+    end_experiment,
+    measure_experiments,
+    start_experiment,
+)
+from recommendations.experiments.statistics import compare
 from recommendations.exports import recommendation_rows
 from recommendations.models import Experiment, Participant
 from recommendations.shelves import STRATEGY_KINDS, ShelfKey, Shelves, Viewer
@@ -191,21 +198,29 @@ def test_a_readers_part_is_in_their_download_and_is_not_kept_for_ever():
     assert not Participant.objects.exists()
 
 
-def test_a_readers_total_outlasts_the_unlinking_of_their_loans(measured, monkeypatch):
-    evening = timezone.now().replace(hour=22)
-    monkeypatch.setattr(timezone, "now", lambda: evening)
-    Shop(history_days=3).save()
-    first, _ = two_arms(start(days_ago=10), 20)
-    for days_ago in (2, 1, 0.1):
-        sell(first, days_ago=days_ago)
+def test_unlinking_loans_changes_no_days_result(monkeypatch):
+    """So the simulated error rates hold in a library. Its worker wakes only after midnight."""
+    now = timezone.now().replace(hour=9)
+    monkeypatch.setattr(timezone, "now", lambda: now)
+    experiment, random = start(), np.random.default_rng(1)
+    first, second = two_arms(experiment, 100)
+    readers, keenness = first + second, random.random(100) ** 3
+    totals = np.zeros(100)
 
-    for linked_days in (2, 1, 0):
-        for _ in range(2):
-            measured()
-        evening += timedelta(days=1)
+    for day in range(1, 13):
+        now += timedelta(days=1)
+        if day == 6:
+            Shop(history_days=3).save()
         run_now(unlink_old_sales)
-        assert Sale.objects.exclude(reader=None).count() == linked_days * len(first)
+        came = random.random(100) < keenness
+        sell(compress(readers, came), days_ago=0.5, kind="loan")
+        totals += came
+        run_now(measure_experiments)
 
-    measured()
-    result = Experiment.objects.get().result
-    assert (result["arms"][0]["mean"], result["sales"]) == (3, 3 * len(first))
+        result = Experiment.objects.get().result
+        arms = np.split(totals, [len(first)])
+        expected = compare(*arms, sales=int(totals.sum()), days=day)
+        assert result["arms"] == expected["arms"]
+        assert result["interval"] == expected["interval"]
+    assert result["interval"]
+    assert Sale.objects.exclude(reader=None).count() < totals.sum() / 3
