@@ -94,7 +94,7 @@ def audience_named(text: str) -> str:
 def audience_of_subjects(bisac: Iterable[str], codes: Iterable[str] = ()) -> str:
     """What children's and teenage subjects imply. `codes` are Thema's or BIC's.
 
-    A children's subject with no age is put in the middle band, which is nearest to all ages.
+    BISAC's juvenile subjects end at twelve. The other schemes' Y takes in teenagers too.
     """
     subjects, codes = [subject.upper() for subject in bisac], list(codes)
     ages = [_INTEREST_AGES.get(code[2:3]) for code in codes if code.startswith("5A")]
@@ -104,6 +104,6 @@ def audience_of_subjects(bisac: Iterable[str], codes: Iterable[str] = ()) -> str
         return Audience.TEEN.value
     if any(map(_FOR_THE_YOUNGEST.match, [*subjects, *codes])):
         return Audience.YOUNG.value
-    if any(map(_FOR_CHILDREN.match, subjects)) or any(code.startswith("Y") for code in codes):
+    if any(map(_FOR_CHILDREN.match, subjects)):
         return Audience.MIDDLE.value
     return ""

@@ -169,3 +169,8 @@ def test_an_importer_of_few_rows_takes_only_a_small_workbook():
     content = io.BytesIO(workbook(Stock=[*SHEET, {"XFD": "stray"}]))
     with pytest.raises(Refusal, match="more than 10,000 cells"):
         open_table(content, [Field("title")], max_rows=100)
+
+
+def test_the_fence_around_a_pasted_table_is_no_book(run):
+    run("import_books", "```csv\ntitle,author\nSalt,Ann Lee\n```\n")
+    assert Book.objects.get().title == "Salt"

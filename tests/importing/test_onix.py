@@ -31,7 +31,7 @@ def test_a_product_comes_through_whole_and_only_once(run, written):
     cards = product(2, tag("DescriptiveDetail", title("Gull Snap"), ProductForm="PD"))
     output = run("import_books", written(onix(SALT_WIND, cards)))
     assert "Format: ONIX 3." in output
-    assert "Skipped 1 record (not a book): Gull Snap." in output
+    assert "Skipped 1 record (not a book): Gull Snap (cards)." in output
     book, edition = Book.objects.get(), Edition.objects.get()
     assert (book.title, book.series.name, book.volume) == ("The Salt Wind", "Tides", 2)
     assert [(credit.author.name, credit.role) for credit in book.credits.all()] == [
@@ -95,6 +95,10 @@ def test_a_price_in_another_currency_is_left_out_and_reported(run):
     assert Edition.objects.get().price is None
 
 
+def pages(count):
+    return tag("Extent", ExtentType="00", ExtentValue=str(count), ExtentUnit="03")
+
+
 def span(unit, *ends):
     pairs = (tag("AudienceRangePrecision", p) + tag("AudienceRangeValue", v) for p, v in ends)
     return tag("AudienceRange", tag("AudienceRangeQualifier", unit), *pairs)
@@ -102,6 +106,7 @@ def span(unit, *ends):
 
 def test_audiences_come_from_ages_then_subjects_then_the_broad_code(run):
     general = tag("Audience", AudienceCodeType="01", AudienceCodeValue="01")
+    children = tag("Audience", AudienceCodeType="01", AudienceCodeValue="02")
     cases = [
         (span(11, ("03", 4), ("04", 7)), "9-12", "file"),
         (span(11, ("03", "P"), ("04", 2)), "0-8", "file"),
@@ -109,6 +114,10 @@ def test_audiences_come_from_ages_then_subjects_then_the_broad_code(run):
         (span(17, ("04", 9)), "0-8", "file"),
         (span(17, ("03", 18), ("04", 99)), "adult", "file"),
         (subject(10, "YAF019000") + general, "teen", "subjects"),
+        (subject(12, "YFB") + children + pages(320), "", ""),
+        (subject(12, "YFB") + children, "", ""),
+        (subject(12, "YFQ") + children + pages(144), "9-12", "subjects"),
+        (subject(93, "YFB") + pages(32), "0-8", "subjects"),
         (subject(12, "YBC"), "0-8", "subjects"),
         (subject(93, "YFB") + subject(98, "5AN"), "teen", "subjects"),
         (general, "adult", "subjects"),
@@ -182,3 +191,8 @@ def test_only_known_takes_a_blurb_from_another_edition_without_adding_it(run):
     run("import_books", onix(SALT_WIND), "--only-known")
     assert Book.objects.get().description
     assert list(Edition.objects.values_list("isbn", "pages")) == [(isbn(5), None)]
+
+
+def test_a_pasted_control_character_does_not_stop_a_feed(run):
+    run("import_books", "\r\n" + onix(product(1, title("Salt\x0bWind"))))
+    assert Book.objects.get().title == "Salt Wind"

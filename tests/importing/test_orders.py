@@ -140,7 +140,8 @@ def test_an_address_has_one_id_in_every_file_and_shows_nowhere(run, settings, tm
 
 def test_a_shop_whose_own_ids_are_addresses_keeps_them(run):
     make_reader(external_id="mia@post.example")
-    run("import_ratings", "user_id,sku,rating\nola@post.example,S1,4")
+    output = run("import_ratings", "user_id,sku,rating\nola@post.example,S1,4")
+    assert "The column “user_id” has e-mail addresses" in output
     run("import_ratings", SHOPIFY)
     assert {r.external_id for r in Reader.objects.all()} == {"mia@post.example", "ola@post.example"}
 

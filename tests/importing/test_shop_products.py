@@ -149,3 +149,11 @@ def test_a_calibre_catalogue_is_read_as_it_is_saved(run):
 def test_the_comments_in_a_shops_own_list_are_not_published(run):
     run("import_books", "Title,Authors,PubDate,Price,Comments\nSalt,Ann Lee,2019,5,Damp; hide it")
     assert Book.objects.get().description == ""
+
+
+def test_a_shopify_file_with_no_options_or_types_is_all_books(run):
+    rows = "salt,Salt,8.50,https://gull.example/1.png\nsalt,,,https://gull.example/2.png"
+    output = run("import_books", f"Handle,Title,Variant Price,Image Src\n{rows}")
+    assert "every product was taken for a book" in output
+    assert "Refused" not in output
+    assert Book.objects.get().cover_url == "https://gull.example/1.png"

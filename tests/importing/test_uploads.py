@@ -21,6 +21,7 @@ from bookstore.staff.importing.jobs import (
     preview_upload,
 )
 from tests.factories import make_book
+from tests.importing import orders
 from tests.importing.samples import activity, catalogue, isbn
 
 pytestmark = pytest.mark.django_db
@@ -63,6 +64,23 @@ def test_the_preview_is_what_applying_then_does():
 def test_a_missing_upload_is_a_message():
     with pytest.raises(Refusal, match="Upload it again"):
         run_now(apply_upload, {"kind": "books", "name": "gone.csv"})
+
+
+@pytest.mark.parametrize(
+    ("content", "kind", "cause"),
+    [
+        (orders.SHOPIFY, "books", "orders or sales, not books"),
+        (orders.WOOCOMMERCE, "books", "orders or sales, not books"),
+        (orders.SQUARE, "books", "orders or sales, not books"),
+        ('[{"email": "mia@post.example"}]', "ratings", "JSON"),
+    ],
+    ids=["Shopify", "WooCommerce", "Square", "JSON"],
+)
+def test_an_upload_that_cannot_be_used_is_not_kept(content, kind, cause):
+    parameters = upload(content, kind)
+    with pytest.raises(Refusal, match=cause):
+        run_now(inspect_upload, parameters)
+    assert not storages["uploads"].exists(parameters["name"])
 
 
 class Killed(BaseException):

@@ -25,10 +25,17 @@ from bookstore.core.importing.report import MOST_EXAMPLES, RESULTS, Report
 from bookstore.core.importing.run import ImportRun
 from bookstore.core.tables import limits
 from bookstore.core.tables.cells import Ambiguous, is_total
+from bookstore.core.tables.columns import heading_key
 from bookstore.core.tables.table import Record, Table
 from bookstore.core.text import counted
 
 BOOKS_IN_A_BATCH = 900
+# Of Shopify, WooCommerce and Square. As a stock list, the copies sold would replace those held.
+_MARKS_OF_ORDERS = [
+    {"lineitemname", "financialstatus"},
+    {"ordernumber", "orderstatus", "emailbilling"},
+    {"transactionid", "pricepointname"},
+]
 
 
 def _load(table: Table, options: ImportOptions, run: ImportRun) -> Report:
@@ -67,12 +74,22 @@ def _read(records: MutableMapping[int, BookRecord], report: Report, run: ImportR
         records[line] = record
 
 
+def _reconsider_columns(table: Table) -> None:
+    headings = set(map(heading_key, table.headings))
+    if not table.options.mapping and any(marks <= headings for marks in _MARKS_OF_ORDERS):
+        raise Refusal(
+            "This file lists orders or sales, not books. Import it as ratings and sales "
+            "(import_ratings). Nothing was imported."
+        )
+    take_labels_for_titles(table)
+
+
 BOOKS = Importer(
     BOOK_FIELDS,
     [["title", "isbn", "sku", "book_id"]],
     limits.MAX_ROWS,
     _load,
-    take_labels_for_titles,
+    _reconsider_columns,
     formats=BOOK_FORMATS,
 )
 

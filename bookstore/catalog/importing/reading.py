@@ -14,6 +14,7 @@ from bookstore.catalog.audiences import (
     audience_named,
     audience_of_subjects,
 )
+from bookstore.catalog.genre_audiences import audience_of_genres
 from bookstore.catalog.importing.fields import UNCOUNTED, WITHDRAWN
 from bookstore.catalog.importing.genres import split_genres
 from bookstore.catalog.importing.records import BookRecord, is_needed
@@ -31,6 +32,7 @@ from bookstore.core.tables.table import Record, Table
 from bookstore.core.text import fold
 
 ROWS_FOR_HABITS = 5000
+LONGEST_SURELY_FOR_CHILDREN = 200  # Pages. Few novels for teenagers are as short.
 _YES = {"yes", "y", "true", "1", "x", "ja", "oui", "wahr", "vrai"}
 _NO = {"no", "n", "false", "0", "none", "nein", "non", "falsch", "faux"}
 _IN_STOCK = _YES | {"in stock", "instock", "available", "low stock", "low", "limited stock"}
@@ -262,11 +264,20 @@ def _read_subject_codes(row: Record, record: BookRecord) -> None:
         for cell in row.all(scheme)
         for code in _SUBJECT_CODE.findall(cell)
     ]
+    is_for_the_young = any(code.startswith("Y") for _, code in codes)
+    fallback = _childrens_by_length(record.pages) if is_for_the_young else row["readership"]
     implied = audience_of_subjects(record.genres, [code for _, code in codes])
-    if not record.audience and (audience := implied or row["readership"]):
+    if not record.audience and (audience := implied or fallback):
         record.audience, record.audience_source = audience, AudienceSource.SUBJECTS.value
     genres = [*record.genres, *(coded_genre(*each) for each in codes)]
-    if any(code.startswith("Y") for _, code in codes):
-        genres.append("Young Adult" if record.audience == Audience.TEEN else "Children's")
+    if is_for_the_young:
+        sections = {"": "Children's & YA", Audience.TEEN.value: "Young Adult"}
+        genres.append(sections.get(record.audience, "Children's"))
     # A plain "Fiction" should not be the main genre of a thriller.
     record.genres = sorted(dict.fromkeys(filter(None, genres)), key="Fiction".__eq__)
+
+
+def _childrens_by_length(pages: int | None) -> str:
+    """Blank if it may be for teenagers, whom publishers often code as children."""
+    is_short = pages and pages <= LONGEST_SURELY_FOR_CHILDREN
+    return audience_of_genres(["Children's"], pages) if is_short else ""

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import IO, NamedTuple
 
 from django.conf import settings
+from django.utils.text import Truncator
 
 from bookstore.core.batches import batched
 from bookstore.core.errors import Refusal
@@ -46,7 +47,7 @@ class Remarks:
         """Counts a row that is left out and is no mistake. A reason reads like "not a book"."""
         self.skipped[reason] += 1
         if name and len(self._names[reason]) <= NAMES_SHOWN:
-            self._names[reason][name[:60]] = None
+            self._names[reason][Truncator(name[:200]).chars(80)] = None
 
     def skipped_lines(self, noun: str) -> list[str]:
         lines = []

@@ -37,6 +37,10 @@ class TableOptions:
     decimal: str = ""  # "." or ","
 
 
+class WrongEncoding(Refusal):
+    """The same file may be read under another."""
+
+
 class Record(dict[str, str]):
     """A row's text by field. A field that is blank or absent reads as ""."""
 
@@ -122,7 +126,7 @@ class Table:
                 continue
             if isinstance(cells, str):
                 self.malformed[line] = cells
-            elif not "".join(cells).strip():
+            elif "".join(cells).strip() in ("", "```"):  # Or the end of a block of Markdown.
                 continue
             elif len(cells) == width:
                 yield line, cells
@@ -152,7 +156,7 @@ class Table:
             checked = cells if line > self.header_line and isinstance(cells, list) else []
             for index, cell in enumerate(checked):
                 if UNDECODED in cell and index in used:
-                    raise Refusal(
+                    raise WrongEncoding(
                         f"Line {line}: Column “{self.headings[index]}” has bytes that are not "
                         f"{self.grid.encoding} text. Save the file as UTF-8, or name its encoding "
                         "(--encoding cp1252, for example). Nothing was imported."

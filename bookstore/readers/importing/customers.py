@@ -29,6 +29,7 @@ class Customers:
     def __init__(self, table: Table) -> None:
         self._table = table
         self.emails = EmailIds()
+        self._keeps_addresses = False
         # An address is a reader's id only where the shop says so in as many words.
         self._ids_are_own = (
             heading_key(table.heading_of("user_id")) == "userid"
@@ -37,7 +38,16 @@ class Customers:
 
     def by_id(self, cell: str) -> str:
         hidden = "@" in cell and not self._ids_are_own and self.by_email(cell)
+        self._keeps_addresses |= self._ids_are_own and _is_address(cell)
         return hidden or read_id(cell, "reader's id")
+
+    def notes(self) -> list[str]:
+        heading = self._table.heading_of("user_id")
+        note = (
+            f"The column “{heading}” has e-mail addresses. As your own ids for readers, they show "
+            "in the API and in exports. To keep them private, set that column to email instead."
+        )
+        return [note] if self._keeps_addresses else []
 
     def by_email(self, cell: str) -> str:
         """Blank if the cell holds no address, as when it says "none"."""

@@ -90,6 +90,7 @@ def _summarise(report: Report, reader: ActivityReader, shared: set[str]) -> None
             f"Kept {counted(counts['unlinked'], 'line')} without a reader: undated, older than "
             "the history that the shop keeps, or of a reader who has opted out."
         )
+    report.notes += reader.customers.notes()
     if reader.refunds:
         report.notes.append(f"Took {counted(reader.refunds, 'line')} for a refund.")
     if reader.zero_ratings:

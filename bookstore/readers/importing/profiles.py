@@ -50,7 +50,7 @@ _YEAR = re.compile(r"(?<!\d)(?:1[89]|20)\d\d(?!\d)")
 class _ProfileReader:
     def __init__(self, report: Report) -> None:
         self._report, self._table = report, report.table
-        self._customers = Customers(report.table)
+        self.customers = Customers(report.table)
         self._dates = Dates(report.table, "birth_year")
         self._numbers = Numbers(report.table, "age", "birth_year")
         self._years, self._this_year = birth_years(), timezone.localdate().year
@@ -59,8 +59,8 @@ class _ProfileReader:
         """The line, the id, the address's id, the year, whether an age gave it, and the region."""
         try:
             name, by_email = (
-                self._customers.by_id(row["user_id"]),
-                self._customers.by_email(row["email"]),
+                self.customers.by_id(row["user_id"]),
+                self.customers.by_email(row["email"]),
             )
             if not (name or by_email):
                 raise Refusal("The reader's id is blank.")
@@ -82,7 +82,7 @@ class _ProfileReader:
             return None if row[name] == "0" or is_placeholder(row[name]) else read(row[name])
         except Refusal as cause:
             warning = f"{self._table.blame(name, cause)} The row was imported without it."
-            self._report.remarks.warn(line, self._customers.emails.hide(warning))
+            self._report.remarks.warn(line, self.customers.emails.hide(warning))
             return None
 
     def _year(self, text: str) -> int:
@@ -113,6 +113,7 @@ def _load(table: Table, options: ImportOptions, run: ImportRun) -> Report:
             run.progress("Checking", 0.6 * min(line / table.grid.most_rows, 1))
         if row := reader.read(line, record):
             rows.append(row)
+    report.notes += reader.customers.notes()
     report.require_a_good_row(len(rows))
     new, changes = _compare(rows, report) if rows else ([], {})
     counts = report.counts

@@ -43,8 +43,8 @@ class ActivityReader:
         self.unknown_lines: set[int] = set()  # Skipped, since they name no book of ours.
         self.order_lines: set[tuple[str, datetime | None, int]] = set()  # Receipt, time and book.
         self.books = NamedBooks(table)
-        self._customers = Customers(table)
-        self.catch_all = {*options.catch_all, *map(self._customers.emails.hide, options.catch_all)}
+        self.customers = Customers(table)
+        self.catch_all = {*options.catch_all, *map(self.customers.emails.hide, options.catch_all)}
         self._cells = cells = CellReader(table, options)
         self._account = _remembered(self._read_account)
         self._receipt = _remembered(cells.receipt)
@@ -66,9 +66,7 @@ class ActivityReader:
             self.ratings.flush()
             self.sales.flush()
         for causes in (report.refusals, report.warnings):  # They quote cells.
-            causes.update(
-                {n: self._customers.emails.hide(t) for n, t in causes.items() if "@" in t}
-            )
+            causes.update({n: self.customers.emails.hide(t) for n, t in causes.items() if "@" in t})
 
     def _index(self, field: str) -> int:
         """An absent column reads the blank that is put at the end of each row."""
@@ -80,7 +78,7 @@ class ActivityReader:
     def _read_account(self, id_cell: str, email_cell: str) -> tuple[str, list[Any] | None]:
         """Its id and, if it is one person's, the part that its ratings go to."""
         try:
-            name = self._customers.by_id(id_cell) or self._customers.by_email(email_cell)
+            name = self.customers.by_id(id_cell) or self.customers.by_email(email_cell)
         except Refusal as cause:
             raise Refusal(self._table.blame("user_id", cause)) from None
         shared = is_catch_all(name) or name in self.catch_all
@@ -171,7 +169,7 @@ class ActivityReader:
         if any(map(is_total, cells)):
             return
         stars, _ = self._stars(cells[self._index("rating")])  # It may show that the scale is wrong.
-        title = self._customers.emails.hide(clean(cells[self._index("title")]))
+        title = self.customers.emails.hide(clean(cells[self._index("title")]))
         count, event = self._event(
             "", cells[self._index("kind")], cells[self._index("status")], False
         )

@@ -9,11 +9,13 @@ from django.core.files.storage import storages
 
 from bookstore.catalog.importing.files import BOOKS
 from bookstore.core.errors import Refusal
+from bookstore.core.importing.importer import Importer
 from bookstore.core.importing.options import ImportOptions
 from bookstore.core.importing.report import RESULTS, Report
 from bookstore.core.importing.run import ImportRun
 from bookstore.core.jobs import JobRun
 from bookstore.core.tables.cells import clean
+from bookstore.core.tables.table import WrongEncoding
 from bookstore.core.tables.writing import csv_chunks
 from bookstore.readers.importing.files import ACTIVITY
 from bookstore.readers.importing.profiles import READERS
@@ -35,11 +37,21 @@ def inspect_upload(
 ) -> dict[str, Any]:
     """A job whose result is how the columns are understood."""
     run.report("Reading the file", 0.1)
-    importer = IMPORTERS[kind]
+    chosen = ImportOptions(**options or {})
+    try:
+        return _inspect(IMPORTERS[kind], name, chosen)
+    except Refusal as refusal:
+        # No option will make it readable, and customers' details cannot be taken out of it.
+        if not (isinstance(refusal, WrongEncoding) or chosen.encoding or chosen.sheet):
+            storages["uploads"].delete(name)
+        raise
+
+
+def _inspect(importer: Importer, name: str, options: ImportOptions) -> dict[str, Any]:
     with _open(name) as file:
         if stream := importer.record_format(file):
             return {"format": stream.name, "has_no_columns": True}
-        table, layout = importer.open(file, ImportOptions(**options or {}))
+        table, layout = importer.open(file, options)
     concealed = importer.conceal(table, bool(layout))
     rows = [(concealed or list)(cells) for _, cells in islice(table.rows(), ROWS_SAMPLED)]
     if concealed and len(table.sheets) <= 1:  # Otherwise another sheet may yet be chosen.

@@ -35,6 +35,8 @@ def receive(*, kind: str, file: UploadedFile, owner_id: int | None) -> Upload:
 
 def inspect(*, upload: Upload, options: dict[str, Any]) -> None:
     """Finds the columns afresh, as after a change of sheet."""
+    if not has_file(upload):
+        raise Refusal("The uploaded file is no longer there. Upload it again.")
     with transaction.atomic():
         upload = _start_over(upload, options, [upload.inspection_id])
         upload.inspection = _enqueue(inspect_upload, upload)

@@ -58,7 +58,8 @@ def columns(request: HttpRequest, pk: int) -> HttpResponse:
                 return redirect("admin:upload", pk)
     except Refusal as refusal:
         messages.error(request, str(refusal))
-    return _render_step(request, "columns", upload, upload.inspection, form=form)
+    is_kept = steps.has_file(upload)
+    return _render_step(request, "columns", upload, upload.inspection, form=form, is_kept=is_kept)
 
 
 def outcome(request: HttpRequest, pk: int) -> HttpResponse:

@@ -22,8 +22,10 @@ from bookstore.core.tables.table import TableOptions
 from bookstore.core.text import counted
 
 _DELETE, _TESTS = "05", ("88", "89")
-# Film, microform, cards and other print, video, trade material and merchandise.
-_NOT_BOOKS = ("F", "M", "P", "V", "X", "Z")
+_NOT_BOOKS = {
+    **{"F": "film", "M": "microform", "P": "printed goods", "PC": "calendar", "PD": "cards"},
+    **{"V": "video", "X": "trade material", "Z": "merchandise"},
+}
 _FORMS = {
     **{"BB": "Hardback", "BC": "Paperback", "BE": "Spiral bound", "BG": "Leather bound"},
     **{"BH": "Board book", "DG": "E-book", "E": "E-book", "A": "Audiobook", "C": "Map"},
@@ -66,8 +68,8 @@ def _rows(file: IO[bytes], options: TableOptions, remarks: Remarks) -> Rows:
         isbn, (title, subtitle) = _isbn(product), _title(product)
         if product.text("NotificationType") in _TESTS:
             remarks.skip("a test record", title)
-        elif not _is_book(product):
-            remarks.skip(NOT_A_BOOK, title or isbn)
+        elif goods := _other_goods(product):
+            remarks.skip(NOT_A_BOOK, f"{title or isbn} ({goods})")
         elif product.text("NotificationType") == _DELETE:
             yield number, {"record": isbn, "isbn": isbn, "quantity": WITHDRAWN}
         else:
@@ -77,6 +79,8 @@ def _rows(file: IO[bytes], options: TableOptions, remarks: Remarks) -> Rows:
             if warning := _take_volume_from_title(row):
                 remarks.warn(number, warning)
             yield number, row
+    if remarks.skipped:
+        remarks.notes.append(f"The feed has {counted(number, 'record')} in all.")
     if foreign := supply.other_currencies:
         remarks.notes.append(
             f"{counted(supply.unpriced, 'product')} had no price in {supply.currency}, your "
@@ -84,12 +88,13 @@ def _rows(file: IO[bytes], options: TableOptions, remarks: Remarks) -> Rows:
         )
 
 
-def _is_book(product: Group) -> bool:
-    """A set is one if any of its parts is."""
+def _other_goods(product: Group) -> str:
+    """What it is, if not a book. A set is a book if any of its parts is."""
     parts = [*product["ProductPart"], *product["ContainedItem"]]
     is_set = parts and product.text("ProductForm").startswith(("S", "W"))
     forms = [each.text("ProductForm") for each in (parts if is_set else [product])]
-    return not all(form.startswith(_NOT_BOOKS) for form in forms)
+    kinds = [_NOT_BOOKS.get(form) or _NOT_BOOKS.get(form[:1], "") for form in forms]
+    return kinds[0] if all(kinds) else ""
 
 
 def _isbn(product: Group) -> str:

@@ -28,10 +28,12 @@ _ATTRIBUTES = Vocabulary(
     ]
 )
 _OF_ONE_EDITION = ("isbn", "barcode", "sku", "price", "quantity")
+_TELL_BOOKS_APART = {"isbn", "barcode", "authors", "type", "category", "categories"}
 _NO_CHOICE = {"default title", "regular", "default"}
 _BOOKISH = re.compile(
     r"\b(?:(?:e-?|audio|cook|text)?books?|paperbacks?|hardbacks?|hardcovers?|(?:non-?)?fiction"
-    r"|novels?|poetry|manga|comics|bücher|buch|livres?|libros?|libri|boeken)\b"
+    r"|novels?|biograph(?:y|ies)|memoirs?|thrillers?|literature|poetry"
+    r"|manga|comics|bücher|buch|livres?|libros?|libri|boeken)\b"
     r"(?![ -](?:accessor|bag|light|end|mark|token|voucher|sleeve|cover|stand|plate|club"
     r"|lover|sub))",
     re.IGNORECASE,
@@ -103,6 +105,12 @@ class Products:
         self._known_skus = books_by_code("sku", filter(None, map(_code, table.values("sku"))))
         self._website = Shop.load().website.rstrip("/")
         self._has_asked_for_website = False
+        self._all_are_books = not table.columns.keys() & _TELL_BOOKS_APART
+        if self._all_are_books:
+            remarks.notes.append(
+                "No column gives a barcode, author, type or category, so every product was taken "
+                "for a book."
+            )
 
     def page(self, path: str) -> str:
         """The address of a page of the online shop, if the settings say where that is."""
@@ -124,7 +132,7 @@ class Products:
         if spare and not set(_isbns(shared.get("isbn", ""))) & {row["isbn"] for row in rows}:
             spare[0]["isbn"] = shared.get("isbn", "")
         names = [part for path in paths for part in reversed(path)]
-        if not self._is_book(rows, [*names, product("category")]):
+        if not (self._all_are_books or self._is_book(rows, [*names, product("category")])):
             self._remarks.skip(NOT_A_BOOK, product("title"))
             return
         genres = [

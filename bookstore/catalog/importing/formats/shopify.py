@@ -1,6 +1,7 @@
 """Shopify's export of products, under its older headings and its newer ones."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from urllib.parse import quote
 
 from bookstore.catalog.audiences import audience_named
@@ -87,4 +88,10 @@ def _describe(product: Line, products: Products, lines: list[Line]) -> None:
         values["audience"] = named.pop() if len(named) == 1 else ""
 
 
-SHOPIFY = TableFormat("Shopify products", _FIELDS, ["handle", "attribute_value", "price"], _rows)
+class _Shopify(TableFormat):
+    def fits(self, headings: Sequence[str]) -> bool:
+        """A file that was made for Shopify's importer may have no options."""
+        return super().fits(headings) or {"Handle", "Variant Price"}.issubset(headings)
+
+
+SHOPIFY = _Shopify("Shopify products", _FIELDS, ["handle", "attribute_value", "price"], _rows)

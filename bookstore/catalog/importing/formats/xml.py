@@ -3,6 +3,7 @@
 import html
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import IO, TypeAlias
 
 from lxml import etree
@@ -13,6 +14,9 @@ from bookstore.core.tables.limits import MEGABYTE
 Element: TypeAlias = etree._Element
 MAX_RECORD_BYTES = 10 * MEGABYTE
 _CHUNK_BYTES = 65_536
+# XML forbids them, but they come into feeds with blurbs that were pasted from a word processor.
+_CONTROLS = bytes(code for code in range(1, 32) if code not in b"\t\n\r\x1b")
+_AS_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 
 
 def xml_records(file: IO[bytes], names: Sequence[str]) -> Iterator[Element]:
@@ -30,7 +34,7 @@ def xml_records(file: IO[bytes], names: Sequence[str]) -> Iterator[Element]:
     )
     held = 0
     try:
-        for chunk in iter(partial(file.read, _CHUNK_BYTES), b""):
+        for chunk in _chunks(file):
             parser.feed(chunk)
             # Told not to expand entities, lxml stops at an undeclared one without raising.
             for fault in parser.feed_error_log.filter_from_fatals():
@@ -49,6 +53,14 @@ def xml_records(file: IO[bytes], names: Sequence[str]) -> Iterator[Element]:
         parser.close()
     except etree.XMLSyntaxError as error:
         raise _damaged(error.msg) from None
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    first = file.read(_CHUNK_BYTES)
+    rest = iter(partial(file.read, _CHUNK_BYTES), b"")
+    if b"\0" in first[:100]:  # In UTF-16, such bytes are halves of letters.
+        return chain([first], rest)
+    return (chunk.translate(_AS_SPACES) for chunk in chain([first.lstrip()], rest))
 
 
 def text_of(element: Element) -> str:
