@@ -71,7 +71,7 @@ def test_variants_that_are_volumes_are_books_of_a_series(run):
 
 
 def test_a_formats_column_can_be_given_another_meaning(run):
-    content = table(variant("salt", "Default Title", Title="Salt", Vendor="Ann Lee"))
+    content = table(variant("salt", "Default Title", Title="Salt", Vendor="Ann Lee", Type=""))
     assert "If your vendors are the authors" in run("import_books", content)
     assert not Book.objects.exists()
     run("import_books", content, "--column", "Vendor=authors")
