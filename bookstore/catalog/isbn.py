@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from stdnum import isbn
+from stdnum import ean, isbn
 from stdnum.exceptions import InvalidChecksum, ValidationError
 
 from bookstore.core.errors import Refusal
@@ -17,6 +17,7 @@ _IN_THOUSANDS = re.compile(r"\d{1,3}(?:[,.\s'’]\d{3}){2,4}")  # A column forma
 _WRAPPING = "=\"'[] \t\xa0"
 # 9.78044E+12, shown in full again. One in ten of these has a check digit that fits.
 _ROUNDED = re.compile(r"97[89]\d{4}0{6}")
+_PLAIN = re.compile(rf"(?!{_ROUNDED.pattern})97[89][0-9]{{10}}")
 
 
 class BadIsbn(Refusal):
@@ -26,6 +27,8 @@ class BadIsbn(Refusal):
 @lru_cache(maxsize=4096)
 def to_isbn13(text: str) -> str:
     """The 13 digits of an ISBN in any spelling, or a BadIsbn that says what is wrong with it."""
+    if _PLAIN.fullmatch(text) and ean.calc_check_digit(text[:12]) == text[12]:
+        return text  # Most need no cleaning, which takes ten times as long.
     bare = _LABEL.sub("", _BINDING.sub("", text[:100]).strip(_WRAPPING)).strip()
     if scientific := _SCIENTIFIC.fullmatch(bare):
         bare = scientific[1] + scientific[2]

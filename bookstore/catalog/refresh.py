@@ -15,7 +15,7 @@ from bookstore.catalog.models import Book, BookGenre, BookIdentifier, Credit, Ed
 from bookstore.catalog.roles import Role
 from bookstore.catalog.titles import title_key
 from bookstore.core.batches import batched
-from bookstore.core.bulk import update_rows
+from bookstore.core.bulk import insert_rows, update_rows
 from bookstore.core.models import Revision
 from bookstore.core.text import slug_for
 
@@ -66,13 +66,9 @@ def _refresh(book_ids: list[int]) -> None:
         return
     columns = list(next(iter(derived.values())))
     update_rows(Book, columns, ([*values.values(), pk] for pk, values in derived.items()))
-    BookIdentifier.objects.bulk_create(
-        (
-            BookIdentifier(book_id=book_id, scheme=BookIdentifier.Scheme.BOOK_ID, value=public_id)
-            for book_id, public_id, *_ in books
-        ),
-        ignore_conflicts=True,
-    )
+    scheme = BookIdentifier.Scheme.BOOK_ID.value
+    own_ids = [(book_id, scheme, public_id) for book_id, public_id, *_ in books]
+    insert_rows(BookIdentifier, ["book_id", "scheme", "value"], own_ids, ignore_conflicts=True)
 
 
 def place_text(series: str | None, volume: float | None) -> str:

@@ -1,8 +1,7 @@
 """Ids for books and readers that came without one. They cannot be taken for a shop's own."""
 
 import re
-
-from django.utils.crypto import get_random_string
+import secrets
 
 _UNMISTAKABLE = "23456789abcdefghjkmnpqrstuvwxyz"
 
@@ -12,8 +11,15 @@ def is_generated(public_id: str) -> bool:
 
 
 def new_book_id() -> str:
-    return f"b-{get_random_string(12, _UNMISTAKABLE)}"
+    return f"b-{_random_letters()}"
 
 
 def new_reader_id() -> str:
-    return f"r-{get_random_string(12, _UNMISTAKABLE)}"
+    return f"r-{_random_letters()}"
+
+
+def _random_letters() -> str:
+    """Of one draw, since each is a system call and an import makes an id for every book."""
+    base = len(_UNMISTAKABLE)
+    number = secrets.randbelow(base**12)
+    return "".join([_UNMISTAKABLE[number // base**place % base] for place in range(12)])

@@ -20,9 +20,11 @@ _ASCII_WORDS = re.compile("[a-z0-9]+")
 
 def fold(text: str) -> str:
     """The words of a text, blind to case, accents and punctuation: "Brontë’s" gives "brontes"."""
+    if text.isascii():
+        return " ".join(_ASCII_WORDS.findall(text.lower().replace("'", "").replace("`", "")))
     bare = _IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold())
     if bare.isascii():
-        return " ".join(_ASCII_WORDS.findall(bare))
+        return fold(bare)
     letters = unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
     return " ".join(
         "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in letters).split()
