@@ -196,3 +196,10 @@ def test_only_known_takes_a_blurb_from_another_edition_without_adding_it(run):
 def test_a_pasted_control_character_does_not_stop_a_feed(run):
     run("import_books", "\r\n" + onix(product(1, title("Salt\x0bWind"))))
     assert Book.objects.get().title == "Salt Wind"
+
+
+def test_a_whole_name_outranks_a_surname(run):
+    names = {"PersonName": "Lee", "PersonNameInverted": "Lee, Ann", "KeyNames": "Lee"}
+    author = tag("Contributor", ContributorRole="A01", **names)
+    run("import_books", onix(product(1, title("Salt"), author)))
+    assert Book.objects.get().byline == "Ann Lee"

@@ -240,12 +240,21 @@ def _contributors(product: Group) -> str:
     for person in sorted(product["Contributor"], key=lambda p: p.text("SequenceNumber").zfill(4)):
         roles = [_ROLES[code] for code in person["ContributorRole"] if code in _ROLES]
         role = "" if "" in roles else next(iter(roles), "Contributor")
-        name = person.text("PersonName") or " ".join(filter(None, map(person.text, _NAME_PARTS)))
-        if name := name or surname_last(person.text("PersonNameInverted")):
+        if name := _name(person):
             credits.append(credit(name, role))
         elif name := person.text("CorporateName"):
             credits.append(credit(name, role, is_person=False))
     return "; ".join(credits)
+
+
+def _name(person: Group) -> str:
+    """Some feeds give the whole name in one of its forms, and only the surname in the others."""
+    forms = [
+        person.text("PersonName"),
+        " ".join(filter(None, map(person.text, _NAME_PARTS))),
+        surname_last(person.text("PersonNameInverted").removesuffix(", .")),
+    ]
+    return min(filter(None, forms), key=lambda name: " " not in name, default="")
 
 
 def _blurb(product: Group) -> str:
