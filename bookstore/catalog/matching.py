@@ -12,7 +12,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from bookstore.catalog.models import Author, AuthorAlias, Book, Credit
-from bookstore.catalog.people import name_parts, surname_key
+from bookstore.catalog.people import name_parts, rejoined, surname_key
 from bookstore.catalog.popularity import POPULARITY
 from bookstore.catalog.series import names_agree, series_key
 from bookstore.catalog.title_notes import (
@@ -83,7 +83,8 @@ def compare_authors(row: Work, book: Work) -> Verdict:
         if row.contributors and book.contributors and row.authors == book.authors:
             return _likely("Same title, no named author")  # Both say "Various" or "Anonymous".
         return _doubtful("Same title, no author")
-    verdict = max(compare_names(row.authors[0], name) for name in book.authors)
+    theirs = rejoined(book.authors, row.authors) if len(book.authors) > 1 else book.authors
+    verdict = max(compare_names(row.authors[0], name) for name in theirs)
     others = (compare_names(one, other) for one in row.authors[1:] for other in book.authors)
     if not verdict.likely and any(other.likely for other in others):
         return _likely("They share only some authors")

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from bookstore.catalog.index import current_index
 from bookstore.catalog.index.terms import query_terms, search_words
 from bookstore.catalog.index.words import ARTICLES, Wanted
-from bookstore.core.sql import fetch_all
+from bookstore.catalog.models import Author
 from bookstore.core.text import name_key
 
 MOST_TERMS = 8
@@ -79,9 +79,7 @@ def authors_in(text: str) -> dict[str, list[int]]:
     runs = (words[at : at + n] for n in (2, 3, 4) for at in range(len(words) - n + 1))
     by_key = {name_key(" ".join(run)): " ".join(run) for run in runs}
     found: dict[str, list[int]] = {}
-    if by_key:
-        marks = ", ".join(["%s"] * len(by_key))
-        sql = f"SELECT key, id FROM catalog_author WHERE key IN ({marks}) AND name LIKE '%% %%'"
-        for key, author_id in fetch_all(sql, list(by_key)):
-            found.setdefault(by_key[key], []).append(author_id)
+    named = Author.objects.filter(key__in=by_key, name__contains=" ")
+    for key, author_id in named.values_list("key", "pk"):
+        found.setdefault(by_key[key], []).append(author_id)
     return found

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -96,6 +96,16 @@ def surname_key(name: str) -> str:
 @lru_cache(maxsize=16384)
 def is_placeholder(name: str) -> bool:
     return name_key(name) in PLACEHOLDERS
+
+
+def rejoined(stored: Sequence[str], names: Collection[str]) -> list[str]:
+    """Where "García Márquez" and "Gabriel" were stored as two, but `names` has them as one."""
+    whole, found = {name_key(name): name for name in names}, list(stored)
+    for at in reversed(range(len(found) - 1)):
+        halves = found[at : at + 2]
+        if name := whole.get(name_key(_IN_FULL.sub("", halves[-1]) + halves[0])):
+            found[at : at + 2] = [name]
+    return found
 
 
 @lru_cache(maxsize=16384)

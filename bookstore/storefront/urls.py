@@ -2,9 +2,20 @@ from django.contrib.sitemaps import views as sitemap_views
 from django.urls import path, register_converter
 from django.urls.converters import IntConverter, StringConverter
 
-from bookstore.storefront import library_urls
 from bookstore.storefront.sitemaps import SECTIONS
-from bookstore.storefront.views import books, crawlers, my_taste, names, welcome
+from bookstore.storefront.views import (
+    account,
+    books,
+    crawlers,
+    downloads,
+    finding,
+    letters,
+    library,
+    library_review,
+    my_taste,
+    names,
+    welcome,
+)
 from bookstore.storefront.views.discover import discover
 from bookstore.storefront.views.engagement import engagement
 from bookstore.storefront.views.home import home
@@ -52,7 +63,21 @@ urlpatterns = [
     path("my/taste/", my_taste.my_taste, name="my_taste"),
     path("my/mutes/genres/<key:subject_id>/", my_taste.mute, {"kind": "genre"}, "mute_genre"),
     path("my/mutes/authors/<key:subject_id>/", my_taste.mute, {"kind": "author"}, "mute_author"),
-    *library_urls.urlpatterns,
+    path("search/", finding.search, name="search"),
+    path("search/suggestions/", finding.suggestions, name="suggestions"),
+    path("browse/", finding.browse, name="browse"),
+    path("import/", library.library_import, name="library_import"),
+    path("import/progress/", library.progress, name="library_progress"),
+    path("import/review/", library_review.review, name="library_review"),
+    path("import/forget/", library.forget, name="library_forget"),
+    path("account/", account.account, name="account"),
+    path("account/my-books.csv", downloads.books, name="download_books"),
+    path("account/my-details.json", downloads.details, name="download_details"),
+    path("account/history/", account.history, name="account_history"),
+    path("account/letter/", letters.choose, name="letter"),
+    path("letter/book/<str:token>/", letters.open_book, name="letter_book"),
+    path("letter/stop/<str:token>/", letters.stop, name="letter_stop"),
+    path("account/delete/", account.delete, name="account_delete"),
     path("robots.txt", crawlers.robots),
     path("favicon.ico", crawlers.favicon),
     path(

@@ -24,7 +24,7 @@ FEEDBACK_BOOKS = 10  # The best matches show what else a match is like (Rocchio)
 SAMPLE = 48  # Of a word's books, to tell whether the word is what the wish is about.
 LEAST_CLOSENESS = 0.22  # Nonsense comes this near to some book.
 TOO_WEAK = 0.3  # Of the best fit.
-LEAST_LIKENESS = 0.45
+LEAST_SIMILARITY = 0.45
 WORTH_NAMING = 0.4  # Of the weight of the wish's most telling word.
 # These are added to a fit of 1 at best.
 TASTE, RIGHT_AGE, SEVERAL_BOOKS = 0.1, 0.3, -0.15
@@ -221,24 +221,26 @@ class _ByBooks:
     def shortlist(self) -> Array:
         return np.concatenate([np.zeros(0, np.intp), *(rows for rows, *_ in self._shelves)])
 
-    def _likeness(self, rows: Array) -> Array:
+    def _similarity(self, rows: Array) -> Array:
         vectors = self._model.content_vectors
         return vectors.take(rows, axis=0) @ vectors[self._seeds].T
 
     def fit(self, rows: Array) -> tuple[Array, Array]:
         """As `_ByText.fit`. The rows are in order, and include the shortlist."""
-        likeness, listed = self._likeness(rows), np.zeros(len(rows))
+        similarity, listed = self._similarity(rows), np.zeros(len(rows))
         for neighbours, scores, _ in self._shelves:
             listed[rows.searchsorted(neighbours)] += scores
-        answers = (listed > 0) | (likeness.max(axis=1) >= LEAST_LIKENESS)
-        return _scaled(_scaled(listed) + _scaled(likeness.mean(axis=1))), answers
+        answers = (listed > 0) | (similarity.max(axis=1) >= LEAST_SIMILARITY)
+        return _scaled(_scaled(listed) + _scaled(similarity.mean(axis=1))), answers
 
     def reasons(self, rows: Array) -> list[Reason | None]:
-        likeness = self._likeness(rows)
-        nearest = self._model.book_ids[self._seeds[likeness.argmax(axis=1)]].tolist()
+        similarity = self._similarity(rows)
+        nearest = self._model.book_ids[self._seeds[similarity.argmax(axis=1)]].tolist()
         told = [
             Reason(ReasonKind.SIMILAR_CONTENT, book_id) if near else None
-            for book_id, near in zip(nearest, likeness.max(axis=1) >= LEAST_LIKENESS, strict=True)
+            for book_id, near in zip(
+                nearest, similarity.max(axis=1) >= LEAST_SIMILARITY, strict=True
+            )
         ]
         strongest = np.zeros(len(rows))
         for neighbours, scores, ranking in self._shelves:
@@ -250,10 +252,10 @@ class _ByBooks:
         return told
 
 
-def _one_reason(likeness: Reason | None, matches: list[Reason]) -> Reason:
+def _one_reason(similarity: Reason | None, matches: list[Reason]) -> Reason:
     words = tuple(dict.fromkeys(word for match in matches for word in match.words))[:3]
     others = (match for match in matches if not match.words)
-    if main := likeness or next(others, None):
+    if main := similarity or next(others, None):
         return main._replace(words=words)
     return Reason(ReasonKind.MATCHES, words=words)
 
@@ -280,9 +282,9 @@ def ranking(
     rows = np.unique(np.concatenate(lists))
     fit, answers = by_text.fit(rows)
     if by_books:
-        likeness, alike = by_books.fit(rows)
+        similarity, alike = by_books.fit(rows)
         # It must have both, and where no book has, the named books say more than a word does.
-        fit = (fit * answers + 0.5) * np.sqrt(likeness + 0.01) if answers.any() else likeness
+        fit = (fit * answers + 0.5) * np.sqrt(similarity + 0.01) if answers.any() else similarity
         answers = answers | alike
     rows, fit = rows[answers], _scaled(fit[answers])
 

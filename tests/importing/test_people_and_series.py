@@ -73,6 +73,19 @@ def test_a_role_is_kept_shown_and_not_erased_by_a_file_without_roles(client):
     assert "</a> (translator)" in client.get(book.get_absolute_url()).text
 
 
+@pytest.mark.parametrize(
+    ("halves", "name"),
+    [
+        (["Ruiz Soto", "Elena"], "Elena Ruiz Soto"),
+        (["Lewis", "C. S. (Clive Staples)"], "C. S. Lewis"),
+    ],
+)
+def test_importing_again_mends_an_author_who_was_stored_as_two(halves, name):
+    make_book("Odes", authors=halves)
+    upsert(R(title="Odes", authors=[name]))
+    assert list(Credit.objects.values_list("author__name", flat=True)) == [name]
+
+
 def test_only_real_authors_are_recommended_by():
     credits = {
         "A": (["Bo Park (Illustrator)", "Ann Lee", "Cy Ng"], ["Ann Lee", "Cy Ng"]),

@@ -10,7 +10,7 @@ from bookstore.catalog.importing.drafts import BookDraft
 from bookstore.catalog.importing.finding import title_of
 from bookstore.catalog.languages import language_code
 from bookstore.catalog.matching import same_person
-from bookstore.catalog.people import is_placeholder, read_contributor
+from bookstore.catalog.people import is_placeholder, read_contributor, rejoined
 from bookstore.catalog.roles import Contributor, Role
 from bookstore.catalog.series import series_key
 from bookstore.catalog.title_notes import tells_books_apart
@@ -129,7 +129,7 @@ def _replace(names: list[str], stored: list[str], by_id: bool, corrects: bool) -
     """Whether a row's names take the place of the book's."""
     if list(map(name_key, names)) == list(map(name_key, stored)):
         return False
-    if by_id:
+    if by_id or (len(stored) > len(names) and rejoined(stored, names) == names):
         return True
     # A stock file names only the first author, and often only by initials.
     if all(map(is_placeholder, names)) or _among(names, stored):

@@ -5,19 +5,19 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import F, Max, QuerySet, Sum
+from django.db.models import F, IntegerField, Max, OuterRef, Q, QuerySet, Subquery, Sum
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.html import format_html
 from django.views.decorators.http import require_POST, require_safe
 
 from bookstore.catalog.cards import BookCard, cards_by_id
 from bookstore.catalog.covers import short_title
-from bookstore.core.sql import fetch_all
+from bookstore.core.prepared import prepared_filter
 from bookstore.core.text import fold
-from bookstore.readers.models import Reader, ReadingStatus
+from bookstore.readers.models import Rating, Reader, ReadingStatus, Sale
 from bookstore.readers.preferences import set_not_for_me
 from bookstore.storefront.addresses import previous_page
+from bookstore.storefront.templatetags.books import macros
 from bookstore.storefront.visitors import signed_in_reader
 
 PAGE_SIZE = 42
@@ -31,19 +31,6 @@ LISTS = {
 }
 # Most readers never fill these, so an empty one is not worth a tab.
 OCCASIONAL = {ReadingStatus.Status.READING, ReadingStatus.Status.ABANDONED, BOUGHT, NOT_FOR_ME}
-_THEIRS = "JOIN catalog_book b ON b.id = book_id WHERE reader_id = %s AND NOT b.hidden"
-_COUNTS = f"""
-    SELECT 'rated', COUNT(*) FROM readers_rating {_THEIRS} UNION ALL
-    SELECT status, COUNT(*) FROM readers_readingstatus {_THEIRS} GROUP BY status UNION ALL
-    SELECT '{NOT_FOR_ME}', COUNT(*) FROM readers_reader_not_for_me {_THEIRS} UNION ALL
-    SELECT '{BOUGHT}', COUNT(*) FROM (
-        SELECT book_id FROM readers_sale {_THEIRS} GROUP BY book_id HAVING SUM(quantity) > 0
-    ) AS kept
-"""
-_MARK_BUTTON = (
-    '<button class="link" form="not-for-me" name="{}" value="{}">'
-    '{}<span class="visually-hidden">: {}</span></button>'
-)
 SORTS: dict[str, tuple[str, list[Any]]] = {
     "recent": ("Latest first", [F("at").desc(nulls_last=True)]),
     "title": ("Title", ["book__slug"]),
@@ -67,7 +54,8 @@ def my_books(request: HttpRequest, name: str = "rated") -> HttpResponse:
         rows = rows.filter(book__search_text__contains=word)
     book_ids = rows.values_list("book_id", flat=True)
     page = Paginator(book_ids, PAGE_SIZE).get_page(request.GET.get("page"))
-    counts, books = _counts(reader), cards_by_id(page)
+    counts = {key: n for row in _lengths(reader.pk) for key, n in zip(LISTS, row, strict=True)}
+    books = cards_by_id(page)
     context = {
         "name": name,
         "tabs": [
@@ -103,29 +91,27 @@ def not_for_me(request: HttpRequest) -> HttpResponse:
 
 def _mark_buttons(reader: Reader, books: dict[int, BookCard]) -> dict[int, str]:
     marked = set(reader.not_for_me.values_list("pk", flat=True))
-    buttons: dict[int, str] = {}
-    for pk, book in books.items():
-        name, label = ("unmark", "Count it after all") if pk in marked else ("mark", "Not for me")
-        buttons[pk] = format_html(_MARK_BUTTON, name, pk, label, book.title)
-    return buttons
+    return {pk: macros().not_for_me(book, pk in marked) for pk, book in books.items()}
 
 
-def _rows(reader: Reader, name: str) -> QuerySet[Any]:
+def _rows(reader: Reader | OuterRef, name: str) -> QuerySet[Any]:
     """One for each book, with the `at` and `place` that make it recent."""
+    theirs = Q(reader=reader, book__hidden=False)
     if name == BOUGHT:
-        books = reader.sales.filter(book__hidden=False).values("book_id")
+        books = Sale.objects.filter(theirs).values("book_id")
         kept = books.annotate(copies=Sum("quantity")).filter(copies__gt=0)
         return kept.alias(at=Max("occurred_at"), place=Max("position"))
     if name == NOT_FOR_ME:
-        marks = Reader.not_for_me.through.objects.filter(reader=reader, book__hidden=False)
-        return marks.alias(at=F("pk"), place=F("pk"))
+        return Reader.not_for_me.through.objects.filter(theirs).alias(at=F("pk"), place=F("pk"))
     if name == "rated":
-        return reader.ratings.filter(book__hidden=False).alias(
-            at=F("rated_at"), place=F("position")
-        )
-    statuses = reader.statuses.filter(book__hidden=False, status=name)
+        return Rating.objects.filter(theirs).alias(at=F("rated_at"), place=F("position"))
+    statuses = ReadingStatus.objects.filter(theirs, status=name)
     return statuses.alias(at=F("changed_at"), place=F("position"))
 
 
-def _counts(reader: Reader) -> dict[str, int]:
-    return dict(fetch_all(_COUNTS, [reader.pk] * 4))
+def _length_of(name: str) -> Subquery:
+    rows = _rows(OuterRef("pk"), name).values("book_id").order_by()
+    return Subquery(rows, IntegerField(), template="(SELECT COUNT(*) FROM (%(subquery)s) listed)")
+
+
+_lengths = prepared_filter(Reader.objects.values_list(*map(_length_of, LISTS)), "pk")
