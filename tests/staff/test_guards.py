@@ -112,6 +112,13 @@ def test_a_form_sent_twice_is_saved_once_and_a_changed_one_again(owner):
     assert "Added edition" in owner.get(form_of(book).replace("change", "history")).text
 
 
+def test_a_split_sent_twice_leads_to_its_one_new_book(editor):
+    book = make_book("Maths", editions=[{"sku": "COURSE"}, {"sku": "WORK"}])
+    sent = {"editions": book.editions.last().pk, "title": "Sums", "csrfmiddlewaretoken": "one"}
+    answers = [editor.post(f"/admin/split/{book.pk}/", sent).get("Location") for _ in range(2)]
+    assert answers == [form_of(Book.objects.get(title="Sums"))] * 2
+
+
 def test_a_secret_is_shown_to_both_clicks(owner):
     add = opened(owner, "/admin/api/apikey/add/")
     assert add(name="Till").context["secret"] == add(name="Till").context["secret"]

@@ -13,6 +13,7 @@ from bookstore.catalog.models import Book
 from bookstore.core.errors import Refusal
 from bookstore.core.jobs import jobs_of
 from bookstore.core.models import Job
+from bookstore.staff.guards.repeats import log_added, saved_earlier
 from bookstore.staff.long_edits import start_edit
 from bookstore.staff.merging import duplicates
 from bookstore.staff.merging.in_batches import merge_all
@@ -101,6 +102,8 @@ def likely_duplicates(request: HttpRequest, kind: str) -> HttpResponse:
 @transaction.atomic
 def split(request: HttpRequest, pk: int) -> HttpResponse:
     require(request, SPLIT_BOOK)
+    if earlier := saved_earlier(request, Book):
+        return _show_split(request, get_object_or_404(Book, pk=earlier))
     book = get_object_or_404(Book, pk=pk)
     form = SplitForm(book, request.POST or None)
     if form.is_valid():
@@ -110,11 +113,16 @@ def split(request: HttpRequest, pk: int) -> HttpResponse:
             form.add_error(None, str(refusal))
         else:
             model_admin = admin.site.get_model_admin(Book)
-            model_admin.log_addition(request, new, f"Split off from “{book}”.")
+            log_added(request, new)
+            model_admin.log_change(request, new, f"Split off from “{book}”.")
             model_admin.log_change(request, book, f"Split “{new}” off from this book.")
-            messages.success(request, f"“{new}” is now a book of its own. Check its details.")
-            return redirect("admin:catalog_book_change", new.pk)
+            return _show_split(request, new)
     return render_screen(request, "staff/split.html", title=f"Split “{book}”", book=book, form=form)
+
+
+def _show_split(request: HttpRequest, new: Book) -> HttpResponse:
+    messages.success(request, f"“{new}” is now a book of its own. Check its details.")
+    return redirect("admin:catalog_book_change", new.pk)
 
 
 def _permitted(request: HttpRequest, kind: str) -> Mergeable:
