@@ -176,7 +176,7 @@ def test_each_example_in_the_reference_works_as_it_stands(back_end):
                     method, address, example["value"]
                 )
                 assert answer.status_code < 300, answer.text
-                assert not answer.json().get("errors")
+                assert answer.status_code == 204 or not answer.json().get("errors")
                 tried += 1
     assert tried > 10
 
