@@ -67,6 +67,7 @@ class ShelfKind(StrEnum):
 
     # fmt: off
     FOR_YOU = "for-you", Definition("For you", _strategy("hybrid"), Fallback.popular)
+    FOR_BASKET = "for-basket", Definition("For a basket", _strategy("hybrid"), Fallback.popular)
     ITEM_BASED = "item", _personal("Like the books you rated", _strategy("item"))
     USER_BASED = "user", _personal("From readers who rate as you do", _strategy("user"))
     CONTENT_BASED = "content", _personal("On subjects you like", _strategy("content"))

@@ -101,6 +101,17 @@ class Viewer:
         born = self.history.birth_year
         return youngest_age(born, timezone.localdate().year) if born else None
 
+    def with_taste_of(self, other: "Viewer") -> "Viewer":
+        """Their own age and mutes still hold."""
+        activity = other.history.activity
+        return Viewer(replace(self.history, activity=activity, reader_id=0, favourite_genre_ids=()))
+
+    @property
+    def own_books(self) -> list[int]:
+        """Those that they have done more with than look at."""
+        activity = self.history.activity
+        return activity.book_ids[activity.signals != Signal.VIEWED].tolist()
+
     def has_had(self, book_id: int) -> bool:
         """Whether they rated, bought or borrowed it, as far as that counts towards their taste."""
         activity = self.history.activity

@@ -1,15 +1,18 @@
 """Orders know a customer by a digest of their address. Every call must find the same reader."""
 
+import re
 from decimal import Decimal
 
 import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
+from bookstore.catalog.models import Book
+from bookstore.catalog.refresh import refresh_books
 from bookstore.readers.models import Reader, Sale
 from bookstore.staff.dashboard.shelf_use import ShelfUse
 from tests.api.clients import Api, ids, ok
-from tests.factories import make_reader
+from tests.factories import make_book, make_reader
 from tests.importing.orders import stock
 from tests.shops import build_model
 
@@ -28,12 +31,18 @@ EXPORTS = {
 def order(tmp_path):
     stock()
 
-    def import_order(n, export="Shopify"):
-        path = tmp_path / f"{n}.csv"
-        path.write_text(EXPORTS[export].format(n=n, now=f"{timezone.localtime():%Y-%m-%d %H:%M}"))
+    now = f"{timezone.localtime():%Y-%m-%d}"
+
+    def import_order(n, export="Shopify", refunded=False):
+        path, text = tmp_path / f"{n}.csv", EXPORTS[export].format(n=n, now=now)
+        path.write_text(re.sub("paid|Completed", "refunded", text) if refunded else text)
         call_command("import_ratings", str(path))
 
     return import_order
+
+
+def earned():
+    return {row.shelf: row.figures.revenue for row in ShelfUse(4).rows if row.figures.revenue}
 
 
 @pytest.mark.parametrize("export", EXPORTS)
@@ -49,9 +58,26 @@ def test_a_recipes_customer_gets_their_picks_and_their_order_is_credited(order, 
     order(2, export)
 
     assert "@" not in Reader.objects.get().external_id
-    assert {row.shelf: row.figures.revenue for row in ShelfUse(4).rows} == {
-        "for-you": Decimal("7.50")
-    }
+    assert earned() == {"for-you": Decimal("7.50")}
+    order(2, export, refunded=True)
+    assert earned() == {}
+
+
+def test_a_baskets_shelf_knows_its_customer_and_earns_by_itself(order):
+    order(1)
+    make_book(public_id="adult", audience="adult")
+    Book.objects.exclude(public_id="adult").update(audience="9-12")
+    refresh_books(Book.objects.values_list("pk", flat=True))
+    build_model()
+    Reader.objects.update(birth_year=timezone.now().year - 11)
+    widget, basket = Api.with_signature(MIA), {"basket": ["S3", "TOTE"]}
+
+    assert {"1", "adult"} < set(ids(ok(Api().post("/recommendations/", basket))["results"]))
+    shelf = ok(widget.post("/recommendations/", basket))
+    assert ids(shelf["results"]) == ["2"]
+    widget.post("/clicks/", {"recommendation_id": shelf["recommendation_id"], "book_id": "2"})
+    order(2)
+    assert earned() == {"for-basket": Decimal("7.50")}
 
 
 def test_a_back_end_reaches_a_customer_by_their_address(order):

@@ -209,10 +209,13 @@ def test_the_discover_box_finds_books_from_words(host):
     refresh_books(Book.objects.values_list("pk", flat=True))
     page = host('<grundy-shelf shelf="discover" limit="3"></grundy-shelf>')
     before = heights(page)
+    page.set_viewport_size({"width": 240, "height": 700})
+    width = page.get_by_role("searchbox").bounding_box()["width"]
     page.get_by_role("searchbox").fill("short romance")
     page.keyboard.press("Enter")
     expect(page.get_by_role("status")).to_contain_text("3 to try")
     expect(page.locator(".title", has_text="Heart")).to_have_count(3)
+    assert page.get_by_role("searchbox").bounding_box()["width"] == width
     page.get_by_role("button", name="Remove Under 250").click()
     expect(page.get_by_role("status")).not_to_contain_text("Under 250")
     assert "short" not in page.get_by_role("searchbox").input_value()

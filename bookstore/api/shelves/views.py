@@ -16,7 +16,7 @@ from bookstore.api.shelves.options import shelf_named
 from bookstore.readers.recommendation_ids import lasting_id, new_id
 from recommendations.engagement import Event, report
 from recommendations.engine.wish import NO_WISH
-from recommendations.shelves import STRATEGY_KINDS, ShelfKey, Shelves, Viewer
+from recommendations.shelves import STRATEGY_KINDS, ShelfKey, ShelfKind, Shelves, Viewer
 
 PUBLIC_FOR_SECONDS = 60
 
@@ -48,14 +48,15 @@ class ShelfEndpoint(Endpoint):
             )
         return {"shelves": answers}
 
-    def given_out(self, answer: JSON, asked: JSON) -> JSON:
+    def given_out(self, answer: JSON, asked: JSON, counted_as: str = "") -> JSON:
         """Gives each shelf its id, and counts a first page as a view unless the caller will."""
         is_view = asked["count_view"] and "cursor" not in self.query
         for shelf in answer.get("shelves", [answer]):
             make_id = new_id if asked["count_view"] else lasting_id
-            shelf["recommendation_id"] = make_id(shelf["shelf"])
+            name = counted_as or shelf["shelf"]
+            shelf["recommendation_id"] = make_id(name)
             if is_view and shelf["results"] and self.request.method != "HEAD":
-                report(ShelfKey.parse(shelf["shelf"]), Event.SHOWN)
+                report(ShelfKey.parse(name), Event.SHOWN)
         return answer
 
 
@@ -122,10 +123,18 @@ class ForBasket(ShelfEndpoint):
         "Recommend for a basket or ratings", ANYONE, BasketShelf, CursorQuery, options.Basket
     )
     def post(self) -> JSON:
-        """Nothing given is stored. For another page, post the same body to `next`."""
-        key = ShelfKey.of_strategy(self.body["strategy"])
-        answer = self.shelf(Viewer.of_basket(self.body["stars_by_book"]), key, self.body)
-        return answer | {"unknown": self.body["unknown"]}
+        """Nothing given is stored. For another page, post the same body to `next`.
+
+        With a signature, that reader's age and mutes hold, and their own books are left out.
+        """
+        asked, key = self.body, ShelfKey.of_strategy(self.body["strategy"])
+        viewer = Viewer.of_basket(asked["stars_by_book"])
+        if self.caller.kind is Kind.SIGNATURE and self.caller.reader:
+            customer = Viewer.of_reader(self.caller.reader)
+            viewer = customer.with_taste_of(viewer)
+            asked = asked | {"exclude": [*asked["exclude"], *customer.own_books]}
+        answer = self.one_shelf(viewer, key, asked) | {"unknown": asked["unknown"]}
+        return self.given_out(answer, asked, ShelfKind.FOR_BASKET if "basket" in asked else "")
 
 
 class Recommendations(ReaderEndpoint, ShelfEndpoint):
