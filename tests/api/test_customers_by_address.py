@@ -10,6 +10,7 @@ from django.utils import timezone
 from bookstore.catalog.models import Book
 from bookstore.catalog.refresh import refresh_books
 from bookstore.readers.models import Reader, Sale
+from bookstore.readers.recommendation_ids import lasting_id
 from bookstore.staff.dashboard.shelf_use import ShelfUse
 from tests.api.clients import Api, ids, ok
 from tests.factories import make_book, make_reader
@@ -78,6 +79,22 @@ def test_a_baskets_shelf_knows_its_customer_and_earns_by_itself(order):
     widget.post("/clicks/", {"recommendation_id": shelf["recommendation_id"], "book_id": "2"})
     order(2)
     assert earned() == {"for-basket": Decimal("7.50")}
+
+
+def test_a_guests_shopify_order_is_credited_by_the_note_on_its_cart(order, tmp_path):
+    noted = f"Gift for: Noor Quill\n_shelf_7: grundy/S%32/{lasting_id('similar-1')}\nWrap: yes"
+    path, refused = tmp_path / "orders.csv", tmp_path / "refused.csv"
+    path.write_text(
+        "Name,Financial Status,Created at,Lineitem quantity,Lineitem price,Lineitem sku,"
+        f'Note Attributes\n#1,paid,{timezone.localdate()},many,9,S1,"{noted}"\n'
+        "#1,,,1,7.50,S2,\n#1,,,1,12,S3,\n"
+    )
+
+    call_command("import_ratings", str(path), "--refused", str(refused))
+
+    assert earned() == {"similar": Decimal("7.50")}
+    assert "grundy/S%32" in refused.read_text()
+    assert "Noor" not in refused.read_text()
 
 
 def test_a_back_end_reaches_a_customer_by_their_address(order):

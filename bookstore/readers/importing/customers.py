@@ -11,6 +11,7 @@ from bookstore.core.tables.grid import Cells
 from bookstore.core.tables.table import Table
 from bookstore.readers.bulk.participants import id_problem
 from bookstore.readers.emails import ADDRESS, EMAIL_ID, EmailIds
+from bookstore.readers.importing.formats.shopify import only_shelf_notes
 
 _PERSONAL = re.compile(
     "name|address|street|city|zip|postcode|postal|phone|mobile|billing|shipping|company|note|birth"
@@ -71,6 +72,8 @@ def conceal(table: Table, columns_are_settled: bool) -> Concealer | None:
         else hide
         for index, heading in enumerate(table.headings)
     ]
+    for index in table.columns.get("cart_attributes", ()):
+        readers[index] = only_shelf_notes
     if set(readers) <= {hide} and not table.may_hold("@"):
         return None
     for index in table.columns.get("email", ()):
