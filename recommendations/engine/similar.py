@@ -84,7 +84,7 @@ def _neighbours(model: Model, seed: int, kind: SimilarKind, among: Array) -> Ran
     names = _BY_CONTENT if kind == "content" else (*_BY_READERS, "ease", *_BY_CONTENT)
     rows, weights = _linked(model, seed, names)
     readers = np.zeros(len(rows)) if kind == "content" else _by_readers(model, rows, weights)
-    alike = weights[-len(_BY_CONTENT) :].any(axis=0) & (kind != "readers")
+    alike: Array = np.logical_and(weights[-len(_BY_CONTENT) :].any(axis=0), kind != "readers")
     offered = np.flatnonzero(among[rows] & (alike | (readers > 0)))
     rows, readers, alike = rows[offered], readers[offered], alike[offered]
     scores = readers + _CONTENT_SHARE[kind] * _by_content(model, seed, rows, weights[-1, offered])

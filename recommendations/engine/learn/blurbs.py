@@ -136,7 +136,7 @@ def _terms(rows: Array, keys: Array, size: int, basis: Mapping[str, Array]) -> M
 
 def _mean(vectors: Array) -> Array:
     """Of those that are not zero."""
-    return vectors.sum(axis=0) / np.float32(max(np.count_nonzero(vectors.any(axis=1)), 1))
+    return vectors.sum(axis=0) / np.float32(np.count_nonzero(vectors.any(axis=1)) or 1)
 
 
 def _joined(terms: Matrix, text: Array, basis: Mapping[str, Array]) -> Array:
@@ -247,8 +247,8 @@ def _neighbours(made: Arrays, authors: _Authors, among: Array, first: int, budge
     if compared < len(offered):
         centres, groups = _groups(vectors[rows], len(rows) // GROUP + 1)
     members = SparseRows.of(groups, rows, groups.max() + 1)
-    given = made | members.saved_as("members") | {"authors": authors.keys, "offered": offered}
-    given |= {"centres": centres, "compared": np.array(compared)}
+    given: Arrays = {**made, **members.saved_as("members"), "authors": authors.keys}
+    given |= {"offered": offered, "centres": centres, "compared": np.array(compared)}
     found = joined(start_blocks(neighbours_block, given, len(members))())
     links.rows[members.items - first] = found.rows
     links.weights[members.items - first] = found.weights
@@ -259,7 +259,8 @@ def neighbours_block(given: Arrays, number: int) -> Arrays:
     rows, offered = SparseRows.load(given, "members")[number], given["offered"]
     vectors, authors = given["book_blurb_vectors"], given["authors"]
     if given["centres"].size:
-        offered = offered[best((vectors @ given["centres"][number])[offered], given["compared"])]
+        nearness = (vectors @ given["centres"][number])[offered]
+        offered = offered[best(nearness, int(given["compared"]))]
     cosines = vectors[rows] @ vectors[offered].T
     scores = np.exp(blurb_similarity(given, rows, offered, cosines))
     scores *= (cosines > LEAST_COSINE) & (authors[rows, None] != authors[offered])

@@ -82,7 +82,7 @@ def _by_date(data: Dataset, fewest_owners: int) -> list[Fold]:
     for moment in np.unique(np.quantile(times[dated], MOMENTS))[::-1]:
         later = times > moment
         counts = np.bincount(data.owners[later], minlength=len(data.owner_ids))
-        returning = np.count_nonzero((counts > 0) & (counts < np.diff(data.histories.starts)))
+        returning = int(((counts > 0) & (counts < np.diff(data.histories.starts))).sum())
         if returning >= fewest_owners:
             found.append(Fold(data, later, _at_the_end))
             owners += returning
