@@ -7,6 +7,7 @@ from datetime import date
 import pytest
 from django.contrib import admin
 from django.contrib.auth.models import Group, User
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.urls import reverse
 
@@ -15,6 +16,7 @@ from bookstore.api.models import ApiKey
 from bookstore.catalog.models import Author, Book, Edition
 from bookstore.core.models import Shop
 from bookstore.staff.guards import StaleFormGuard
+from bookstore.staff.models import Upload
 from recommendations.models import StaffShelf
 from tests.factories import make_book, make_reader, rate
 from tests.staff.conftest import signed_in
@@ -117,6 +119,19 @@ def test_a_split_sent_twice_leads_to_its_one_new_book(editor):
     sent = {"editions": book.editions.last().pk, "title": "Sums", "csrfmiddlewaretoken": "one"}
     answers = [editor.post(f"/admin/split/{book.pk}/", sent).get("Location") for _ in range(2)]
     assert answers == [form_of(Book.objects.get(title="Sums"))] * 2
+
+
+@pytest.mark.parametrize("most_in_memory", [0, 1000])
+def test_a_file_sent_twice_is_kept_once_and_a_corrected_one_again(editor, settings, most_in_memory):
+    settings.FILE_UPLOAD_MAX_MEMORY_SIZE = most_in_memory
+
+    def upload(title):
+        sent = {"file": SimpleUploadedFile("new.csv", b"title\n" + title)}
+        return editor.post("/admin/import/books/", sent | {"csrfmiddlewaretoken": "one"}).url
+
+    assert upload(b"Emma") == upload(b"Emma") != (corrected := upload(b"Mort"))
+    assert Upload.objects.count() == 2
+    assert "Mort" in editor.get(corrected).text
 
 
 def test_a_secret_is_shown_to_both_clicks(owner):

@@ -3,12 +3,14 @@
 import re
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from bookstore.core.errors import Refusal
 from bookstore.core.models import Job
 from bookstore.staff import permissions
+from bookstore.staff.guards.repeats import form_digest, log_added, saved_earlier
 from bookstore.staff.importing import steps
 from bookstore.staff.importing.forms import ColumnsForm, UploadForm
 from bookstore.staff.models import Upload
@@ -24,8 +26,9 @@ def choose_file(request: HttpRequest, kind: str) -> HttpResponse:
     permissions.require(request, permissions.IMPORT[kind])
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
+        form_digest(request)  # Before storage moves the file.
         upload = steps.receive(kind=kind, file=form.cleaned_data["file"], owner_id=request.user.pk)
-        return redirect("admin:upload_columns", upload.pk)
+        return redirect("admin:upload_columns", _without_repeat(request, upload).pk)
     recent = Upload.objects.filter(kind=kind).select_related("owner", "application")
     return render_screen(
         request,
@@ -93,6 +96,17 @@ def permitted_upload(request: HttpRequest, pk: int) -> Upload:
     upload = get_object_or_404(Upload, pk=pk)
     permissions.require(request, permissions.IMPORT[upload.kind])
     return upload
+
+
+def _without_repeat(request: HttpRequest, upload: Upload) -> Upload:
+    """Of a double click's two uploads, keeps the first. Storing them needed no lock."""
+    with transaction.atomic():
+        first = Upload.objects.filter(pk=saved_earlier(request, Upload), application=None).first()
+        if first is None:
+            log_added(request, upload)
+            return upload
+    steps.discard(upload=upload)
+    return first
 
 
 def _render_step(
