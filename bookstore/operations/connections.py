@@ -1,7 +1,7 @@
 """A web process's connections to the database, and a watchdog over a PostgreSQL server.
 
 Granian ends idle threads and starts new ones, and Django leaves an ended thread's connection open
-until a full garbage collection. So PostgreSQL's are pooled, and SQLite's close with their threads.
+until a full garbage collection. So PostgreSQL's are pooled, and SQLite's close at the next opening.
 Workers and commands use no pool: they close their own connections, and some of them fork.
 
 The watchdog frees requests from a server that is connected but does not answer. The server's own
@@ -13,6 +13,7 @@ import os
 import socket
 import threading
 import time
+from collections import deque
 from contextlib import suppress
 from typing import Any
 from weakref import WeakSet, finalize
@@ -29,6 +30,7 @@ BACKGROUND_THREADS = 2  # For mail and for shelf counts.
 
 
 _this_thread = threading.local()
+_left_open: deque[Any] = deque()
 
 
 def manage_connections() -> None:
@@ -37,12 +39,16 @@ def manage_connections() -> None:
     if database.vendor == "postgresql":
         _use_pool(database)
     else:
-        connection_created.connect(_close_with_thread)
+        connection_created.connect(_close_those_of_ended_threads)
 
 
-def _close_with_thread(connection: Any, **_: Any) -> None:
+def _close_those_of_ended_threads(connection: Any, **_: Any) -> None:
+    """Never in the ending thread: closing re-enters Python as it leaves, which crashes 3.11."""
+    with suppress(IndexError):
+        while True:
+            _left_open.pop().close()
     _this_thread.marker = marker = threading.Event()  # Any object that only this thread holds.
-    finalize(marker, connection.connection.close).atexit = False
+    finalize(marker, _left_open.append, connection.connection).atexit = False
 
 
 def _use_pool(database: Any) -> None:

@@ -31,9 +31,10 @@ CONNECT_IN_A_THREAD = """
 import sqlite3, threading, bookstore.wsgi
 from django.db import connection
 opened = []
-thread = threading.Thread(target=lambda: opened.append(connection.cursor().db.connection))
-thread.start()
-thread.join()
+for _ in range(2):
+    thread = threading.Thread(target=lambda: opened.append(connection.cursor().db.connection))
+    thread.start()
+    thread.join()
 try:
     opened[0].execute("SELECT 1")
 except sqlite3.ProgrammingError:
@@ -147,7 +148,18 @@ def test_connections_do_not_pile_up_as_idle_threads_end(production):
     assert len(first | rush()) <= 8
 
 
-def test_a_sqlite_connection_closes_with_its_thread(embedded):
+def test_a_web_process_on_sqlite_outlives_its_idle_threads(embedded):
+    embedded.environment["GRANIAN_BLOCKING_THREADS_IDLE_TIMEOUT"] = "5"
+    worker = web_process(embedded.serve("web"))
+    with ThreadPoolExecutor(16) as visitors:
+        assert all(visitors.map(embedded.get, ["/"] * 64))
+    threads = worker.num_threads()
+    wait_until(lambda: worker.num_threads() < threads, "idle threads to end")
+    assert embedded.get("/").ok
+    assert worker.is_running()
+
+
+def test_an_ended_threads_sqlite_connection_closes_when_another_opens(embedded):
     assert embedded.run("shell", "-v0", "-c", CONNECT_IN_A_THREAD).stdout == "closed\n"
 
 
