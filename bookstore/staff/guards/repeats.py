@@ -6,7 +6,7 @@ values. Their digest goes in the admin's log, in the transaction that saves them
 
 import hashlib
 import json
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import admin
 from django.contrib.admin.models import ADDITION, LogEntry
@@ -58,7 +58,7 @@ def saved_earlier(request: HttpRequest, model: type[Model]) -> str | None:
 def log_added(request: HttpRequest, row: Model) -> None:
     """For a screen that is not a model's admin, so that `saved_earlier` finds the row."""
     LogEntry.objects.create(
-        user_id=request.user.pk,
+        user_id=cast(int, request.user.pk),
         content_type=get_content_type_for_model(row),
         object_id=str(row.pk),
         action_flag=ADDITION,
