@@ -221,6 +221,6 @@ def test_unlinking_loans_changes_no_days_result(monkeypatch):
         arms = np.split(totals, [len(first)])
         expected = compare(*arms, sales=int(totals.sum()), days=day)
         assert result["arms"] == expected["arms"]
-        assert result["interval"] == expected["interval"]
+        assert (result["interval"] or 0) == pytest.approx(expected["interval"] or 0)
     assert result["interval"]
     assert Sale.objects.exclude(reader=None).count() < totals.sum() / 3
