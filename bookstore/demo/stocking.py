@@ -19,7 +19,9 @@ from bookstore.demo.starter.simulation import write_activity
 from bookstore.readers.models import Reader
 from recommendations.models import LiveModel
 
-STARTER_NOTICE = "A demo shop. The books are real; the readers, ratings and sales are simulated."
+STARTER_NOTICE = (
+    "A demo shop. The books are real; the prices, readers, ratings and sales are simulated."
+)
 GOODBOOKS_NOTICE = (
     "A demo shop, with goodbooks-10k by Zygmunt Zając: ratings by Goodreads readers, CC BY-SA 4.0."
 )

@@ -72,7 +72,7 @@ def test_every_book_is_listed_once_and_has_a_popularity():
 def test_every_book_is_fully_described():
     for book_id, book in BOOKS.items():
         assert re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", book_id)
-        assert all(book[column] for column in book.keys() - {"series", "volume"}), book_id
+        assert all(book[column] for column in book.keys() - {"series", "volume", "audience"})
         assert bool(book["series"]) == bool(book["volume"]), book_id
         assert -800 < int(book["year"]) <= 2025, book_id
         assert 1 <= len(labels(book, "genres")) <= 3, book_id

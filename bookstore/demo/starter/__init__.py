@@ -1,4 +1,4 @@
-"""The demo's starter shop: real books, with simulated readers and sales.
+"""The demo's starter shop: real books, with simulated prices, readers and sales.
 
-The blurbs, genres, keywords and popularity estimates are model-written.
+The blurbs, genres, keywords, audiences and estimates of length and popularity are model-written.
 """
