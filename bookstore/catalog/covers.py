@@ -13,8 +13,15 @@ from bookstore.catalog.cover_styles import LAYOUT_OF_MOTIF, style_for
 
 # In hundredths of the cover's width, as the classes z0 to z6 of covers.css set them.
 TYPE_SIZES = (17, 14.5, 12.5, 11, 9.5, 8, 6.8)
+SMALLEST = len(TYPE_SIZES) - 1
 ROOM_FOR_TITLE = {"sky": (82, 44), "foot": (82, 42), "plate": (62, 44), "frame": (68, 52)}
-LETTER_WIDTHS = {"roman": 0.52, "italic": 0.48, "caps": 0.67}  # In ems, with some to spare.
+# In ems, with some to spare: narrow letters, most letters, broad ones, and M and W. The face "caps"
+# is the device's own, so it allows for the widest in common use, DejaVu Sans.
+LETTER_WIDTHS = {
+    "roman": (0.39, 0.57, 0.72, 0.92),
+    "italic": (0.36, 0.54, 0.68, 0.88),
+    "caps": (0.42, 0.79, 0.88, 1.13),
+}
 SPACE = 0.26
 LINE_HEIGHT = 1.06
 LONGEST_TITLE = 70
@@ -46,6 +53,8 @@ def design_for(book: BookCard) -> CoverDesign:
     mirrored = " mirrored" if book.id // 3 % 2 else ""
     layout = LAYOUT_OF_MOTIF[motif]
     title = short_title(book.title)
+    if face == "caps" and _size(title, layout, face) == SMALLEST:
+        face = "roman"  # Which is narrower.
     classes = f"{layout} {palette} {face} z{_size(title, layout, face)}{mirrored}"
     return CoverDesign(classes, motif, title, book.byline.partition(", ")[0])
 
@@ -66,18 +75,22 @@ def short_title(title: str) -> str:
 def _size(title: str, layout: str, face: str) -> int:
     """The largest type in which the title fits with no word broken."""
     width, height = ROOM_FOR_TITLE[layout]
-    words = [sum(map(_letter_width, word)) * LETTER_WIDTHS[face] for word in _WORD.findall(title)]
+    words = [sum(_width(letter, face) for letter in word) for word in _WORD.findall(title)]
     for step, size in enumerate(TYPE_SIZES):
         line = width / size
         if max(words, default=0) <= line and _lines(words, line) * size * LINE_HEIGHT <= height:
             return step
-    return len(TYPE_SIZES) - 1
+    return SMALLEST
 
 
-def _letter_width(letter: str) -> float:
+def _width(letter: str, face: str) -> float:
+    narrow, usual, broad, widest = LETTER_WIDTHS[face]
     if unicodedata.east_asian_width(letter) == "W":
-        return 2
-    return 1.55 if letter in "mwMW" else 1.2 if letter.isupper() else 1
+        return 1.05
+    if letter in "IJij.,:;'’-" or (face != "caps" and letter in "flrt"):
+        return narrow
+    is_broad = letter.upper() in "DGHNOQU" if face == "caps" else letter.isupper()
+    return widest if letter in "mwMW" else broad if is_broad else usual
 
 
 def _lines(words: list[float], line: float) -> int:

@@ -37,3 +37,28 @@ def test_a_series_shares_a_design_in_different_colours(db):
 )
 def test_a_long_title_loses_its_subtitle(title, short):
     assert short_title(title) == short
+
+
+def test_no_word_of_a_title_is_broken(open_page):
+    titles = ["Hyperion", "New Moon", "The Shining", "Slaughterhouse-Five", "Mockingjay", "Dune"]
+    cards = cards_by_id(
+        make_book(title, genres=[genre]).pk
+        for title in titles
+        for genre in ("Thriller", "Romance", "Classics") * 3
+    )
+    words = open_page("/").evaluate(
+        """covers => {
+          document.body.innerHTML = covers;
+          document.body.style.width = '160px';
+          return [...document.querySelectorAll('.cover b')].flatMap(({firstChild: text}) =>
+            [...text.data.matchAll(/\\w+/g)].map(word => {
+              const range = new Range();
+              range.setStart(text, word.index);
+              range.setEnd(text, word.index + word[0].length);
+              return [word[0], range.getClientRects().length];
+            }));
+        }""",
+        "".join(map(cover, cards.values())),
+    )
+    assert {word: lines for word, lines in words if lines != 1} == {}
+    assert len(words) == 9 * 9
