@@ -27,10 +27,12 @@ Change = tuple[str, str | bool, str]  # A column, its value and its source.
 INFERRED = AudienceSource.INFERRED.value
 OPEN = ("", INFERRED)
 # The chances from which an answer is stored. A title that says nothing has 0.75 for adults.
-# Erotica offered to a teenager is worse than a romance withheld.
-WHEN_DESCRIBED = {CHILDREN: 0.5, ADULTS: 0.7, EROTICA: 0.08}
+# Erotica offered to a teenager is worse than a romance withheld, and likewise a thriller
+# offered to a child: at even odds, a book is as likely to be a teenager's.
+WHEN_DESCRIBED = {CHILDREN: 0.7, ADULTS: 0.7, EROTICA: 0.08}
 BY_TITLE = {CHILDREN: 0.8, ADULTS: 0.9, EROTICA: 0.25}
 PERHAPS_FROM = 0.07
+BRIEF = 200  # Characters. So little is no better than a title at telling erotica from romance.
 # The factor on a book's odds of being for adults when the shop has a children's section, and
 # has put the book in another.
 SHELVED_ELSEWHERE = 20
@@ -66,7 +68,8 @@ def infer_audiences(books: Books, revision: int) -> int:
         erotica = book.erotica
         if book.erotica_source in OPEN:
             may_be = _is_open(book) or book.audience == Audience.ADULT
-            if (erotica := may_be and its_chances[EROTICA] >= least[EROTICA]) != book.erotica:
+            enough = (least if len(description) >= BRIEF else BY_TITLE)[EROTICA]
+            if (erotica := may_be and its_chances[EROTICA] >= enough) != book.erotica:
                 changes["erotica", erotica, INFERRED if erotica else ""].append(pk)
         if _is_open(book):
             audience, source = _audience(its_chances, least, erotica)

@@ -87,6 +87,8 @@ def audience_of_genres(names: Sequence[str], pages: int | None = None) -> str:
     if Audience.ADULT in said:
         return Audience.ADULT.value
     said = [meaning for meaning in said if meaning != CHILDREN_OR_TEENAGERS]
+    if said[:1] == [Audience.TEEN] and CHILDREN in said:
+        return ""  # Matilda is filed so, and so is Twilight. Only the book itself can tell.
     if not said or said[0] != CHILDREN:
         return said[0] if said else ""
     is_short = pages is not None and pages <= LONGEST_PICTURE_BOOK

@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 from django.utils import timezone
 
@@ -52,9 +53,10 @@ def aged(years):
         ("0-8", "Picture Books|Children's; Board books|Ages 3-5|Kids > Early Readers|Bilderbuch"),
         ("9-12", "Children’s|CHILDRENS FICTION|Fantasy; Kids|Middle-Grade|Kids 9-12|Kinderbücher"),
         ("9-12", "Juvenile fiction|Science for Kids|Children's; Young Adult|児童書"),
-        ("teen", "YA|Young Adult; Children's|YA Fantasy|Children's / Teenage fiction|Ages 14+"),
+        ("teen", "YA|YA Fantasy|Children's / Teenage fiction|Ages 14+"),
         ("adult", "Erotica|Young Adult; Erotic Romance|New Adult|Adult Non-Fiction|Érotique"),
         ("", "Fantasy|Children's Health|Parenting / Teenagers|Child Psychology|War 1914-18"),
+        ("", "Young Adult; Children's"),
         ("", "Children's & Young Adult|Kids & Teens|Jeunesse|Adult Education|Kidnapping|823"),
         ("", "Children of immigrants|Teenage pregnancy|Juvenile delinquency"),
     ],
@@ -102,6 +104,15 @@ def test_a_bare_shop_infers_audiences_from_words_lengths_and_authors(db):
     assert stored(chosen) == ("adult", "staff")
     # Its own writes call for no further rebuild.
     assert LiveModel.load().version.catalogue_revision == Revision.current()["catalogue"]
+
+
+def test_a_doubtful_chance_needs_a_whole_blurb_for_erotica_and_is_not_for_a_child(db, monkeypatch):
+    brief, whole, between = (make_book(description="Word. " * n) for n in (20, 60, 60))
+    found = np.array([[0, 0, 1, 0.1], [0, 0, 1, 0.1], [0.55, 0, 0.05, 0]])
+    monkeypatch.setattr(audiences, "chances", lambda *_: found)
+    build_model()
+    assert list(Book.objects.filter(erotica=True)) == [whole]
+    assert (stored(brief), stored(between)) == (("adult", "inferred"), ("teen", "inferred"))
 
 
 def test_a_choice_that_staff_make_during_inference_stands(db, monkeypatch):
