@@ -271,7 +271,7 @@ def ranking(
 ) -> Ranking:
     """Only books that answer the wish, so it can run out. `taste` scores every book, from 0.
 
-    `meaning` is the wish's text vector, and `right_age` masks the books written for its age.
+    `meaning` is the wish's text vector, and `right_age` is from -1 to 1 for each book.
     """
     seeds = catalogue.rows_of(wish.like)
     by_text = _ByText(catalogue, words.find(wish.sought), meaning)

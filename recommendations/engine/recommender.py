@@ -208,7 +208,7 @@ class Recommender:
             return self._shelf([ranking], limit, shown, avoid, full=bool(wish.by))
         rankings = (
             Ranking(hybrid.batches(tier), lambda rows: reasons(hybrid, hybrid.score(rows)))
-            for tier in ([among] if right_age is None else [among & right_age, among])
+            for tier in ([among] if right_age is None else [among & (right_age > 0), among])
         )
         return self._shelf(rankings, limit, shown, avoid, full=True)
 

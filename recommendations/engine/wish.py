@@ -56,6 +56,7 @@ class Wish:
     ruled_out: tuple[int, ...] = ()  # Book ids: a guide to a series is not like it.
     by: tuple[int, ...] = ()  # Author ids. No one else's books will do.
     age: int | None = None  # Of the person whom it is for, as the filters have it.
+    likely_age: int | None = None  # Failing that. It orders the books, and rules none out.
 
 
 NO_WISH = Wish()

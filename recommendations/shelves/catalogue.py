@@ -44,11 +44,13 @@ def masks(
     return allowed, kept.passing(UNFILTERED), kept.audiences
 
 
-def written_for(catalogue: Catalogue, age: int | None) -> Mask | None:
-    """The books of that age's own band, where the `age` filter lets many more through."""
+def written_for(catalogue: Catalogue, age: int | None) -> NDArray[np.int8] | None:
+    """1 for the books of that age's own band, and -1 for children's books if it is an adult's."""
     if age is None:
         return None
-    return _masks(catalogue, catalogue_revision()).of_band(audience_of_ages(age, age))
+    masks, band = _masks(catalogue, catalogue_revision()), audience_of_ages(age, age)
+    right = masks.of_band(band).view(np.int8)
+    return right - masks.audiences.children if band == Audience.ADULT else right
 
 
 def popularity_if_liked(catalogue: Catalogue) -> NDArray[np.float32]:

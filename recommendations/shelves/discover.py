@@ -10,11 +10,13 @@ from django.db.models import Case, Q, When
 from bookstore.catalog.models import Book
 from bookstore.catalog.popularity import POPULARITY
 from recommendations.engine import discover
+from recommendations.engine.catalogue import Catalogue
 from recommendations.engine.fallback import Fallback
 from recommendations.engine.learn.wish_index import main_language, word_index
 from recommendations.engine.picks import Pick
 from recommendations.engine.recommender import Recommender
 from recommendations.engine.rules import fill
+from recommendations.engine.tables import Array
 from recommendations.engine.wish import Sought, Wish, stems
 from recommendations.shelves.catalogue import popularity_if_liked, written_for
 from recommendations.snapshot.books import read_books
@@ -29,7 +31,7 @@ def from_model(
     model = recommender.model
     text_model = str(model.arrays["meaning_model"][0])
     meaning = embed_query(wish.text, text_model) if wish.text else None
-    right_age = written_for(model, wish.age)
+    right_age = _right_age(model, wish)
     return recommender.discover(wish, limit, meaning, right_age, shown=shown, avoid=avoid)
 
 
@@ -60,9 +62,13 @@ def before_any_model(
     if not wish.sought:
         ruled_out = catalogue.book_ids[fallback.eligible.in_order & ~among].tolist()
         return fallback.popular(limit, shown=shown, avoid=[*avoid, *ruled_out])
-    taste, right_age = popularity_if_liked(catalogue), written_for(catalogue, wish.age)
+    taste, right_age = popularity_if_liked(catalogue), _right_age(catalogue, wish)
     ranking = discover.ranking(catalogue, wish, words, among, taste, right_age=right_age)
     return fill(catalogue, [ranking], limit, shown, avoid, full=bool(wish.by))
+
+
+def _right_age(catalogue: Catalogue, wish: Wish) -> Array | None:
+    return written_for(catalogue, wish.likely_age if wish.age is None else wish.age)
 
 
 def _start(word: str, stem: str) -> str:

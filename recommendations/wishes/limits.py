@@ -66,6 +66,8 @@ _RULES = [
             for stage, age in _STAGES_OF_LIFE.items()
         ),
         ("age", rf"(?:children|kid)['’]?s['’]? (?:{_BOOK}|story|stories)", _always(9)),
+        ("age", rf"ya|(?<!about a )young[- ]adult|teen(?:age)? (?:{_BOOK}|fiction)", _always(15)),
+        ("age", r"middle[- ]grade", _always(10)),
         ("age", r"picture books?|bedtime stor(?:y|ies)(?!\w)", _always(4)),
         ("pages_to", rf"{_UNDER} (\d{{1,4}}) pages", lambda match: int(match[1])),
         ("pages_to", r"(?:not|nothing) too long", _always(LENGTHS["medium"][2])),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from bookstore.catalog.audiences import ADULT_AGE
 from bookstore.catalog.browse import known_facts
 from bookstore.catalog.cards import BookCard, cards_by_id
 from bookstore.catalog.filters import UNFILTERED, Filters
@@ -27,7 +28,9 @@ _TAKEN = "\0"  # Stands for each character that has been understood, so that pla
 _LIKE = re.compile(
     r"\b(?:(?P<unsure>(?:i|we|he|she|who|would|['’]d) (?:\w+ly )?(?:like|love|enjoy)s?|likes|loves)"
     r"|like|similar to|(?:for )?(?:an? )?fans? of|liked|loved|enjoyed"
-    r"|(?:style|vein) of|reminiscent of) ",
+    r"|(?:style|vein) of|reminiscent of) "
+    # "Agatha Christie, but modern". One capital may be only the start of "Dark but funny".
+    r"|^(?-i:(?=[A-Z]\S* (?:[a-z]+ )*[A-Z][^,]*?,? (?:but|meets) ))",
     re.IGNORECASE,
 )
 _CLAUSE_END = re.compile(
@@ -53,8 +56,9 @@ _SAID_OTHERWISE = {
         "scarier": "scary",
         "page[- ]?turners?|unputdownable": "gripping",
         "feel[- ]?good|happier|(?:to )?cheer \\w+ up": "uplifting",
-        "love stor(?:y|ies)": "romantic love story",
+        "love stor(?:y|ies)": "romance of two people falling in love",
         "non[- ]fiction": "nonfiction",
+        "dystopias?": "dystopian",
         "sci[- ]?fi": "science fiction",
     }.items()
 }
@@ -124,9 +128,12 @@ def read_wish(
     unwanted: list[Sought] = []
     for match in _UNWANTED.finditer(sentence.rest):
         if things := _things(_plainly(match["words"]).replace(" nor ", " ")):
-            unwanted += things
             sentence.take(*match.span())
-            sentence.tell("without", match["words"], match[0].capitalize(), *match.span())
+            # "Scary, but not too scary" still asks for a scary book.
+            wanted = {each.words[0].lower() for each in _things(_plainly(sentence.rest))}
+            if things := [each for each in things if each.words[0].lower() not in wanted]:
+                unwanted += things
+                sentence.tell("without", match["words"], match[0].capitalize(), *match.span())
 
     subject = _plainly(_RECIPIENT.sub(" ", sentence.rest.replace(_TAKEN, " ")))
     subject = " ".join(subject.split())
@@ -151,6 +158,8 @@ def read_wish(
         ruled_out=tuple(sentence.ruled_out),
         by=tuple(authors),
         like=tuple(dict.fromkeys(books)),
+        # Most of the shortest books are children's, and "a short, sad book" does not mean those.
+        likely_age=ADULT_AGE if (filters.length or filters.pages_to) and not books else None,
     )
     return Asked(wish, filters, sentence.understood)
 

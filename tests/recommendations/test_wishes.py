@@ -60,6 +60,9 @@ def test_ages_lengths_and_prices_become_filters():
         "a long novel under £12.50": {"length": "long", "max_price": Decimal("12.50")},
         "ghosts, not too long": {"pages_to": 499},
         "under 200 pages": {"pages_to": 200},
+        "YA dystopia": {"age": 15},
+        "middle-grade ghosts": {"age": 10},
+        "about a young adult in Paris": {},
         "about a ten-year-old spy": {},
         "a 100-year-old man": {},
         "orphaned at age 9": {},
@@ -88,6 +91,9 @@ def test_books_are_named_in_the_words(books):
         "like Matilda, Hex, Sums, Giggle, Horses and Red Dust": [
             *("Matilda", "Hex", "Sums", "Giggle", "Horses")
         ],
+        "Red Dust, but funnier": ["Red Dust"],
+        "Salt and Stone meets Hex": ["Salt and Stone", "Hex"],
+        "Horses but no ponies": [],
         "I like horses": [],
         "like red wine": [],
         "like ...": [],
@@ -107,6 +113,7 @@ def test_words_alone_find_books_and_the_reasons_are_true(books, has_model):
     assert answer("witches").keys() == {"Hex", "Salt and Stone"}
     assert answer("witches, no vampires") == {"Salt and Stone": "Matches “witches”"}
     assert "Hex" not in answer("no vampires")
+    assert answer("funny, but not too funny") == answer("funny") != {}
     assert answer("sci-fi") == {"Moor": "From our Science Fiction shelves"}
     assert answer("by flo fir") == dict.fromkeys(["Hex", "Salt and Stone"], "More by Flo Fir")
     assert read_wish("a life of Flo Fir").wish.by == ()
@@ -120,6 +127,15 @@ def test_words_alone_find_books_and_the_reasons_are_true(books, has_model):
     picks = answer("something like Matilda, but funnier, for a ten-year-old")
     assert next(iter(picks)) == "Term Time"
     assert not picks.keys() & {"Matilda", "Staff Room"}
+
+
+def test_a_short_book_is_an_adults_unless_a_child_is_named():
+    short = {"editions": [{"pages": 60}]}
+    make_book("Sad Bear", audience="0-8", description="A bear is sad.", **short)
+    make_book("Winter", audience="adult", description="A widow's sad year.", **short)
+    build_model()
+    assert list(answer("a short sad book")) == list(answer("short")) == ["Winter", "Sad Bear"]
+    assert list(answer("a short sad book for a baby")) == ["Sad Bear"]
 
 
 def test_a_series_brings_neither_its_sequels_nor_books_about_it():
