@@ -1,7 +1,7 @@
 from django.urls import URLPattern, path, re_path, register_converter
 from django.urls.converters import PathConverter
 
-from bookstore.api.access.callers import BACK_ENDS, READERS, SIGNED, Kind
+from bookstore.api.access.callers import BACK_ENDS, READERS, SIGNED, CallerKind
 from bookstore.api.catalogue import books, names
 from bookstore.api.protocol import reference
 from bookstore.api.protocol.problems import no_such_endpoint
@@ -37,7 +37,7 @@ _OF_A_READER = {
 _READER = "readers/<id:external_id>/"
 
 
-def _under(prefix: str, callers: frozenset[Kind]) -> list[URLPattern]:
+def _under(prefix: str, callers: frozenset[CallerKind]) -> list[URLPattern]:
     return [
         path(prefix + rest, view.as_view(callers=callers)) for rest, view in _OF_A_READER.items()
     ]

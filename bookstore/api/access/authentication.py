@@ -13,7 +13,7 @@ from rest_framework.authentication import SessionAuthentication
 from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.request import Request
 
-from bookstore.api.access.callers import Caller, Kind, Scope
+from bookstore.api.access.callers import Caller, CallerKind, Scope
 from bookstore.api.access.signatures import signed_id
 from bookstore.api.credentials import digest_of
 from bookstore.api.models import Credential
@@ -43,13 +43,15 @@ class CallerAuthentication(SessionAuthentication):
             if scheme.lower() != "bearer":
                 raise AuthenticationFailed("Send a key or token as 'Authorization: Bearer KEY'.")
             caller = _bearer(secret)
-            if caller.kind is Kind.KEY:
+            if caller.kind is CallerKind.KEY:
                 _refuse_web_pages(request)
             return None, caller
         if signed_in := super().authenticate(request):
             user = cast(User, signed_in[0])
-            return user, _as_reader(Kind.SESSION, reader_of(user), feedback=True)
-        return None, Caller(Kind.NOBODY, f"address:{_network(request.META.get('REMOTE_ADDR'))}")
+            return user, _as_reader(CallerKind.SESSION, reader_of(user), feedback=True)
+        return None, Caller(
+            CallerKind.NOBODY, f"address:{_network(request.META.get('REMOTE_ADDR'))}"
+        )
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
@@ -70,7 +72,7 @@ def _signed(credentials: str) -> Caller:
         external_id = known or EmailIds().id_for(external_id)
         reader = reader_called(external_id)
     name = f"signed:{digest_of(external_id)}"
-    return Caller(Kind.SIGNATURE, name, reader=reader, signed_id=external_id)
+    return Caller(CallerKind.SIGNATURE, name, reader=reader, signed_id=external_id)
 
 
 def _bearer(secret: str) -> Caller:
@@ -80,12 +82,12 @@ def _bearer(secret: str) -> Caller:
     if credential.last_used_on != (today := timezone.localdate()):
         Credential.objects.filter(pk=credential.pk).update(last_used_on=today)
     if credential.reader:
-        return _as_reader(Kind.TOKEN, credential.reader, feedback=credential.feedback)
+        return _as_reader(CallerKind.TOKEN, credential.reader, feedback=credential.feedback)
     scopes = Scope.granted(credential.feedback, credential.catalogue)
-    return Caller(Kind.KEY, f"key:{credential.pk}", scopes)
+    return Caller(CallerKind.KEY, f"key:{credential.pk}", scopes)
 
 
-def _as_reader(kind: Kind, reader: Reader, *, feedback: bool) -> Caller:
+def _as_reader(kind: CallerKind, reader: Reader, *, feedback: bool) -> Caller:
     # Counted by reader, so that making more tokens buys no more calls.
     return Caller(kind, f"reader:{reader.pk}", Scope.granted(feedback), reader)
 

@@ -18,7 +18,7 @@ class Scope(StrEnum):
         return tuple(scope for scope in held if held[scope])
 
 
-class Kind(StrEnum):
+class CallerKind(StrEnum):
     """Each value is how messages and the reference name the kind."""
 
     NOBODY = "anyone"
@@ -29,7 +29,7 @@ class Kind(StrEnum):
 
 
 class Caller(NamedTuple):
-    kind: Kind
+    kind: CallerKind
     name: str  # What their calls are counted under.
     scopes: tuple[Scope, ...] = (Scope.READ,)
     reader: Reader | None = None
@@ -37,32 +37,32 @@ class Caller(NamedTuple):
 
 
 # The kinds of caller that may make a call, each with the scope that it needs.
-Rule = Mapping[Kind, Scope]
+Rule = Mapping[CallerKind, Scope]
 
-READERS = frozenset({Kind.SESSION, Kind.TOKEN})
-SIGNED = frozenset({Kind.SIGNATURE})
-BACK_ENDS = frozenset({Kind.KEY})
+READERS = frozenset({CallerKind.SESSION, CallerKind.TOKEN})
+SIGNED = frozenset({CallerKind.SIGNATURE})
+BACK_ENDS = frozenset({CallerKind.KEY})
 
-ANYONE: Rule = dict.fromkeys(Kind, Scope.READ)
+ANYONE: Rule = dict.fromkeys(CallerKind, Scope.READ)
 SEE_SHELVES: Rule = dict.fromkeys(READERS | SIGNED | BACK_ENDS, Scope.READ)
 SEE_PREDICTIONS: Rule = dict.fromkeys(READERS | BACK_ENDS, Scope.READ)
 # A key that was made only to fetch shelves cannot list what every customer has read.
-SEE_HISTORY: Rule = dict.fromkeys(READERS, Scope.READ) | {Kind.KEY: Scope.FEEDBACK}
+SEE_HISTORY: Rule = dict.fromkeys(READERS, Scope.READ) | {CallerKind.KEY: Scope.FEEDBACK}
 GIVE_FEEDBACK: Rule = dict.fromkeys(READERS | BACK_ENDS, Scope.FEEDBACK)
-MANAGE_READERS: Rule = {Kind.KEY: Scope.FEEDBACK}
-EDIT_CATALOGUE: Rule = {Kind.KEY: Scope.CATALOGUE}
+MANAGE_READERS: Rule = {CallerKind.KEY: Scope.FEEDBACK}
+EDIT_CATALOGUE: Rule = {CallerKind.KEY: Scope.CATALOGUE}
 # A stolen token must not be able to make another that outlives it.
-MANAGE_TOKENS: Rule = {Kind.SESSION: Scope.READ}
+MANAGE_TOKENS: Rule = {CallerKind.SESSION: Scope.READ}
 
 
 def describe(rule: Rule) -> str:
     """Whom a rule admits, in words."""
-    if Kind.NOBODY in rule:
-        return Kind.NOBODY.value
+    if CallerKind.NOBODY in rule:
+        return CallerKind.NOBODY.value
     return " or ".join(
         kind.value
-        if kind is Kind.SESSION or rule[kind] is Scope.READ
+        if kind is CallerKind.SESSION or rule[kind] is Scope.READ
         else f"{kind} with the {rule[kind]} scope"
-        for kind in Kind
+        for kind in CallerKind
         if kind in rule
     )

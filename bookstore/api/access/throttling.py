@@ -6,15 +6,15 @@ from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
 from bookstore.api.access.authentication import caller_of
-from bookstore.api.access.callers import Kind
+from bookstore.api.access.callers import CallerKind
 from bookstore.core.counters import count_call
 
 _ALLOWANCES = {
-    Kind.NOBODY: "anonymous",
-    Kind.SESSION: "reader",
-    Kind.TOKEN: "reader",
-    Kind.SIGNATURE: "reader",
-    Kind.KEY: "key",
+    CallerKind.NOBODY: "anonymous",
+    CallerKind.SESSION: "reader",
+    CallerKind.TOKEN: "reader",
+    CallerKind.SIGNATURE: "reader",
+    CallerKind.KEY: "key",
 }
 # Each product page makes several light calls, and a whole school or town library has one address.
 LIGHT_CALLS_PER_CALL = 10
@@ -27,7 +27,7 @@ class CallsPerMinute(BaseThrottle):
         caller = caller_of(request)
         minute, self.second = divmod(int(time()), 60)
         name, allowed = caller.name, settings.API_CALLS_PER_MINUTE[_ALLOWANCES[caller.kind]]
-        if caller.kind is Kind.NOBODY and view.is_light_call():
+        if caller.kind is CallerKind.NOBODY and view.is_light_call():
             name, allowed = f"light:{name}", allowed * LIGHT_CALLS_PER_CALL
         return count_call(name, minute) <= allowed
 

@@ -14,7 +14,7 @@ from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from bookstore.api.access.authentication import caller_of
-from bookstore.api.access.callers import Caller, Kind, Rule, describe
+from bookstore.api.access.callers import Caller, CallerKind, Rule, describe
 from bookstore.api.protocol.inputs import Input
 from bookstore.api.protocol.json import JSON
 
@@ -63,7 +63,7 @@ class operation:
 
 class Endpoint(APIView):
     http_method_names = ["get", "head", "post", "put", "patch", "delete", "options"]
-    callers = frozenset(Kind)  # Narrows the rule of each of its operations.
+    callers = frozenset(CallerKind)  # Narrows the rule of each of its operations.
     largest_body = 256 * 1024
 
     query: JSON
@@ -102,7 +102,9 @@ class Endpoint(APIView):
             self.http_method_not_allowed(request)
         rule = self.rule_for(request.method or "")
         if rule.get(self.caller.kind) not in self.caller.scopes:
-            refusal = NotAuthenticated if self.caller.kind is Kind.NOBODY else PermissionDenied
+            refusal = (
+                NotAuthenticated if self.caller.kind is CallerKind.NOBODY else PermissionDenied
+            )
             raise refusal(f"This call is for {describe(rule)}.")
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse
 
-from bookstore.api.access.callers import Kind, describe
+from bookstore.api.access.callers import CallerKind, describe
 from bookstore.api.protocol.endpoints import Endpoint, NoParameters, operation
 from bookstore.api.protocol.examples import EXAMPLES
 from bookstore.api.protocol.problems import MEDIA_TYPE, Problem
@@ -28,10 +28,10 @@ _IN_ADDRESS = {
     "shelf": "`popular`, `trending`, `new`, a staff shelf's slug, or the `shelf` of an answer.",
 }
 _SCHEMES = {
-    Kind.KEY: "key",
-    Kind.TOKEN: "token",
-    Kind.SESSION: "session",
-    Kind.SIGNATURE: "signature",
+    CallerKind.KEY: "key",
+    CallerKind.TOKEN: "token",
+    CallerKind.SESSION: "session",
+    CallerKind.SIGNATURE: "signature",
 }
 
 
@@ -56,7 +56,7 @@ class OperationSchema(AutoSchema):
     def get_auth(self) -> list[dict[str, Any]]:
         rule = self.view.rule_for(self.method)
         schemes: list[dict[str, Any]] = [{_SCHEMES[kind]: []} for kind in _SCHEMES if kind in rule]
-        return [*schemes, {}] if Kind.NOBODY in rule else schemes
+        return [*schemes, {}] if CallerKind.NOBODY in rule else schemes
 
     def get_override_parameters(self) -> list[Any]:
         parameters: list[Any] = [

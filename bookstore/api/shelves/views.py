@@ -3,7 +3,7 @@ from urllib.parse import quote
 
 from rest_framework.response import Response
 
-from bookstore.api.access.callers import ANYONE, SEE_SHELVES, Kind
+from bookstore.api.access.callers import ANYONE, SEE_SHELVES, CallerKind
 from bookstore.api.catalogue.references import visible_book
 from bookstore.api.protocol.cursors import CursorQuery, next_address, position, site_address
 from bookstore.api.protocol.endpoints import Endpoint, operation
@@ -66,7 +66,7 @@ class PublicShelfEndpoint(ShelfEndpoint):
     etag = ""
 
     def public(self, make: Callable[[Viewer], JSON]) -> JSON:
-        if self.caller.kind is Kind.SIGNATURE:
+        if self.caller.kind is CallerKind.SIGNATURE:
             reader = self.caller.reader
             answer = make(Viewer.of_reader(reader) if reader else Viewer.visitor())
         else:
@@ -79,7 +79,7 @@ class PublicShelfEndpoint(ShelfEndpoint):
         if self.etag:
             response["ETag"], response["Vary"] = self.etag, "Authorization"
             # The answer to a signed-in browser may carry a cookie.
-            who = "private" if self.caller.kind is Kind.SESSION else "public"
+            who = "private" if self.caller.kind is CallerKind.SESSION else "public"
             response["Cache-Control"] = f"{who}, max-age={PUBLIC_FOR_SECONDS}"
         return bool(self.etag)
 
@@ -129,7 +129,7 @@ class ForBasket(ShelfEndpoint):
         """
         asked, key = self.body, ShelfKey.of_strategy(self.body["strategy"])
         viewer = Viewer.of_basket(asked["stars_by_book"])
-        if self.caller.kind is Kind.SIGNATURE and self.caller.reader:
+        if self.caller.kind is CallerKind.SIGNATURE and self.caller.reader:
             customer = Viewer.of_reader(self.caller.reader)
             viewer = customer.with_taste_of(viewer)
             asked = asked | {"exclude": [*asked["exclude"], *customer.own_books]}
