@@ -8,7 +8,7 @@ from django.utils.http import base36_to_int, int_to_base36
 
 from bookstore.catalog.cards import BookCard
 from recommendations.engine.picks import ReasonKind
-from recommendations.shelves import Shelf, ShelfKey, Shelves, Subject
+from recommendations.shelves import Shelf, ShelfKey, ShelfKind, Shelves, Subject
 
 MOST_BOOKS = 336  # Keeps the link to the next page under 2,000 characters.
 
@@ -24,7 +24,8 @@ class Row(NamedTuple):
     def of(cls, shelf: Shelf, *, genre_slug: str = "") -> "Row":
         # A reason that only repeats the heading is left out, but staff's choices always say so.
         texts = {item.reason.text for item in shelf.items}
-        repeats = shelf.key.subject == Subject.BOOK or len(texts) == 1
+        is_a_wish = shelf.key.kind == ShelfKind.DISCOVER  # Whose heading gives no reason.
+        repeats = shelf.key.subject == Subject.BOOK or (len(texts) == 1 and not is_a_wish)
         return cls(
             key=str(shelf.key),
             title=shelf.title,

@@ -33,6 +33,7 @@ def chips(page):
 def test_what_the_words_ask_for_can_be_seen_and_removed(client, books):
     page = client.get("/discover/", {"q": "a short book about whales for a ten-year-old"})
     assert books_on(page) == [books["Tide"]]
+    assert "Matches “whales”" in page.text
     assert chips(page).keys() == {"For age 10", "Under 250 pages"}
     page = client.get(chips(page)["For age 10"])
     assert {*books_on(page)} == {books["Tide"], books["Whales"]}
