@@ -101,8 +101,9 @@ def permitted_upload(request: HttpRequest, pk: int) -> Upload:
 def _without_repeat(request: HttpRequest, upload: Upload) -> Upload:
     """Of a double click's two uploads, keeps the first. Storing them needed no lock."""
     with transaction.atomic():
-        first = Upload.objects.filter(pk=saved_earlier(request, Upload), application=None).first()
-        if first is None:
+        earlier = saved_earlier(request, Upload)
+        first = earlier and Upload.objects.filter(pk=earlier, application=None).first()
+        if not first:
             log_added(request, upload)
             return upload
     steps.discard(upload=upload)
