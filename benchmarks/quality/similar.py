@@ -17,7 +17,7 @@ EXPORTED = 20  # So that ten remain without the book's own author.
 
 def run(lists: Path) -> None:
     require_model()
-    model = live_model()
+    model = live_model().engine
     public_ids = dict(Book.objects.values_list("pk", "public_id"))
     rows = {public_ids[pk]: number for number, pk in enumerate(model.book_ids.tolist())}
     shelves, wanted = defaultdict(list), defaultdict(set)

@@ -33,6 +33,7 @@ REWRITTEN = {
     "account_emailaddress.primary",
     # Rows are added for new models.
     *("auth_permission", "django_content_type"),
+    "catalog_book.updated_at",  # The first rebuild infers audiences.
     # Worked out from other columns.
     "catalog_book.search_text",
     *("readers_keptrow.key", "readers_keptrow.clues"),
