@@ -93,7 +93,10 @@ def test_workers_build_without_waiting_and_again_with_the_vectors(books, run_que
         queue_what_is_due()
         run_queued_jobs()
     second, first = jobs_of(rebuild_model)
-    assert first.pk < jobs_of(vectors.embed_books).get().pk < second.pk
+    *checks, embedding = jobs_of(vectors.embed_books)
+    assert first.pk < embedding.pk < second.pk
+    # Inferring an audience stamps a book, whose text is then only checked.
+    assert [job.result["embedded"] for job in (embedding, *checks)] == [3] + [0] * len(checks)
 
 
 def test_a_folder_is_a_model_of_its_own(books, settings, tmp_path):
