@@ -27,6 +27,7 @@ from recommendations.experiments.running import (
 from recommendations.experiments.statistics import compare
 from recommendations.exports import recommendation_rows
 from recommendations.models import Experiment, Participant
+from recommendations.models.experiments import new_seed
 from recommendations.shelves import STRATEGY_KINDS, ShelfKey, Shelves, Viewer
 from tests.api.clients import Api, ids
 from tests.factories import make_book, make_reader
@@ -115,8 +116,10 @@ def test_a_reader_keeps_their_arm_everywhere_at_no_extra_query(client, django_us
 
 def test_a_preview_shows_a_readers_arm_and_does_not_enrol_them(owner):
     shop = make_small_shop(books_per_genre=6, readers_per_genre=3)
-    experiment = start()
-    reader = next(fan for fan in shop.romance_fans if arm_of(experiment, fan.pk))
+    experiment, reader = start(), shop.romance_fans[0]
+    while not arm_of(experiment, reader.pk):  # Its id depends on the tests that ran before.
+        experiment.seed = new_seed()
+    Experiment.objects.update(seed=experiment.seed)
 
     seen = owner.get("/admin/view-as-reader/", {"reader": reader.pk}).context["shelves"][0][1]
     assert owner.get(f"/admin/letter/{reader.pk}/").status_code == 200
