@@ -10,6 +10,8 @@ from pathlib import Path
 from urllib.parse import quote
 from urllib.request import Request, urlopen
 
+from django.conf import settings
+
 from benchmarks.harness import Bench, served
 from benchmarks.memory import shared_megabytes
 from bookstore.catalog.models import Book
@@ -35,7 +37,7 @@ def run(bench: Bench) -> None:
         _report(bench, "`serve`, for an empty shop", shared_megabytes(server), EMPTY)
 
     with served() as (server, address):
-        _wait_for_jobs(lambda: None)
+        _wait_until_idle()
         if shutil.which("wrk"):
             _rates(bench, address)
         books = bench.books(bench.calls)
@@ -46,6 +48,7 @@ def run(bench: Bench) -> None:
         _wait_for_jobs(lambda: samples.append(shared_megabytes(server)))
         _report(bench, "`serve`, while it rebuilds and fits the ranker", max(samples), AT_PEAK)
         _visit(bench, address, [*_personal(bench)[: bench.calls], "/", "/discover/?q=sea"] * 2)
+        _wait_until_idle()
         _report(bench, "`serve`, at rest after all that", shared_megabytes(server), AT_REST)
 
 
@@ -93,6 +96,13 @@ def _visit(bench: Bench, address: str, paths: list[str]) -> None:
         headers = bench.back_end.headers if "/readers/" in path else {}
         with urlopen(Request(address + path, headers=headers), timeout=60) as response:
             response.read()
+
+
+def _wait_until_idle() -> None:
+    """Also for the jobs that beat is about to start."""
+    time.sleep(settings.TICK_SECONDS + 1)
+    _wait_for_jobs(lambda: None)
+    time.sleep(1)  # For the last job's process to end.
 
 
 def _wait_for_jobs(meanwhile: Callable[[], object]) -> None:
