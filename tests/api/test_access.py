@@ -89,10 +89,11 @@ def stored(ann=None):
     engagement.flush()
     models = ["core.Revision", "readers.Reader", "readers.Rating", "readers.ReadingStatus"]
     models += ["readers.Sale", "readers.BookView", "catalog.Book"]
+    clicked = apps.get_model("recommendations.ShelfDay").objects.filter(clicked__gt=0)
     return (
         [list(apps.get_model(name).objects.order_by("pk").values_list()) for name in models],
         list(Credential.objects.order_by("pk").values_list("pk", "revoked_at")),
-        list(apps.get_model("recommendations.ShelfDay").objects.filter(clicked__gt=0)),
+        list(clicked.order_by("pk").values_list("shelf", "clicked")),
     )
 
 
